@@ -1,0 +1,125 @@
+"""The stages before ranking, run on demand over one batch. Training and prediction share this."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from spacy.tokens import Doc
+
+from .arrays import Array
+from .kernels.svm import TreeSvm
+from .mentions.attributes import describe, is_be
+from .mentions.finder import MentionFinder, Spans, given_spans
+from .mentions.known import KnownPhrases, with_known_spans
+from .mentions.lexicon import Lexicon
+from .mentions.speakers import SpeakerSpan
+from .pipeline import storage
+from .syntax.focus_trees import FocusTrees
+from .syntax.forest import Forest, Phrases, uncrossed
+from .syntax.parser import Parser
+from .syntax.words import Words
+from .weights import Weights
+
+
+def anaphoricity_part(kernel: str) -> str:
+    return "anaphoricity-" + kernel.replace("+", "-")
+
+
+class Analysis:
+    def __init__(
+        self, words: Words, weights: Weights, *, phrases: Phrases | None = None,
+        spans: Spans | None = None, speakers: Sequence[SpeakerSpan] = (),
+        known: KnownPhrases | None = None,
+    ) -> None:
+        self.words, self.weights, self.speakers = words, weights, speakers
+        self.given_phrases, self.given_spans = phrases, spans
+        self.known = known.matches(words) if known else []
+
+    @classmethod
+    def of_docs(
+        cls, docs: Sequence[Doc], weights: Weights, *, mentions: str | None = None,
+        known: KnownPhrases | None = None,
+    ) -> "Analysis":
+        """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
+        words = Words.from_docs(docs)
+        speakers = []
+        for piece, doc in enumerate(docs):
+            if turns := storage.read_speakers(doc):
+                places = _places(words, piece, [turn[:2] for turn in turns])
+                speakers += [(start, end, turn[2])
+                             for (start, end), turn in zip(places, turns, strict=True) if start < end]
+        spans = None
+        if mentions is not None:
+            start, end = _group_places(words, docs, mentions)[:2]
+            spans = given_spans(words, start, end)
+        return cls(words, weights, phrases=_given_phrases(words, docs, weights), spans=spans,
+                   speakers=speakers, known=known)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return self.given_phrases or self.weights.load("parser", Parser)(self.words)
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest(self.words, self.phrases)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.weights.load("lexicon", Lexicon)
+
+    @cached_property
+    def spans(self) -> Spans:
+        return self.given_spans or with_known_spans(
+            self.words, self.weights.load("mentions", MentionFinder)(self.words), self.known)
+
+    @cached_property
+    def mentions(self) -> Array:
+        return describe(self.words, self.forest, self.spans, self.lexicon, self.speakers, self.known)
+
+    @cached_property
+    def trees(self) -> FocusTrees:
+        return FocusTrees(self.words, self.forest, self.mentions, is_be(self.words))
+
+    def anaphoricity(self, kernel: str) -> Array:
+        """Each mention's probability of having an antecedent."""
+        svm = self.weights.load(anaphoricity_part(kernel), TreeSvm.from_part)
+        return svm.probabilities(svm.margins(self.trees, len(self.mentions)))
+
+
+def _places(words: Words, piece: int, offsets: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    start, end = words.at_chars(*np.array(list(offsets), np.int64).reshape(-1, 2).T, piece)
+    return list(zip(start.tolist(), end.tolist(), strict=True))
+
+
+def _group_places(words: Words, docs: Sequence[Doc], key: str) -> tuple[Array, Array, list[str]]:
+    """The word spans and labels of a span group; spans of whitespace alone have no words."""
+    places, labels = [], []
+    for piece, doc in enumerate(docs):
+        spans = list(doc.ents) if key == "ents" and key not in doc.spans else storage.read_group(doc, key)
+        found = _places(words, piece, [(span.start_char, span.end_char) for span in spans])
+        for (start, end), span in zip(found, spans, strict=True):
+            if start < end:
+                places.append((start, end))
+                labels.append(span.label_)
+    start, end = np.array(places, np.int64).reshape(-1, 2).T.copy()
+    return start, end, labels
+
+
+def _given_phrases(words: Words, docs: Sequence[Doc], weights: Weights) -> Phrases | None:
+    """The Docs' trees, with the parser's for the sentences that have none."""
+    if not any(storage.TREES in doc.spans for doc in docs):
+        return None
+    start, end, labels = _group_places(words, docs, storage.TREES)
+    bare = ~np.isin(words.sentence, words.sentence[start])
+    covered = np.cumsum(np.bincount(start, minlength=len(words) + 1)
+                        - np.bincount(end, minlength=len(words) + 1))[:-1] > 0
+    if (bare := bare & ~covered).any():
+        parsed = weights.load("parser", Parser)(words)
+        wanted = bare[parsed.start] & bare[parsed.end - 1]
+        start, end = np.append(start, parsed.start[wanted]), np.append(end, parsed.end[wanted])
+        labels += [parsed.names[label] for label in parsed.label[wanted]]
+    # Retokenising can make phrases cross; the longer one stays, with its whole chain of labels.
+    key = start * (len(words) + 1) + end
+    kept = np.flatnonzero(np.isin(key, key[uncrossed(start, end, end - start)]))
+    names, label = np.unique(np.array(labels, str), return_inverse=True)
+    return Phrases(names.tolist(), label[kept], start[kept], end[kept])

@@ -1,0 +1,80 @@
+"""The document that every reader returns and every writer takes."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ..errors import CorpusError
+
+Offsets = tuple[int, int]  # characters; the end is exclusive
+
+# What a corpus says about a noun phrase that it leaves unmarked. "full": it corefers with nothing.
+# "partial": nothing (LitBank). "pairs": only the pronoun in ``extra`` is judged,
+# and only against the other marked spans (GAP).
+Coverage = Literal["full", "partial", "pairs"]
+
+
+class Turn(NamedTuple):
+    start: int
+    end: int
+    speaker: str
+
+
+class Phrase(NamedTuple):
+    label: str
+    start: int  # words
+    end: int
+
+
+@dataclass
+class Document:
+    id: str
+    text: str
+    clusters: list[list[Offsets]] = field(default_factory=list)
+    speakers: list[Turn] = field(default_factory=list)
+    words: list[Offsets] = field(default_factory=list)  # empty where the format has no tokens
+    sentences: list[int] = field(default_factory=list)  # each one's first word
+    columns: dict[str, list[Any]] = field(default_factory=dict)  # per word: tags, heads, ...
+    phrases: list[Phrase] = field(default_factory=list)  # in pre-order
+    types: dict[Offsets, str] = field(default_factory=dict)  # entity types of mentions
+    entities: list[list[Offsets]] = field(default_factory=list)  # a second, exhaustive layer
+    coverage: Coverage = "full"
+    part: int | None = None  # CoNLL-2012's part number
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def sentence_ranges(self) -> list[range]:
+        ends = [*self.sentences[1:], len(self.words)]
+        return [range(start, end) for start, end in zip(self.sentences, ends, strict=False)]
+
+    def word_speakers(self) -> list[str | None]:
+        names: list[str | None] = [None] * len(self.words)
+        turns, at = sorted(self.speakers), 0
+        for i, (start, _) in enumerate(self.words):
+            while at < len(turns) and turns[at].end <= start:
+                at += 1
+            if at < len(turns) and turns[at].start <= start:
+                names[i] = turns[at].speaker
+        return names
+
+
+def turns_of(words: list[Offsets], speakers: list[str | None]) -> list[Turn]:
+    """Runs of words with one speaker."""
+    turns: list[Turn] = []
+    for i, ((start, end), speaker) in enumerate(zip(words, speakers, strict=True)):
+        if speaker is not None and i and speaker == speakers[i - 1]:
+            turns[-1] = turns[-1]._replace(end=end)
+        elif speaker is not None:
+            turns.append(Turn(start, end, speaker))
+    return turns
+
+
+@dataclass
+class BrokenMentions:
+    """What to do with a mention that cannot be read: raise, or skip it and keep the reason."""
+
+    skip: bool = False
+    skipped: list[CorpusError] = field(default_factory=list)
+
+    def report(self, source: str, line: int, cause: str) -> None:
+        if not self.skip:
+            raise CorpusError.at(source, line, f"{cause}. Mend it, or pass --skip-broken.")
+        self.skipped.append(CorpusError.at(source, line, cause))

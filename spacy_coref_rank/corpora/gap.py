@@ -1,0 +1,29 @@
+"""GAP (Webster et al. 2018): a pronoun and two names a passage."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import CorpusError
+from .document import Document
+from .encoding import read_lines
+
+
+def read(path: Path) -> Iterator[Document]:
+    """The pronoun's offsets go into ``extra``; a name that it does not refer to is a singleton."""
+    header: list[str] = []
+    for number, line in read_lines(path):
+        cells = line.rstrip("\r\n").split("\t")
+        if not header:
+            header = cells
+        elif line.strip():
+            try:
+                row = dict(zip(header, cells, strict=True))
+                at = {name: (int(row[f"{name}-offset"]), int(row[f"{name}-offset"]) + len(row[name]))
+                      for name in ("Pronoun", "A", "B")}
+                right = [name for name in "AB" if row[f"{name}-coref"].upper() == "TRUE"]
+            except (ValueError, KeyError) as error:
+                raise CorpusError.at(path, number, f"not a GAP row ({error})") from None
+            clusters = [sorted(at[name] for name in ["Pronoun", *right])]
+            clusters += [[at[name]] for name in "AB" if name not in right]
+            yield Document(row["ID"], row["Text"], sorted(clusters), coverage="pairs",
+                           extra={"pronoun": at["Pronoun"]})

@@ -1,0 +1,132 @@
+"""JSON Lines: a record a line, with text and character spans. See docs/formats.md."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import CorpusError
+from .document import BrokenMentions, Document, Offsets, Turn
+
+FORMAT = 1
+_OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref_format"}
+
+
+def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg} at column {error.colno}" if hasattr(error, "colno") else error  # type: ignore[attr-defined]
+        raise CorpusError.at(source, number, f"not valid JSON: {cause}") from None
+    if not isinstance(record, dict):
+        raise CorpusError.at(source, number, "expected a JSON object, one to a line")
+    version = record.get("coref_format", FORMAT)
+    if not isinstance(version, int) or version > FORMAT:
+        raise CorpusError.at(source, number, f"coref_format is {version!r}, and this release reads "
+                             f"up to {FORMAT}. Upgrade spacy-coref-rank.")
+    return record
+
+
+def text_document(record: dict[str, Any], source: str, number: int, field: str = "text") -> Document:
+    """A record's text and speakers."""
+    try:
+        text, speakers = _turns(record, field) if "turns" in record else _text(record, field)
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise CorpusError.at(source, number,
+                             f"the text has half a surrogate pair at {error.start}") from None
+    except ValueError as error:
+        raise CorpusError.at(source, number, str(error)) from None
+    name = record.get("id")
+    return Document(f"{Path(source).stem}-{number}" if name is None else str(name), text,
+                    speakers=speakers)
+
+
+def _is_range(value: Any, text: str) -> bool:
+    return (isinstance(value, list) and len(value) == 2 and all(type(v) is int for v in value)
+            and 0 <= value[0] <= value[1] <= len(text))
+
+
+def _text(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
+    text, speakers = record.get(field), record.get("speakers") or []
+    if not isinstance(text, str):
+        raise ValueError(f"the record needs a string in {field!r}, or 'turns'; "
+                         f"its fields are {sorted(record)}")
+    if not isinstance(speakers, list) or not all(
+        isinstance(turn, list) and len(turn) == 3 and _is_range(turn[:2], text)
+        and isinstance(turn[2], str) for turn in speakers
+    ):
+        raise ValueError("'speakers' must be a list of [start, end, name] inside the text")
+    return text, [Turn(*turn) for turn in speakers]
+
+
+def _turns(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
+    turns = record["turns"]
+    if not isinstance(turns, list) or not all(
+        isinstance(turn, dict) and isinstance(turn.get("text"), str) for turn in turns
+    ):
+        raise ValueError("'turns' must be a list of objects with 'speaker' and 'text'")
+    text = record.get(field, "\n\n".join(turn["text"] for turn in turns))
+    speakers, end = [], 0
+    for i, turn in enumerate(turns, 1):
+        start = text.find(turn["text"], end) if isinstance(text, str) else -1
+        if start < 0:
+            raise ValueError(f"turn {i} is not found in {field!r}; give only one of the two")
+        end = start + len(turn["text"])
+        if turn.get("speaker") is not None:
+            speakers.append(Turn(start, end, str(turn["speaker"])))
+    return text, speakers
+
+
+def _clusters(
+    value: Any, text: str, source: str, number: int, broken: BrokenMentions
+) -> list[list[Offsets]]:
+    if not isinstance(value, list) or not all(isinstance(cluster, list) for cluster in value):
+        raise CorpusError.at(source, number, "'clusters' must be a list of lists of [start, end]; "
+                             "write [] for a text without coreference")
+    owner: dict[Offsets, int] = {}
+    for i, cluster in enumerate(value):
+        for mention in cluster:
+            if not _is_range(mention, text) or not text[slice(*mention)].strip():
+                broken.report(source, number, f"the mention {mention} is no [start, end] around "
+                              f"words in a text of {len(text)} characters")
+                continue
+            span = text[slice(*mention)]
+            start = mention[0] + len(span) - len(span.lstrip())
+            if owner.setdefault((start, start + len(span.strip())), i) != i:
+                broken.report(source, number, f"the mention {mention} is in two clusters")
+    clusters: dict[int, list[Offsets]] = {}
+    for offsets in sorted(owner):
+        clusters.setdefault(owner[offsets], []).append(offsets)
+    return list(clusters.values())
+
+
+def read(lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions) -> Iterator[Document]:
+    for number, line in lines:
+        if line.strip():
+            record = parse_record(line, source, number)
+            document = text_document(record, source, number)
+            document.clusters = _clusters(record.get("clusters"), document.text, source, number,
+                                          broken)
+            document.coverage = record.get("coverage", "full")
+            if document.coverage not in ("full", "partial"):
+                raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
+            document.extra = {key: value for key, value in record.items() if key not in _OWN_FIELDS}
+            yield document
+
+
+def dump(record: dict[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
+    # Escape what some readers take for a line end, and what UTF-8 cannot hold.
+    for char in "\x85\u2028\u2029":
+        line = line.replace(char, f"\\u{ord(char):04x}")
+    return line.encode(errors="backslashreplace").decode() + "\n"
+
+
+def write(document: Document) -> str:
+    record: dict[str, Any] = {"id": document.id, "text": document.text, "clusters": document.clusters}
+    if document.speakers:
+        record["speakers"] = document.speakers
+    if document.coverage != "full":
+        record["coverage"] = document.coverage
+    return dump({**record, **document.extra})

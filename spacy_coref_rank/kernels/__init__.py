@@ -1,0 +1,1 @@
+"""The subset-tree kernel and the SVMs over it."""

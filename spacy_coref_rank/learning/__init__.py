@@ -1,0 +1,1 @@
+"""Sparse features and the thinc layers over them."""

@@ -1,0 +1,138 @@
+"""The thinc layers that the parser, the mention finder and the ranker are built from."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from thinc.api import Linear, Model, NumpyOps, chain
+
+from ..arrays import Array
+from ..jit import compiled
+
+Backprop = Callable[[Any], Any]
+
+
+class Bags(NamedTuple):
+    """Row ``i`` has the features ``ids[offsets[i]:offsets[i + 1]]``; an id of -1 is skipped."""
+
+    ids: Array  # int32
+    offsets: Array
+
+    @classmethod
+    def of_rows(cls, ids: Array) -> "Bags":
+        return cls(ids.ravel(), np.arange(len(ids) + 1) * ids.shape[1])
+
+
+def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
+    """Bags to the sum of their features' embeddings."""
+
+    def init(model: Model, X: Any = None, Y: Any = None) -> None:
+        model.set_param("E", np.random.normal(0, 0.02, (n_features, width)).astype(np.float32))
+
+    def forward(model: Model, bags: Bags, is_train: bool) -> tuple[Array, Backprop]:
+        table: Any = model.get_param("E")
+        ids, scale = bags.ids, np.float32(1)
+        if is_train and dropout:
+            ids = np.where(_kept(ids.shape, dropout), ids, np.int32(-1))
+            scale = np.float32(1 / (1 - dropout))
+        out = np.zeros((len(bags.offsets) - 1, width), np.float32)
+        add_embeddings(ids, bags.offsets, len(out), table, out)
+
+        def backprop(d_out: Array) -> None:
+            d_table = np.zeros_like(table)
+            spread_gradient(ids, bags.offsets, d_out * scale, d_table)
+            model.inc_grad("E", d_table)
+
+        return out * scale, backprop
+
+    return Model("bag_sum", forward, init=init, params={"E": None}, dims={"nO": width})
+
+
+def Rectify(dropout: float = 0.0) -> Model:
+    """ReLU and dropout in one mask."""
+
+    def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Backprop]:
+        if not is_train:
+            return np.maximum(X, 0), lambda dY: dY * (X > 0)
+        active = (X > 0) & _kept(X.shape, dropout) if dropout else X > 0
+        mask = active * np.float32(1 / (1 - dropout))
+        return X * mask, lambda dY: dY * mask
+
+    return Model("rectify", forward)
+
+
+def Dense(n_in: int, n_out: int) -> Model:
+    return Linear(nO=n_out, nI=n_in)
+
+
+def Classifier(n_features: int, width: int, n_out: int, *, dropout: float = 0.0) -> Model:
+    """Bags to scores, through two hidden layers."""
+    return prepared(chain(
+        BagSum(n_features, width, dropout=dropout / 2), Rectify(dropout),
+        Dense(width, 2 * width), Rectify(dropout), Dense(2 * width, n_out),
+    ))
+
+
+def prepared(model: Model) -> Model:
+    """Run on the CPU through numpy's BLAS, whatever the rest of the pipeline uses."""
+    ops = NumpyOps(use_blis=False)
+    for node in model.walk():
+        node.ops = ops
+    return model
+
+
+def _params(model: Model) -> list[tuple[Model, str]]:
+    return [(node, name) for node in model.walk(order="dfs_pre") for name in node.param_names]
+
+
+def initialized(model: Model) -> Model:
+    for node in model.walk(order="dfs_pre"):
+        if node.param_names:
+            node.initialize()
+    return model
+
+
+def export_params(model: Model) -> dict[str, Array]:
+    """Half precision halves the files and moves no score."""
+    return {
+        f"param_{i}": np.asarray(node.get_param(name), np.float16)
+        for i, (node, name) in enumerate(_params(model))
+    }
+
+
+def import_params(model: Model, arrays: Mapping[str, Array]) -> Model:
+    for i, (node, name) in enumerate(_params(model)):
+        node.set_param(name, arrays[f"param_{i}"].astype(np.float32))
+    return model
+
+
+def _kept(shape: tuple[int, ...], dropout: float) -> Array:
+    noise = np.frombuffer(np.random.bytes(int(np.prod(shape))), np.uint8)
+    return (noise >= round(256 * dropout)).reshape(shape)
+
+
+@compiled
+def add_embeddings(ids: Array, offsets: Array, n_rows: int, table: Array, out: Array) -> None:
+    """Four features at a time, which halves the stores. A missing one has weight 0."""
+    for row in range(n_rows):
+        end = offsets[row + 1]
+        for i in range(offsets[row], end, 4):
+            a = ids[i]
+            b = ids[i + 1] if i + 1 < end else -1
+            c = ids[i + 2] if i + 2 < end else -1
+            d = ids[i + 3] if i + 3 < end else -1
+            wa, wb = np.float32(a >= 0), np.float32(b >= 0)
+            wc, wd = np.float32(c >= 0), np.float32(d >= 0)
+            for unit in range(table.shape[1]):
+                out[row, unit] += (wa * table[a, unit] + wb * table[b, unit]
+                                   + wc * table[c, unit] + wd * table[d, unit])
+
+
+@compiled
+def spread_gradient(ids: Array, offsets: Array, d_out: Array, d_table: Array) -> None:
+    for row in range(len(offsets) - 1):
+        for i in range(offsets[row], offsets[row + 1]):
+            feature = ids[i]
+            if feature >= 0:
+                for unit in range(d_table.shape[1]):
+                    d_table[feature, unit] += d_out[row, unit]

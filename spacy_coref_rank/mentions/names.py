@@ -1,0 +1,112 @@
+"""Names: their titles, given names, acronyms and genders."""
+
+import numpy as np
+
+from ..arrays import Array, string_id
+from ..syntax.labels import ENTITY, PROPER, TAG
+from ..syntax.words import TITLE, UPPER, Words
+from .lexicon import FEMALE, MALE, SUPERSENSES, UNKNOWN, Lexicon
+from .schema import ANIMATE, COORDINATION, NAME, PERSON, SINGULAR, TAKES_HE, TAKES_SHE
+from .wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
+
+MAX_NAME = 10  # words on either side of the head
+_GENDER_OF_SHARE = (UNKNOWN, MALE, MALE, UNKNOWN, UNKNOWN, UNKNOWN, FEMALE, FEMALE)
+_SURE_TITLES = frozenset("mr mr. mister sir lord mrs mrs. ms ms. miss lady dame madame".split())
+_FIELDS = ("name_start", "name_end", "name", "title", "generation", "acronym", "personal_name",
+           "given_row", "initial")
+
+
+def add_names(mentions: Array, words: Words, lexicon: Lexicon, name_head: Array) -> None:
+    """Describe the name around each ``name_head`` (-1: none), and type the people."""
+    named = np.flatnonzero((name_head >= 0) & (mentions["kind"] != COORDINATION))
+    if not len(named):
+        return
+    reader = _NameReader(words, lexicon)
+    starts, ends = mentions["start"][named].tolist(), mentions["end"][named].tolist()
+    table = np.array([
+        reader.read(*place) for place in zip(starts, ends, name_head[named].tolist(), strict=True)
+    ]).T
+    for field, values in zip(_FIELDS, table, strict=False):
+        mentions[field][named] = values
+    gender, sure, share, sense = table[len(_FIELDS):]
+    person = mentions["personal_name"][named] > 0
+    given = lexicon.entries[mentions["given_row"][named]]
+    for field in ("formal_1", "formal_2", "formal_3"):
+        mentions[field][named] = given[field]
+    is_name = mentions["kind"][named] == NAME
+    mentions["sense"][named[is_name & (sense > 0)]] = sense[is_name & (sense > 0)]
+    mentions["female_share"][named] = share
+    people = named[person & is_name]
+    mentions["gender"][people] = UNKNOWN
+    mentions["semclass"][people], mentions["animacy"][people] = PERSON, ANIMATE
+    mentions["supersense"][people] = SUPERSENSES.index("person")
+    mentions["vector"][people] = mentions["sense"][people] = mentions["second_sense"][people] = 0
+    gendered = person & (gender > 0) & (mentions["gender"][named] == UNKNOWN)
+    mentions["gender"][named[gendered]] = gender[gendered]
+    sure = (sure > 0) & is_name & (mentions["number"][named] == SINGULAR)
+    mentions["takes"][named[sure]] = np.where(gender[sure] == MALE, TAKES_HE, TAKES_SHE)
+    mentions["refuses"][named[sure]] = np.where(gender[sure] == MALE, TAKES_SHE, TAKES_HE)
+
+
+class _NameReader:
+    def __init__(self, words: Words, lexicon: Lexicon) -> None:
+        self.words, self.lexicon = words, lexicon
+        capital = (words.shape == TITLE) | (words.shape == UPPER)
+        self.proper = PROPER[words.tag] | capital & (words.entity == ENTITY["PERSON"])
+        # Words of full names met so far, by document, with the gender and share of their bearer.
+        self.bearers: dict[tuple[int, str], tuple[int, int]] = {}
+
+    def _extent(self, low: int, high: int, head: int) -> tuple[int, int]:
+        tag, continues, proper = self.words.tag, self.words.continues_entity, self.proper
+        start, end = head, head + 1
+        while start > max(low, head - MAX_NAME) and tag[start - 1] not in (TAG["DT"], TAG["POS"]) and (
+            proper[start - 1] or continues[start] or self.words.spelling(start - 1).lower in _SURE_TITLES
+        ):
+            start -= 1
+        while end < min(high, head + MAX_NAME) and tag[end] != TAG["POS"] and (
+            proper[end] or continues[end] or tag[end] == TAG["CD"]
+        ):
+            end += 1
+        return start, end
+
+    def read(self, low: int, high: int, head: int) -> tuple[int, ...]:
+        words, lexicon = self.words, self.lexicon
+        start, end = self._extent(low, high, head)
+        forms = [words.spelling(word) for word in range(start, end)]
+        entity, title, generation = words.entity[head], "", 0
+        while len(forms) > 1 and forms[-1].lower in NAME_SUFFIXES | {",", "."}:
+            forms, end = forms[:-1], end - 1
+        may_be_titled = entity in (0, ENTITY["PERSON"]) or len(forms) == 2 or forms[0].lower in _SURE_TITLES
+        while start < head and len(forms) > 1 and may_be_titled and (
+            forms[0].lower in TITLES or entity == ENTITY["PERSON"] != words.entity[start]
+        ):
+            title = forms[0].lower if forms[0].lower in TITLES else title
+            forms, start = forms[1:], start + 1
+        if len(forms) > 1 and forms[-1].lower in GENERATIONS:
+            generation, forms, end = string_id(forms[-1].lower.rstrip(".")), forms[:-1], end - 1
+        lowers = [form.lower for form in forms]
+        row = lexicon.rows.get(lowers[0], 0)
+        entry = lexicon.entries[row]
+        share, document = int(entry["female_share"]), int(words.document[head])
+        gender = _GENDER_OF_SHARE[share]
+        known = self.bearers.get((document, lowers[0])) if len(forms) == 1 else None
+        person = bool(title or known or entity == ENTITY["PERSON"] or len(forms) < 4 and (
+            entry["name_frequency"] >= (3 if entity == 0 else 4) and not entry["sense"]))
+        if title in MALE_TITLES or title in FEMALE_TITLES:
+            gender, share = (MALE, 1) if title in MALE_TITLES else (FEMALE, 7)
+        elif known:
+            gender, share = known
+        elif len(forms) == 1 and (title or entry["name_frequency"] < 3):
+            gender = UNKNOWN  # more likely a surname
+        if person and (len(forms) > 1 or title):
+            self.bearers[document, lowers[0]] = self.bearers[document, lowers[-1]] = gender, share
+        initials = "".join(form.lower[0] for form in forms if form.shape in (TITLE, UPPER))
+        spelled = " ".join(lowers)
+        return (
+            start, end, string_id(spelled.replace(".", "")),
+            string_id(title.rstrip(".")) if title else 0, generation,
+            string_id(initials) if len(initials) > 1 else 0, person, row,
+            ord(lowers[0][0]) * (-1 if len(lowers[0].rstrip(".")) == 1 else 1),  # < 0: only an initial
+            gender, title in _SURE_TITLES, share,
+            lexicon.entries["name_sense"][lexicon.rows.get(spelled, 0)],
+        )

@@ -1,0 +1,58 @@
+"""Closed word classes."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Subject, object, possessive determiner, possessive pronoun and reflexive forms.
+PERSONAL_PRONOUNS = {
+    "I": ("i", "me", "my", "mine", "myself"),
+    "we": ("we", "us 's", "our", "ours", "ourselves ourself"),
+    "you": ("you ya u thou ye y'all", "thee", "your thy", "yours thine",
+            "yourself yourselves thyself"),
+    "he": ("he", "him", "his", "", "himself"),
+    "she": ("she", "her", "", "hers", "herself"),
+    "it": ("it", "", "its", "", "itself"),
+    "they": ("they", "them 'em em", "their", "theirs", "themselves themself"),
+}
+MALE_TITLES = _words("mr mr. mister sir lord king prince duke master monsieur herr uncle")
+FEMALE_TITLES = _words(
+    "mrs mrs. ms ms. miss lady dame queen princess duchess countess madam madame mademoiselle aunt"
+)
+TITLES = MALE_TITLES | FEMALE_TITLES | _words(
+    "dr dr. doctor prof prof. professor president vice senator sen. rep. representative governor "
+    "gov. mayor judge justice chief general gen. colonel col. major captain capt. lieutenant lt. "
+    "sergeant sgt. admiral officer detective inspector reverend rev. father brother sister pope "
+    "bishop minister prime secretary chancellor emperor empress count baron congressman "
+    "congresswoman chairman coach nurse mx mx. cousin old young"
+)
+NAME_SUFFIXES = _words("inc inc. corp corp. co co. ltd ltd. llc plc esq esq. phd ph.d. md m.d.")
+GENERATIONS = _words("jr jr. sr sr. ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")
+SPEECH_VERBS = _words(
+    "say says said saying ask asks asked tell tells told reply replies replied answer answers "
+    "answered add adds added admit admits admitted cry cries cried shout shouts shouted whisper "
+    "whispers whispered exclaim exclaims exclaimed continue continues continued explain explains "
+    "explained write writes wrote state states stated note notes noted remark remarks remarked "
+    "observe observed murmur murmured mutter muttered declare declares declared insist insists "
+    "insisted think thinks thought call called repeat repeated begin began agree agreed argue "
+    "argues argued comment commented recall recalls recalled sigh sighed laugh laughed snap snapped "
+    "yell yelled scream screamed inquire inquired enquired demand demanded respond responds "
+    "responded return returned protest protested suggest suggested warn warned announce announced "
+    "tweet tweeted testify testified confess confessed promise promised complain complained"
+)
+# Line labels that introduce a field, not a speaker.
+FIELD_LABELS = _words(
+    "note notes warning caution tip tips example examples subject from to cc date time re title "
+    "abstract summary source sources figure table step chapter section keywords address phone email "
+    "location price name history plan assessment diagnosis medications allergies results methods "
+    "background conclusion conclusions objective impression update ingredients"
+)
+DEMONSTRATIVES = _words("this that these those")
+PLURAL_WORDS = _words("these those both several many few others")
+INDEFINITE_DETERMINERS = _words("a an some another several many few such other")
+QUANTIFIERS = _words("every each no any all either neither both most")
+INDEFINITE_PRONOUNS = _words(
+    "one someone somebody something anyone anybody anything everyone everybody everything nobody "
+    "nothing none"
+)

@@ -1,0 +1,1 @@
+"""Resolved text, explanations and the HTML view."""

@@ -1,0 +1,1 @@
+"""The spaCy components, and all that reads or writes a Doc's annotations."""

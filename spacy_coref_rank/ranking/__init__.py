@@ -1,0 +1,1 @@
+"""Options, their features, the scorers and the decoder."""

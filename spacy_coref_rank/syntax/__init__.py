@@ -1,0 +1,1 @@
+"""Words, dependencies and constituency trees as arrays."""

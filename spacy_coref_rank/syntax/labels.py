@@ -1,0 +1,54 @@
+"""Tags, dependency labels and entity types as small integers. 0 is any other label.
+
+Weights depend on these numbers: add labels at the end only.
+"""
+
+import numpy as np
+from spacy.strings import get_string_id
+
+from ..arrays import Array, find, string_id
+
+
+class Labels:
+    def __init__(self, names: str) -> None:
+        self.names = names.split()
+        self._codes = {name: code for code, name in enumerate(self.names)}
+        spacy_ids = np.array([get_string_id(name) for name in self.names], np.uint64)
+        self._order = np.argsort(spacy_ids)
+        self._sorted = spacy_ids[self._order]
+        self.ids = np.array([string_id(name) for name in self.names])
+
+    def __getitem__(self, name: str) -> int:
+        return self._codes[name]
+
+    def encode(self, spacy_ids: Array) -> Array:
+        at = find(self._sorted, spacy_ids)
+        return np.where(at < 0, 0, self._order[at])
+
+    def among(self, names: str) -> Array:
+        """A table from code to whether the label is one of these."""
+        table = np.zeros(len(self.names), bool)
+        table[[self[name] for name in names.split()]] = True
+        return table
+
+
+TAG = Labels(
+    "XX $ '' , -LRB- -RRB- . : ADD AFX CC CD DT EX FW HYPH IN JJ JJR JJS LS MD NFP NN NNP NNPS NNS "
+    "PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ``"
+)
+DEP = Labels(
+    "dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj "
+    "csubj csubjpass dative det dobj expl intj mark meta neg nmod npadvmod nsubj nsubjpass nummod "
+    "oprd parataxis pcomp pobj poss preconj predet prep prt punct quantmod relcl xcomp cop"
+)
+ENTITY = Labels(
+    "O PERSON NORP FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW LANGUAGE DATE TIME PERCENT MONEY "
+    "QUANTITY ORDINAL CARDINAL"
+)
+
+NOUN = TAG.among("NN NNS NNP NNPS")
+PROPER = TAG.among("NNP NNPS")
+PLURAL = TAG.among("NNS NNPS")
+VERB = TAG.among("VB VBD VBG VBN VBP VBZ MD")
+PUNCTUATION = TAG.among(", : . `` ''")  # the tags that EVALB ignores
+SUBJECT = DEP.among("nsubj nsubjpass")

@@ -1,0 +1,1 @@
+"""Trainers, corpus readers and the steps of the workflows."""

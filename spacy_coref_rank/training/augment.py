@@ -1,0 +1,71 @@
+"""Copies of a training document: with genders and names swapped, or with its speakers known."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..arrays import Array
+from ..mentions.lexicon import Lexicon
+from ..syntax.labels import ENTITY, NOUN, TAG
+from ..syntax.words import form_of
+from .gold import Sample
+
+_PAIRS = [("he", "she"), ("himself", "herself"), ("mr.", "mrs."), ("mr", "mrs"), ("sir", "lady"),
+          ("men", "women"), ("dad", "mom")]
+_SWAPS = {**dict(_PAIRS), **{b: a for a, b in _PAIRS}, "him": "her", "hers": "his", "miss": "mr.",
+          "ms.": "mr.", "ms": "mr", "lord": "lady", "madame": "monsieur"}
+
+
+@cache
+def _first_names(lexicon: Lexicon) -> dict[int, Array]:
+    """Rows of fairly common first names that are no ordinary words, by female share."""
+    entries = lexicon.entries
+    usable = (entries["name_frequency"] >= 3) & (entries["sense"] == entries["name_sense"])
+    return {share: np.flatnonzero(usable & (entries["female_share"] == share)) for share in range(1, 8)}
+
+
+def swapped(analysis: Analysis) -> Analysis:
+    """Every *he* a *she* and back, with nouns, titles and first names to match. The parse stays."""
+    words, lexicon = analysis.words, analysis.lexicon
+    mentions = analysis.mentions[(analysis.mentions["personal_name"] > 0)]
+    family = {words.spelling(m["name_end"] - 1).lower for m in mentions
+              if m["name_end"] - m["name_start"] > 1}
+    names = {}
+    for m in mentions:
+        given = words.spelling(m["name_start"]).lower
+        share = lexicon.entries["female_share"][m["given_row"]]
+        if share and given not in family and given not in names and len(
+            pool := _first_names(lexicon)[8 - share]
+        ):
+            names[given] = lexicon.words[np.random.choice(pool)]
+    forms, form = list(words.forms), words.form.copy()
+    for word in range(len(words)):
+        old, tag = words.spelling(word), words.tag[word]
+        if old.lower in ("her", "his"):
+            new = {"her": ("him", "his"), "his": ("hers", "her")}[old.lower][int(tag == TAG["PRP$"])]
+        elif old.lower in names and not old.text.islower():
+            new = names[old.lower]
+        elif old.lower in _SWAPS and (NOUN[tag] or tag == TAG["PRP"]):
+            new = _SWAPS[old.lower]
+        elif NOUN[tag] and words.entity[word] in (0, ENTITY["PERSON"]):
+            new = lexicon.words[lexicon.entries["opposite"][lexicon.rows.get(old.lower, 0)]]
+        else:
+            continue
+        if new:
+            form[word] = len(forms)
+            forms.append(form_of(new if old.text.islower() else new.capitalize()))
+    return _copy(analysis, words=replace(words, forms=forms, form=form))
+
+
+def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
+    start, end = analysis.words.at_chars(*np.array([turn[:2] for turn in sample.gold.speakers]).T)
+    names = [turn.speaker for turn in sample.gold.speakers]
+    return _copy(analysis, speakers=list(zip(start.tolist(), end.tolist(), names, strict=True)))
+
+
+def _copy(analysis: Analysis, **changes: object) -> Analysis:
+    """The same trees and mention spans."""
+    settings: dict = {"words": analysis.words, "speakers": analysis.speakers, **changes}
+    return Analysis(weights=analysis.weights, phrases=analysis.phrases, spans=analysis.spans, **settings)

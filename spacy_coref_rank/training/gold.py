@@ -1,0 +1,111 @@
+"""A reference Doc's annotations, aligned with the words and mentions that the model sees."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..analysis import Analysis
+from ..arrays import Array
+from ..corpora.docs import from_doc
+from ..corpora.document import Document, Offsets
+from ..mentions.finder import first_conjuncts, head_words
+from ..syntax.words import Words
+from ..weights import Weights
+from .parsed_corpus import GOLD_MENTIONS
+
+NO_CLUSTER, UNJUDGED = -1, -2
+
+
+@dataclass
+class Layer:
+    """Gold mentions as word spans. ``key`` names the head and whether the span coordinates."""
+
+    start: Array
+    end: Array
+    key: Array
+    cluster: Array
+    exact: Array  # whether the span fits the tokens
+    offsets: list[Offsets]
+
+
+def head_keys(words: Words, head: Array, last: Array) -> Array:
+    conjunct = first_conjuncts(words)[head]
+    return 2 * head + ((conjunct >= 0) & (last >= conjunct))
+
+
+class Sample:
+    """One parsed training document with its gold annotations."""
+
+    def __init__(self, predicted: Doc, gold: Document) -> None:
+        self.doc, self.gold = predicted, gold
+        self.words = Words.from_docs([predicted])
+
+    @classmethod
+    def of(cls, example: Example) -> "Sample":
+        gold = from_doc(example.reference)
+        if example.predicted.text != gold.text:
+            raise ValueError(f"{gold.id}: the predicted and the reference Doc differ in their text.")
+        return cls(example.predicted, gold)
+
+    def analysis(self, weights: Weights) -> Analysis:
+        """With whatever gold input the corpus reader put on the predicted Doc."""
+        key = GOLD_MENTIONS if GOLD_MENTIONS in self.doc.spans else None
+        return Analysis.of_docs([self.doc], weights, mentions=key)
+
+    def layer(self, clusters: list[list[Offsets]]) -> Layer:
+        offsets = [mention for cluster in clusters for mention in cluster]
+        cluster = np.repeat(np.arange(len(clusters)), [len(c) for c in clusters])
+        chars = np.array(offsets, np.int64).reshape(-1, 2)
+        start, end = self.words.at_chars(*chars.T)
+        exact = (self.words.start_char[start] == chars[:, 0]) & (self.words.end_char[end - 1] == chars[:, 1])
+        key = head_keys(self.words, head_words(self.words, start, end), end - 1)
+        return Layer(start, end, key, cluster, exact, offsets)
+
+    @cached_property
+    def chains(self) -> Layer:
+        return self.layer(self.gold.clusters)
+
+    @cached_property
+    def entities(self) -> Layer:
+        return self.layer(self.gold.entities)
+
+    def match(self, layer: Layer, mentions: Array) -> Array:
+        """Each mention's gold mention, or -1: by exact span, or else by head."""
+        places = zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True)
+        by_span = {place: i for i, place in enumerate(
+            zip(layer.start.tolist(), layer.end.tolist(), strict=True))}
+        matched = np.array([by_span.get(place, -1) for place in places], np.int64)
+        taken = set(matched.tolist())
+        free = {key: i for i, key in reversed(list(enumerate(layer.key.tolist()))) if i not in taken}
+        keys = head_keys(self.words, mentions["head"], mentions["end"] - 1).tolist()
+        for i in np.flatnonzero(matched < 0):
+            matched[i] = free.pop(keys[i], -1)
+        return matched
+
+    def clusters_of(self, mentions: Array) -> Array:
+        """Each mention's gold cluster, ``NO_CLUSTER`` or ``UNJUDGED``."""
+        unmarked = NO_CLUSTER if self.gold.coverage == "full" else UNJUDGED
+        clusters = np.append(self.chains.cluster, unmarked)[self.match(self.chains, mentions)]
+        if self.gold.coverage == "pairs":  # GAP marks a name, which may be apposed to the head
+            for start, end, cluster in zip(self.chains.start, self.chains.end, self.chains.cluster,
+                                           strict=True):
+                clusters[(mentions["name_start"] < end) & (mentions["name_end"] > start)
+                         & (mentions["name_start"] > mentions["head"])] = cluster
+        return clusters
+
+    def losses(self, mentions: Array) -> Counter[str]:
+        """How many gold mentions the model cannot get right, by cause."""
+        found = np.isin(np.arange(len(self.chains.start)), self.match(self.chains, mentions))
+        return Counter({"gold": len(found), "fit no tokens": int((~self.chains.exact).sum()),
+                        "match no candidate": int((~found).sum())})
+
+
+def has_antecedent(clusters: Array) -> Array:
+    """Whether an earlier mention is in the same gold cluster."""
+    first = np.zeros(len(clusters), bool)
+    first[np.unique(clusters, return_index=True)[1]] = True
+    return (clusters >= 0) & ~first

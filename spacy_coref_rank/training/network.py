@@ -1,0 +1,201 @@
+"""Train the network ranker."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from ..analysis import Analysis, anaphoricity_part
+from ..arrays import Array, group_softmax, offsets_of, sigmoid
+from ..kernels.svm import TreeSvm
+from ..learning.features import Templates, Vocabulary
+from ..learning.layers import Bags, initialized
+from ..mentions.schema import ONE
+from ..ranking.catalogue import PATH_BASE, feature_names
+from ..ranking.mention_features import TEMPLATES, MentionFeatures
+from ..ranking.network import Batch, Shape
+from ..ranking.network_scorer import MentionInputs, NetworkModel
+from ..ranking.options import Options, Scope
+from ..weights import Weights
+from .anaphoricity import AnaphoricityTrainer, fold_of
+from .augment import swapped, with_speakers
+from .gold import Sample
+from .loop import optimize
+from .rollout import Lesson, Rollout
+
+Piece = tuple[Lesson, Rollout, int, int]  # a run of queries
+
+
+@dataclass
+class NetworkTrainer:
+    """See docs/training.md for the settings. A ranker that is already there is continued."""
+
+    anaphoricity: Any = field(default_factory=AnaphoricityTrainer)
+    encoder: dict[str, Any] | None = None
+    epochs: int = 14
+    gold_epochs: int = 1
+    learn_rate: float = 0.002
+    weight_decay: float = 0.0
+    dropout: float = 0.2
+    mention_dropout: float = 0.4
+    average: float = 0.5
+    width: int = 64
+    hidden: int = 64
+    mention_width: int = 64
+    min_count: int = 15
+    max_paths: int = 1500
+    recent_for_pronouns: int = 32
+    recent_for_others: int = 16
+    members: int = 4
+    batch_size: int = 256
+    side_weight: float = 0.3
+    partial_weight: float = 0.5
+    pairs_weight: float = 2.0
+    missed_link_cost: float = 0.0
+    wrong_link_cost: float = 0.0
+    swap: bool = True
+    without: Sequence[str] = ()
+    link_bias: float = 0.0
+    temperature: float = 1.0
+
+    def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        analyses = [sample.analysis(weights) for sample in tqdm(samples, desc="Mentions", mininterval=2)]
+        kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
+        samples, analyses = [samples[i] for i in kept], [analyses[i] for i in kept]
+        dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
+        if "ranker" in weights:
+            model = NetworkModel.from_part(weights.part("ranker"), **dropouts)
+            svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)] if model.kernel else []
+        else:
+            model = self._new_model(analyses, dropouts)
+            svms = self._fit_anaphoricity(samples, analyses, weights)
+        versions = defaultdict(list)
+        for sample, analysis in tqdm(list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2):
+            svm = svms[fold_of(sample, len(svms))] if svms else None
+            versions[sample.gold.text] += self._lessons(sample, analysis, svm, model)
+        self.fit(model, list(versions.values()))
+        weights.put("ranker", model.to_part())
+
+    def _fit_anaphoricity(
+        self, samples: Sequence[Sample], analyses: Sequence[Analysis], weights: Weights
+    ) -> list[TreeSvm]:
+        """On one parse of each document, and only the fully annotated ones if there are any."""
+        if self.anaphoricity is None:
+            return []
+        full = [i for i, sample in enumerate(samples) if sample.gold.coverage == "full"]
+        chosen = {samples[i].gold.text: i for i in reversed(full or range(len(samples)))}.values()
+        return self.anaphoricity.fit([samples[i] for i in chosen], [analyses[i] for i in chosen], weights)
+
+    def _new_model(self, analyses: Sequence[Analysis], dropouts: dict[str, float]) -> NetworkModel:
+        scope = Scope(self.recent_for_pronouns, self.recent_for_others, self.members, extended=True)
+        templates = Templates(TEMPLATES)
+        vocabulary = Vocabulary.count(
+            (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses), self.min_count)
+        paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
+        n_dense, n_pair_dense = 2 * analyses[0].lexicon.vectors.shape[1], 0
+        shape = Shape(len(vocabulary), PATH_BASE + len(paths), n_dense, n_pair_dense,
+                      self.mention_width, self.width, self.hidden)
+        model = NetworkModel({
+            "scope": asdict(scope), "shape": shape._asdict(), "templates": TEMPLATES,
+            "kernel": self.anaphoricity and self.anaphoricity.kernel, "encoder": self.encoder,
+            "link_bias": self.link_bias, "temperature": self.temperature,
+        }, vocabulary, paths, **dropouts)
+        initialized(model.network)
+        return model
+
+    def _lessons(
+        self, sample: Sample, analysis: Analysis, svm: TreeSvm | None, model: NetworkModel
+    ) -> list[Lesson]:
+        scores = svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
+        inputs = model.inputs(analysis)
+        copies = [swapped(analysis)] if self.swap else []
+        if len({turn.speaker for turn in sample.gold.speakers}) > 1:
+            copies.append(with_speakers(sample, analysis))
+        return [Lesson(sample, analysis, scores, inputs), *(
+            Lesson(sample, copy, scores, MentionInputs(model, copy, inputs.context)) for copy in copies
+        )]
+
+    def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
+        """Each epoch takes one version of each document."""
+        table: Any = model.network.get_ref("option_features")
+        unused = [i for i, name in enumerate(feature_names()) if name.startswith(tuple(self.without))]
+
+        def epoch(number: int) -> Iterator[float]:
+            table.get_param("E")[unused] = 0
+            pieces: list[Piece] = []
+            for lessons in documents:
+                lesson = lessons[np.random.randint(len(lessons))]
+                # Now and then NULL goes without its score, as it does behind a filter.
+                rollout = lesson.rollout(model, number >= self.gold_epochs, np.random.rand() > 0.15)
+                if rollout:
+                    n = len(rollout.queries) - 1
+                    pieces += [(lesson, rollout, start, min(start + 32, n)) for start in range(0, n, 32)]
+            batch: list[Piece] = []
+            for count, i in enumerate(np.random.permutation(len(pieces)), 1):
+                batch.append(pieces[i])
+                if sum(end - start for *_, start, end in batch) >= self.batch_size or count == len(pieces):
+                    yield self._learn(model, batch)
+                    table.get_param("E")[unused] = 0
+                    batch = []
+
+        optimize(model.network, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
+                 weight_decay=self.weight_decay, average=self.average, title="Ranker")
+        table.get_param("E")[unused] = 0
+
+    def _learn(self, model: NetworkModel, pieces: list[Piece]) -> float:
+        batch, right, queries, side_targets = _assemble(pieces)
+        by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
+        weight = np.repeat([by_coverage[piece[0].sample.gold.coverage] for piece in pieces],
+                           [end - start for *_, start, end in pieces]) / self.batch_size
+        (scores, side), backprop = model.network.begin_update(batch)
+        size, is_null = np.diff(queries), batch.nearest < 0
+        # Softmax-margin: a wrong option must lose by the cost of its kind of error.
+        anaphoric = np.repeat(~right[queries[:-1]], size)
+        scores = scores + ~right * anaphoric * np.where(is_null, self.missed_link_cost, self.wrong_link_cost)
+        probability = group_softmax(scores, queries)
+        target = group_softmax(np.where(right, scores, -np.inf), queries)
+        d_scores = (probability - target) * np.repeat(weight, size)
+        d_side = (sigmoid(side) - side_targets) * (side_targets >= 0) * self.side_weight / self.batch_size
+        backprop((d_scores.astype(np.float32), d_side.astype(np.float32)))
+        return float(-np.log(np.add.reduceat(probability * right, queries[:-1]) + 1e-9).mean())
+
+
+def _near_paths(analysis: Analysis) -> Array:
+    """The paths from each pronoun to the few mentions before it."""
+    options, keys = Options(analysis, Scope(8, 0, 0), None), [np.zeros(0, np.int64)]
+    for k, kind in enumerate(analysis.mentions["kind"].tolist()):
+        if kind <= ONE:
+            options.describe(k)
+            keys.append(options.path_keys[: min(options.n_pairs, 8)].copy())
+        options.join(k, 0)
+    return np.concatenate(keys)
+
+
+def _assemble(pieces: list[Piece]) -> tuple[Batch, Array, Array, Array]:
+    """A batch, which options are right, where each query starts, and the side targets."""
+    columns: dict[str, list[Array]] = defaultdict(list)
+    n_mentions = 0
+    for lesson, rollout, start, end in pieces:
+        rows = slice(rollout.queries[start], rollout.queries[end])
+        links = np.stack([rollout.mention[rows], rollout.nearest[rows], rollout.anchor[rows]])
+        used, local = np.unique(links, return_inverse=True)  # the first is NULL's -1
+        used = used[1:]
+        columns["links"].append(np.where(links < 0, -1, local.reshape(links.shape) - 1 + n_mentions).T)
+        n_mentions += len(used)
+        columns["features"].append(lesson.inputs.rows[used])
+        columns["dense"].append(lesson.inputs.dense(used))
+        columns["side"].append(np.where((used >= links[0, 0])[:, None], lesson.side_targets[used], -1))
+        columns["ids"].append(rollout.ids[rollout.offsets[rows.start]:rollout.offsets[rows.stop]])
+        columns["bag_sizes"].append(np.diff(rollout.offsets[rows.start:rows.stop + 1]))
+        columns["query_sizes"].append(np.diff(rollout.queries[start:end + 1]))
+        columns["right"].append(rollout.right[rows])
+        if rollout.pair_dense is not None:
+            columns["pairs"].append(rollout.pair_dense[rows].astype(np.float32))
+    joined = {name: np.concatenate(arrays) for name, arrays in columns.items()}
+    batch = Batch(Bags.of_rows(joined["features"]), joined["dense"],
+                  Bags(joined["ids"], offsets_of(joined["bag_sizes"])), joined.get("pairs"),
+                  *joined["links"].T)
+    return batch, joined["right"], offsets_of(joined["query_sizes"]), joined["side"]

@@ -1,0 +1,75 @@
+"""Train the constituency parser on trees over the base pipeline's own dependencies."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, chunks, softmax
+from ..learning.classifier import FeatureClassifier
+from ..learning.features import Templates, Vocabulary
+from ..learning.layers import Bags
+from ..syntax.labels import PUNCTUATION
+from ..syntax.parser import TEMPLATES, candidates
+from ..weights import Weights
+from .gold import Sample
+from .loop import optimize
+
+
+def _gold_chains(sample: Sample) -> dict[tuple[int, int], str]:
+    """The labels over each span of words, less the punctuation at its edges."""
+    gold, words = sample.gold, sample.words
+    chars = np.array([(gold.words[p.start][0], gold.words[p.end - 1][1]) for p in gold.phrases])
+    content = np.flatnonzero(~PUNCTUATION[words.tag])
+    first, last = (content.searchsorted(edge) for edge in words.at_chars(*chars.T))
+    chains = defaultdict(list)
+    for phrase, low, high in zip(gold.phrases, first, last, strict=True):
+        if low < high:
+            chains[content[low], content[high - 1] + 1].append(phrase.label)
+    return {span: "+".join(dict.fromkeys(labels)) for span, labels in chains.items()}
+
+
+@dataclass
+class ParserTrainer:
+    width: int = 64
+    epochs: int = 4
+    learn_rate: float = 0.003
+    dropout: float = 0.2
+    min_count: int = 60
+    batch_size: int = 1024
+
+    def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        templates, keys, labels = Templates(TEMPLATES), [], []
+        for sample in samples:
+            if sample.gold.phrases:
+                gold = _gold_chains(sample)
+                for start, end, atoms in candidates(sample.words):
+                    keys.append(templates.keys(atoms))
+                    labels += [gold.get(span, "") for span in zip(start, end, strict=True)]
+        if not any(labels):
+            raise ValueError("The parser needs a corpus with constituency trees, and this has none.")
+        counts = Counter(label for label in labels if label)
+        chains = sorted(chain for chain in counts if counts[chain] >= min(10, self.min_count))
+        column = {chain: i for i, chain in enumerate(chains, 1)}
+        # A rare chain is taught as its lowest label.
+        targets = np.array([column.get(label) or column.get(label.split("+")[-1], 0) for label in labels])
+        vocabulary = Vocabulary.count(keys, self.min_count)
+        classifier = FeatureClassifier(TEMPLATES, vocabulary, self.width, len(chains) + 1,
+                                       self.dropout).randomised()
+        rows: Array = np.concatenate([vocabulary.rows(batch) for batch in keys])
+
+        def epoch(_: int) -> Iterator[float]:
+            order = np.random.permutation(len(rows))
+            for chunk in chunks(len(order), self.batch_size):
+                batch = order[chunk]
+                scores, backprop = classifier.model.begin_update(Bags.of_rows(rows[batch]))
+                gradient, right = softmax(scores), (np.arange(len(batch)), targets[batch])
+                loss = -np.log(gradient[right] + 1e-9).mean()
+                gradient[right] -= 1
+                backprop(gradient / len(batch))
+                yield loss
+
+        optimize(classifier.model, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
+                 average=0.35, title="Constituency parser")
+        weights.put("parser", classifier.to_part(chains=chains))
