@@ -38,10 +38,10 @@ class Analysis:
     @classmethod
     def of_docs(
         cls, docs: Sequence[Doc], weights: Weights, *, mentions: str | None = None,
-        known: KnownPhrases | None = None,
+        known: KnownPhrases | None = None, one_document: bool = False,
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
-        words = Words.from_docs(docs)
+        words = Words.from_docs(docs, one_document=one_document)
         speakers = []
         for piece, doc in enumerate(docs):
             if turns := storage.read_speakers(doc):

@@ -71,7 +71,7 @@ def _files(folder: Path) -> list[Path]:
 class Weights:
     """Named parts, decoded on first use."""
 
-    def __init__(self, origin: str = "the untrained component") -> None:
+    def __init__(self, origin: str = "") -> None:
         self.origin = origin
         self._stored: dict[str, tuple[str, bytes | Path]] = {}
         self._built: dict[str, Any] = {}
@@ -98,6 +98,14 @@ class Weights:
     def __contains__(self, name: str) -> bool:
         return name in self._stored
 
+    @property
+    def is_pretrained(self) -> bool:
+        return bool(self.origin)
+
+    def require_any(self) -> None:
+        if not self._stored:
+            raise self._missing("*")
+
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_built": {}}
 
@@ -108,7 +116,7 @@ class Weights:
         return data.read_bytes() if isinstance(data, Path) else data
 
     def _missing(self, name: str) -> WeightsError:
-        if self.origin == Weights().origin:
+        if not self.is_pretrained:
             return WeightsError(
                 f"The component is untrained: it has no '{name}' weights. Train it, or set "
                 "pretrained to 'fast', 'accurate' or a folder."
@@ -121,7 +129,8 @@ class Weights:
         return WeightsError(f"{Path(self.origin) / name}.npz is missing.")
 
     def part(self, name: str) -> Part:
-        return Part.from_bytes(self.data(name), self._stored[name][0])
+        data = self.data(name)
+        return Part.from_bytes(data, self._stored[name][0])
 
     def load(self, name: str, build: Callable[[Part], T]) -> T:
         """The stage that ``build`` makes of a part; made once."""

@@ -7,14 +7,14 @@ import numpy as np
 from ..arrays import Array, mix, offsets_of
 from ..syntax import labels
 from ..syntax.forest import Forest, enclosing
-from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, PUNCTUATION, TAG, VERB
-from ..syntax.words import LOWER, UPPER, Words
+from ..syntax.labels import DEP, ENTITY, NOUN, PUNCTUATION, TAG, VERB
+from ..syntax.words import UPPER, Words
 from . import schema as s
 from . import wordlists
 from .finder import Spans
 from .known import apply_known
 from .lexicon import FEMALE, MALE, NEUTER, SUPERSENSES, Lexicon
-from .names import add_names
+from .names import add_names, proper_nouns
 from .speakers import SpeakerSpan, add_dialogue
 
 
@@ -87,10 +87,11 @@ def describe(
     rows, singulars = lexicon.lookup(words)
     _add_place(mentions, words, forest)
     _add_syntax(mentions, words, at_head)
-    name_head = _add_kind(mentions, words)
+    proper = proper_nouns(words, lexicon, singulars)
+    name_head = _add_kind(mentions, words, proper, lexicon.entries[singulars[spans.head]])
     _add_wording(mentions, words, singulars)
     _add_meaning(mentions, words, lexicon, rows, singulars)
-    add_names(mentions, words, lexicon, name_head)
+    add_names(mentions, words, lexicon, proper, name_head)
     sense = mentions["sense"]
     for level in range(1, 5):
         sense = mentions[f"hypernym_{level}"] = lexicon.hypernym[sense]
@@ -125,6 +126,12 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
     subject = tree.first_child(labels.SUBJECT[words.dep])
     mentions["subject_of_predicate"] = np.where(
         (dep[head] == DEP["attr"]) & is_be(words)[governor], subject[governor], -1)
+    awaited, clause = np.full(len(head), -1), verb
+    for _ in range(3):
+        following = np.append(subject, -1)[clause]
+        awaited = np.where((awaited < 0) & (np.append(tree.left, -1)[following] > head), following, awaited)
+        clause = verb_above[clause]
+    mentions["awaits"] = at_head[awaited]
     scope = np.where(governor < 0, head, governor)
     mentions["scope_start"], mentions["scope_end"] = tree.left[scope], tree.right[scope] + 1
     mentions["possessor"] = at_head[_inside(mentions, tree.child("poss")[head])]
@@ -138,7 +145,7 @@ def _lookup(words: Words, table: dict[str, int], word: Array) -> Array:
     return np.array([table.get(form.lower, -1) for form in words.forms])[words.form[word]]
 
 
-def _add_kind(mentions: Array, words: Words) -> Array:
+def _add_kind(mentions: Array, words: Words, proper: Array, entry: Array) -> Array:
     """Returns the head of each mention's name, or -1."""
     tree, head, start = words.dependencies, mentions["head"], mentions["start"]
     tag, length = words.tag[head], mentions["end"] - start
@@ -147,13 +154,15 @@ def _add_kind(mentions: Array, words: Words) -> Array:
     pronoun = _lookup(words, _PRONOUN_KIND, head)
     not_pronoun = NOUN[tag] & ((words.shape[head] == UPPER) | (length > 1)) | (tag == TAG["POS"])
     alone, by_determiner = _lookup(words, _ALONE_KIND, head), _lookup(words, _DETERMINER_KIND, determiner)
-    proper = PROPER[words.tag] & (words.shape != LOWER) | (words.entity == ENTITY["PERSON"]) & (
-        words.shape != LOWER) & NOUN[words.tag]
+    # "the Court" and "this President" describe, in spite of their capital.
+    capitalised = (by_determiner >= s.DEFINITE) & (head == determiner + 1) & (entry["sense"] != entry["name_sense"]) & (
+        words.shape[head] != UPPER) & ~words.continues_entity.take(head + 1, mode="clip")
     conjunct = _inside(mentions, tree.child("conj")[head])
     one_name = words.continues_entity[conjunct] & (words.entity[head] != ENTITY["PERSON"])
     kind = mentions["kind"] = np.select(
         [(conjunct > head) & ~one_name, (pronoun >= 0) & ~not_pronoun, (alone >= 0) & (head == start),
-         proper[head] & (by_determiner != s.INDEFINITE), _inside(mentions, tree.child("poss")[head]) >= 0,
+         proper[head] & (by_determiner != s.INDEFINITE) & ~capitalised,
+         _inside(mentions, tree.child("poss")[head]) >= 0,
          by_determiner >= 0, (words.tag[start] == TAG["CD"]) | (tag == TAG["CD"]), labels.PLURAL[tag]],
         [s.COORDINATION, pronoun, alone, s.NAME, s.POSSESSED, by_determiner, s.NUMBERED, s.BARE_PLURAL],
         s.BARE_SINGULAR,
@@ -200,8 +209,11 @@ def _add_meaning(
     entry, is_name = lexicon.entries[singulars[head]], kind == s.NAME
     nominal = kind >= s.NAME
     entity = mentions["entity"] = words.entity[head] * nominal
-    sense = np.where(is_name & (entry["name_sense"] > 0), entry["name_sense"], entry["sense"])
-    mentions["sense"], mentions["second_sense"] = sense * nominal, entry["second_sense"] * nominal
+    # A lone name is not the thing that it spells: Veronica is no plant. Trinity College is a college.
+    lone = is_name & ((head == mentions["start"]) | (entity == ENTITY["PERSON"]))
+    sense = np.where(lone | is_name & (entry["sense"] == 0), entry["name_sense"], entry["sense"])
+    mentions["sense"], mentions["second_sense"] = sense * nominal, entry["second_sense"] * (
+        nominal & (sense == entry["sense"]))
     supersense = mentions["supersense"] = lexicon.supersense[sense] * nominal
     mentions["may_be_person"] = entry["may_be_person"] * nominal
     vector = lexicon.entries["vector"][rows[head]]
@@ -211,14 +223,15 @@ def _add_meaning(
     animate = (semclass == s.PERSON) | (supersense == SUPERSENSES.index("animal")) & ~is_name
     typed = (semclass > 0) | (supersense > 0) | (kind == s.THIS)
     # The recogniser takes many unfamiliar people for places or firms, so a name's type is a hint.
-    doubtful = is_name & (supersense == 0) | (semclass == _CLASS("organization")) & ~is_name
+    doubtful = np.where(is_name, (supersense == 0) | (supersense == SUPERSENSES.index("person")),
+                        semclass == _CLASS("organization"))
     mentions["semclass"] = semclass
     mentions["animacy"] = np.select([animate, typed & ~doubtful], [s.ANIMATE, s.INANIMATE])
     mentions["gender"] = np.select(
         [animate | (entry["may_be_person"] > 0) & (entry["gender"] > 0) & ~is_name, typed & ~doubtful],
         [entry["gender"] * (kind != s.COORDINATION), NEUTER])
     tag = words.tag[head]
-    plural = labels.PLURAL[tag] | (kind == s.COORDINATION) | words.has_form(wordlists.PLURAL_WORDS)[head]
+    plural = labels.PLURAL[tag] & ~(lone & (entity == ENTITY["PERSON"])) | (kind == s.COORDINATION) | words.has_form(wordlists.PLURAL_WORDS)[head]
     mentions["number"] = np.select([plural, NOUN[tag] | (kind <= s.ONE)], [s.PLURAL, s.SINGULAR])
     pronouns = np.flatnonzero(kind < s.THIS)
     for field, values in _PRONOUN.items():

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, string_id
-from ..syntax.labels import ENTITY, PROPER, TAG
-from ..syntax.words import TITLE, UPPER, Words
+from ..arrays import Array, find, mix, string_id
+from ..syntax.labels import ENTITY, NOUN, PLURAL, PROPER, TAG
+from ..syntax.words import LOWER, TITLE, UPPER, Words
 from .lexicon import FEMALE, MALE, SUPERSENSES, UNKNOWN, Lexicon
 from .schema import ANIMATE, COORDINATION, NAME, PERSON, SINGULAR, TAKES_HE, TAKES_SHE
 from .wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
@@ -16,12 +16,28 @@ _FIELDS = ("name_start", "name_end", "name", "title", "generation", "acronym", "
            "given_row", "initial")
 
 
-def add_names(mentions: Array, words: Words, lexicon: Lexicon, name_head: Array) -> None:
+def name_id(lowers: list[str]) -> int:
+    """The same for ``U.S.``, ``U. S.`` and ``US``."""
+    return string_id("".join(lowers).replace(".", ""))
+
+
+def proper_nouns(words: Words, lexicon: Lexicon, singulars: Array) -> Array:
+    """The tagger's, and capitalised nouns that are entities, unknown words or names elsewhere."""
+    tagged, key = PROPER[words.tag] & (words.shape != LOWER), mix(words.lower, words.document)
+    capital = NOUN[words.tag] & (words.shape == TITLE)
+    entry = lexicon.entries[singulars]
+    common = entry["sense"] != entry["name_sense"]
+    elsewhere = find(np.unique(key[tagged & (words.entity == ENTITY["PERSON"])]), key) >= 0
+    return tagged | capital & (elsewhere | (words.entity == ENTITY["PERSON"]) | ~common & (
+        (entry["vector"] == 0) | (entry["name_frequency"] > 2)) & ~PLURAL[words.tag])
+
+
+def add_names(mentions: Array, words: Words, lexicon: Lexicon, proper: Array, name_head: Array) -> None:
     """Describe the name around each ``name_head`` (-1: none), and type the people."""
     named = np.flatnonzero((name_head >= 0) & (mentions["kind"] != COORDINATION))
     if not len(named):
         return
-    reader = _NameReader(words, lexicon)
+    reader = _NameReader(words, lexicon, proper)
     starts, ends = mentions["start"][named].tolist(), mentions["end"][named].tolist()
     table = np.array([
         reader.read(*place) for place in zip(starts, ends, name_head[named].tolist(), strict=True)
@@ -38,6 +54,7 @@ def add_names(mentions: Array, words: Words, lexicon: Lexicon, name_head: Array)
     mentions["female_share"][named] = share
     people = named[person & is_name]
     mentions["gender"][people] = UNKNOWN
+    mentions["number"][people[mentions["start"][people] == mentions["name_start"][people]]] = SINGULAR
     mentions["semclass"][people], mentions["animacy"][people] = PERSON, ANIMATE
     mentions["supersense"][people] = SUPERSENSES.index("person")
     mentions["vector"][people] = mentions["sense"][people] = mentions["second_sense"][people] = 0
@@ -49,10 +66,12 @@ def add_names(mentions: Array, words: Words, lexicon: Lexicon, name_head: Array)
 
 
 class _NameReader:
-    def __init__(self, words: Words, lexicon: Lexicon) -> None:
+    def __init__(self, words: Words, lexicon: Lexicon, proper: Array) -> None:
         self.words, self.lexicon = words, lexicon
         capital = (words.shape == TITLE) | (words.shape == UPPER)
-        self.proper = PROPER[words.tag] | capital & (words.entity == ENTITY["PERSON"])
+        self.proper = proper | capital & (words.entity == ENTITY["PERSON"])
+        key = mix(words.lower, words.document)
+        self.person_elsewhere = find(np.unique(key[words.entity == ENTITY["PERSON"]]), key) >= 0
         # Words of full names met so far, by document, with the gender and share of their bearer.
         self.bearers: dict[tuple[int, str], tuple[int, int]] = {}
 
@@ -90,8 +109,12 @@ class _NameReader:
         share, document = int(entry["female_share"]), int(words.document[head])
         gender = _GENDER_OF_SHARE[share]
         known = self.bearers.get((document, lowers[0])) if len(forms) == 1 else None
-        person = bool(title or known or entity == ENTITY["PERSON"] or len(forms) < 4 and (
-            entry["name_frequency"] >= (3 if entity == 0 else 4) and not entry["sense"]))
+        place = SUPERSENSES[lexicon.supersense[entry["name_sense"]]] in ("location", "time", "group")
+        bare = start == 0 or words.tag[start - 1] != TAG["DT"]
+        last = lexicon.entries[lexicon.rows.get(lowers[-1], 0)]
+        person = bool(title or known or entity == ENTITY["PERSON"] or bare and len(forms) < 4 and not place and (
+            self.person_elsewhere[head] or entry["name_frequency"] >= 3
+            and (len(forms) == 1 or last["sense"] == last["name_sense"])))
         if title in MALE_TITLES or title in FEMALE_TITLES:
             gender, share = (MALE, 1) if title in MALE_TITLES else (FEMALE, 7)
         elif known:
@@ -103,7 +126,7 @@ class _NameReader:
         initials = "".join(form.lower[0] for form in forms if form.shape in (TITLE, UPPER))
         spelled = " ".join(lowers)
         return (
-            start, end, string_id(spelled.replace(".", "")),
+            start, end, name_id(lowers) * (len(forms) > 1 or bool(title) or lowers[0] not in TITLES),
             string_id(title.rstrip(".")) if title else 0, generation,
             string_id(initials) if len(initials) > 1 else 0, person, row,
             ord(lowers[0][0]) * (-1 if len(lowers[0].rstrip(".")) == 1 else 1),  # < 0: only an initial

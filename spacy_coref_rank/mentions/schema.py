@@ -42,6 +42,7 @@ MENTION = np.dtype([(name, np.int64) for name in (
     # Syntax: words.
     "governor", "verb", "upper_verb", "verb_dep", "verb_word", "apposed_to", "subject_of_predicate",
     "has_apposition", "scope_start", "scope_end",
+    "awaits",  # a mention: for a pronoun in a fronted phrase, the subject that follows
     # Dialogue. The voice is a known speaker; the party is the known speaker whom it refers to.
     "quote", "voice", "party", "speaker", "addressee",
 )])

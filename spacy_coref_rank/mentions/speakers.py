@@ -9,6 +9,7 @@ from ..arrays import Array, run_starts, string_id
 from ..syntax.labels import DEP, ENTITY, PUNCTUATION, TAG
 from ..syntax.words import DIGITS, TITLE, UPPER, Words
 from . import schema as s
+from .names import name_id
 from .wordlists import FIELD_LABELS, SPEECH_VERBS, TITLES
 
 SpeakerSpan = tuple[int, int, str]  # words, and the speaker's name
@@ -25,7 +26,7 @@ def _voice_id(name: str) -> int:
     words = name.lower().replace("_", " ").split()
     while len(words) > 1 and words[0] in TITLES:
         words = words[1:]
-    return string_id(" ".join(words).replace(".", ""))
+    return name_id(words)
 
 
 def transcript_labels(words: Words) -> list[tuple[int, int]]:

@@ -44,6 +44,26 @@ def group_attrs(doc: Doc, key: str) -> dict[str, Any]:
     return attrs
 
 
+def put_table(doc: Doc, key: str, spans: Iterable[Span], table: dict[str, Array]) -> None:
+    """Keep arrays with a group, as plain data. ``table["chars"]`` says whose each row is."""
+    put_group(doc, key, spans, tokens=len(doc), table={
+        name: [array.dtype.str, list(array.shape), array.tobytes()] for name, array in table.items()
+    })
+
+
+def read_table(doc: Doc, key: str) -> dict[str, Array]:
+    return {name: np.frombuffer(data, dtype).reshape(shape)
+            for name, (dtype, shape, data) in group_attrs(doc, key).get("table", {}).items()}
+
+
+def mend_groups(doc: Doc) -> None:
+    """Bring the mentions and trees up to date too, if the Doc was retokenised."""
+    for key in (MENTIONS, TREES):
+        if group_attrs(doc, key).get("tokens", len(doc)) != len(doc):
+            read_group(doc, key)
+            doc.spans[key].attrs["tokens"] = len(doc)
+
+
 def read_group(doc: Doc, key: str) -> list[Span]:
     """A group's spans on today's tokens. A stale group is rewritten, so the Doc serialises again."""
     if key not in doc.spans:

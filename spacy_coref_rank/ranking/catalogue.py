@@ -61,6 +61,8 @@ EXTRA_RELATIONS = {
     "voices": ("none", *_cross(("same", "other"), PERSONS[:3], PERSONS[:3])),
     "dialogue": ("none", *_cross(("speaks it", "is addressed by it"), PERSONS)),
     "parties": ("none", "same", "differ"),
+    "cataphora": ("none", "a fronted phrase of its clause", "a fronted pronoun of its clause"),
+    "surroundings": ("none", "inside different phrases", "inside like phrases", "modifies like phrases"),
 }
 RELATIONS = {**PAPER_RELATIONS, **EXTRA_RELATIONS}
 
@@ -101,6 +103,9 @@ SUMMARY = {
     "turns_since_you": _cross(_TURNS, PERSONS),
     "holds": _cross(("neither", "the speaker", "the addressee", "both"), PERSONS, ("", "quoted")),
     "place_of_first": _cross(BIN_NAMES[:6], ("", "in a title")),
+    "following_subject": _cross(("none", "is another", "is in this cluster"), ("", "and agrees"), _FAMILIES),
+    "subject_in_reach": _cross(_upto(3), ("main clause", "other clause", "none"), _FAMILIES),
+    "best_role": _cross(ROLES, _FAMILIES),
 }
 
 PREDICATES = ("some members", "most members", "all members")  # MOST-FALSE, MOST-TRUE, ALL

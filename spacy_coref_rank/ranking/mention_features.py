@@ -17,7 +17,8 @@ TEMPLATES = """
     sentence_index kind+quoted in_title+final_word kind+head_before kind+head_after
     kind+string_before kind+string_after kind+sentences_since_head kind+place_in_turn
     kind+turn_length kind+first_persons kind+second_persons possessor_kind refers kind+has_voice
-    titled+name_length supersense+kind
+    titled+name_length supersense+kind kind+awaited_fit+awaited_seen role+awaited_fit+awaited_kind
+    role+awaited_fit+verb_dep first_name_frequency+entity role+verb_dep+upper_dep
 """.split()
 
 
@@ -63,6 +64,16 @@ class MentionFeatures:
             turn_length=binned(np.bincount(first_of_turn)[first_of_turn]) // 2,
             sentence_index=binned(sentence - sentence[document]),
             possessor_kind=np.append(mentions["kind"], -1)[mentions["possessor"]],
+        )
+        awaits = mentions["awaits"]
+        clash = sum((mentions[field] != mentions[field][awaits]) & (mentions[field] * mentions[field][awaits] > 0)
+                    for field in ("gender", "number", "animacy"))
+        awaiting = (awaits >= 0) & (mentions["kind"] < s.THIS)
+        self._whole.update(
+            awaited_fit=awaiting * (1 + (clash == 0) * (1 + (mentions["semclass"][awaits] == s.PERSON))),
+            awaited_kind=awaiting * mentions["kind"][awaits],
+            awaited_seen=awaiting * (self._whole["head_before"][awaits] > 0),
+            first_name_frequency=self.lexicon.entries["name_frequency"][mentions["given_row"]],
         )
         low = np.maximum(each - 30, document)
         high = np.minimum(each + 30, document.searchsorted(document, side="right"))

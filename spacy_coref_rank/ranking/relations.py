@@ -2,7 +2,7 @@
 
 from ..arrays import MULTIPLIER, Array
 from ..jit import compiled
-from ..mentions.schema import BARE_PLURAL, INDEFINITE, NAME, ONE, SUBJECT, THIS, YOU
+from ..mentions.schema import BARE_PLURAL, INDEFINITE, MODIFIER, NAME, ONE, SUBJECT, THIS, YOU
 from .catalogue import (
     ALIAS,
     CLASH,
@@ -102,7 +102,9 @@ def name_relations(
             r.names = CLASH
         elif a.name == m.name:
             r.names = SAME
-        elif r.alias or (a.sense == m.sense != 0 and not shared and not people):
+        elif r.alias or (not people and not shared and a.sense != 0 and m.sense != 0 and (
+            (a.sense == m.sense) | (a.sense == m.second_sense) | (a.second_sense == m.sense)
+        )):
             r.names = ALIAS
         elif shared >= min(own, other):
             r.names = SHORTER if own < other else LONGER
@@ -188,6 +190,10 @@ def extra_relations(
             r.voices = (differ >= 0) * (1 + 9 * differ + 3 * a.kind + m.kind)
         r.dialogue = (1 + min(a.kind, 3)) * (a.speaker == k) or (5 + min(a.kind, 3)) * (a.addressee == k)
         r.parties = _compare(a.party, m.party) % 3
+        r.cataphora = (a.awaits == k) * (1 + (a.kind < THIS))
+        r.surroundings = 0
+        if wording > 5 and min(a.outer, m.outer) >= 0:
+            r.surroundings = 1 + (mentions[a.outer].core == mentions[m.outer].core) * (1 + (m.role == MODIFIER))
 
 
 @compiled

@@ -71,14 +71,23 @@ def summarise(
     role = (m.role == SUBJECT) + 2 * (m.role == POSSESSOR) + 3 * (m.role == REFLEXIVE)
     speaker = state[m.speaker].cluster if 0 <= m.speaker < k else -1
     addressee = state[m.addressee].cluster if 0 <= m.addressee < k else -1
+    later = mentions[max(m.awaits, 0)]
+    later_agrees = m.awaits >= 0 and later.number * m.number != 2 and later.animacy * m.animacy != 2 and (
+        later.gender == m.gender or later.gender * m.gender == 0)
     agreeing = matching = best_of_all = 0
     for o in range(1, n):
         option, f = options[o], summaries[o]
         cluster, first, near = state[option.cluster], mentions[option.cluster], mentions[option.nearest]
-        wording = name = 0
+        wording = name = awaited = 0
+        subject = -1
         anchor = cluster.named if cluster.named >= 0 else max(cluster.nominal, option.cluster)
         for pair in range(option.first_pair, option.end_pair):
-            name = max(name, relations[pair].names)
+            name, member = max(name, relations[pair].names), mentions[members[pair]]
+            if member.role == SUBJECT:
+                subject = max(subject, members[pair])
+            if m.awaits >= 0:
+                awaited = max(awaited, 1 + ((member.lemma == later.lemma)
+                                            | (member.given_row == later.given_row != 0)))
             if relations[pair].wording > wording:
                 wording, anchor = relations[pair].wording, members[pair]
         option.anchor, a, r = anchor, mentions[anchor], relations[option.first_pair]
@@ -131,6 +140,10 @@ def summarise(
         f.holds = (8 * (option.cluster == speaker) + 16 * (option.cluster == addressee) + 2 * person
                    + (m.quote > 0))
         f.place_of_first = 2 * min(_bin(option.cluster - m.document_start), 5) + first.in_title
+        f.following_subject = 16 * awaited + 8 * later_agrees + family
+        reach = 2 if subject < 0 else int(mentions[subject].upper_verb >= 0)
+        f.subject_in_reach = 24 * (min(m.sentence - mentions[subject].sentence, 3) if subject >= 0 else 3) + 8 * reach + family
+        f.best_role = 8 * a.role + family
     return NULL_MATCH_BASE + N_KINDS * best_of_all + kind
 
 

@@ -1,7 +1,7 @@
 """A batch of Docs read once into arrays. Whitespace tokens are left out."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -104,15 +104,6 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.form)
-
-    def part(self, start: int, end: int) -> "Words":
-        """A run of whole sentences."""
-        part = replace(self, **{
-            field.name: getattr(self, field.name)[start:end]
-            for field in fields(self) if field.name != "forms"
-        })
-        part.head = np.where(part.head < 0, -1, part.head - start)
-        return part
 
     def of_piece(self, piece: int) -> slice:
         return slice(*self.piece.searchsorted([piece, piece + 1]).tolist())

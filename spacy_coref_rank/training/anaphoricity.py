@@ -38,10 +38,13 @@ class AnaphoricityTrainer:
     kernel: str = "drt+dcpt"
     cost: float = 2.4
     decay: float = 0.4
-    max_mentions: int = 10_000
+    max_mentions: int = 16_000
     folds: int = 4
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        """On one parse of each document. A model without a mention finder takes the bundled one."""
+        weights.fill(Weights.open("fast"), ("mentions",))
+        samples = list({sample.gold.text: sample for sample in reversed(samples)}.values())
         self.fit(samples, [sample.analysis(weights) for sample in samples], weights)
 
     def fit(

@@ -21,7 +21,7 @@ from ..mentions.finder import (
 )
 from ..weights import Weights
 from .gold import Layer, Sample
-from .loop import optimize
+from .loop import optimize, scaled_count
 
 
 def _gold_edges(layer: Layer, n_words: int) -> Array:
@@ -81,8 +81,9 @@ class FinderTrainer:
                 keys.append(templates.keys(edges.atoms)[np.repeat(taught, size)])
                 all_targets.append(targets[np.repeat(taught, size)])
                 sizes.append(size[taught])
+        min_count = scaled_count(self.min_count, sum(map(len, keys)))
         classifier = continued or FeatureClassifier(
-            TEMPLATES, Vocabulary.count(keys, self.min_count), self.width, 3, self.dropout).randomised()
+            TEMPLATES, Vocabulary.count(keys, min_count), self.width, 3, self.dropout).randomised()
         rows = np.concatenate([classifier.vocabulary.rows(batch) for batch in keys])
         targets, offsets = np.concatenate(all_targets), offsets_of(np.concatenate(sizes))
 

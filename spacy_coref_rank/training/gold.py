@@ -1,8 +1,8 @@
 """A reference Doc's annotations, aligned with the words and mentions that the model sees."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -95,13 +95,26 @@ class Sample:
                                            strict=True):
                 clusters[(mentions["name_start"] < end) & (mentions["name_end"] > start)
                          & (mentions["name_start"] > mentions["head"])] = cluster
+            self._spread_by_name(mentions, clusters)
         return clusters
 
-    def losses(self, mentions: Array) -> Counter[str]:
-        """How many gold mentions the model cannot get right, by cause."""
-        found = np.isin(np.arange(len(self.chains.start)), self.match(self.chains, mentions))
-        return Counter({"gold": len(found), "fit no tokens": int((~self.chains.exact).sum()),
-                        "match no candidate": int((~found).sum())})
+    def _spread_by_name(self, mentions: Array, clusters: Array) -> None:
+        """An unmarked name that is a longer or shorter form of just one marked name joins it."""
+        names = {i: set(self.words.lower[m["name_start"]:m["name_end"]].tolist())
+                 for i, m in enumerate(mentions) if m["name"]}
+        marked = [(clusters[i], name) for i, name in names.items() if clusters[i] >= 0]
+        for i, name in names.items():
+            fitting = {cluster for cluster, other in marked if name <= other or other <= name}
+            if clusters[i] < 0 and len(fitting) == 1:
+                clusters[i] = fitting.pop()
+
+    def lost_mentions(self, mentions: Any) -> list[tuple[str, Offsets]]:
+        """The gold mentions that the model cannot get right, each with the cause."""
+        layer = self.chains
+        found = np.isin(np.arange(len(layer.start)), self.match(layer, mentions))
+        return [(cause, layer.offsets[i])
+                for cause, fine in (("fits no tokens", layer.exact), ("matches no candidate", found))
+                for i in np.flatnonzero(~fine)]
 
 
 def has_antecedent(clusters: Array) -> Array:

@@ -7,6 +7,11 @@ from thinc.api import Adam, Model
 from tqdm import tqdm
 
 
+def scaled_count(min_count: int, n_rows: int) -> int:
+    """A small corpus cannot afford to wait for as many sightings of a feature."""
+    return min(min_count, 1 + n_rows // 2000)
+
+
 def optimize(
     model: Model, epoch: Callable[[int], Iterable[float]], *, epochs: int, learn_rate: float,
     weight_decay: float = 0.0, average: float = 0.0, title: str,

@@ -1,11 +1,13 @@
 """Train the network ranker."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
+from thinc.api import Model
 from tqdm import tqdm
 
 from ..analysis import Analysis, anaphoricity_part
@@ -15,6 +17,7 @@ from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, initialized
 from ..mentions.schema import ONE
 from ..ranking.catalogue import PATH_BASE, feature_names
+from ..ranking.context import N_SIMILARITIES
 from ..ranking.mention_features import TEMPLATES, MentionFeatures
 from ..ranking.network import Batch, Shape
 from ..ranking.network_scorer import MentionInputs, NetworkModel
@@ -22,8 +25,10 @@ from ..ranking.options import Options, Scope
 from ..weights import Weights
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
+from .context import encoded, fit_context
+from .finder import FinderTrainer
 from .gold import Sample
-from .loop import optimize
+from .loop import optimize, scaled_count
 from .rollout import Lesson, Rollout
 
 Piece = tuple[Lesson, Rollout, int, int]  # a run of queries
@@ -34,8 +39,11 @@ class NetworkTrainer:
     """See docs/training.md for the settings. A ranker that is already there is continued."""
 
     anaphoricity: Any = field(default_factory=AnaphoricityTrainer)
+    mention_folds: int = 0
     encoder: dict[str, Any] | None = None
-    epochs: int = 14
+    encoder_cache: str | None = None
+    networks: int = 3
+    epochs: int = 10
     gold_epochs: int = 1
     learn_rate: float = 0.002
     weight_decay: float = 0.0
@@ -45,7 +53,7 @@ class NetworkTrainer:
     width: int = 64
     hidden: int = 64
     mention_width: int = 64
-    min_count: int = 15
+    min_count: int = 40
     max_paths: int = 1500
     recent_for_pronouns: int = 32
     recent_for_others: int = 16
@@ -62,7 +70,9 @@ class NetworkTrainer:
     temperature: float = 1.0
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
-        analyses = [sample.analysis(weights) for sample in tqdm(samples, desc="Mentions", mininterval=2)]
+        finders = self._held_out_finders(samples, weights)
+        analyses = [sample.analysis(finders[fold_of(sample, len(finders))] if sample.gold.coverage == "full" else weights)
+                    for sample in tqdm(samples, desc="Mentions", mininterval=2)]
         kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
         samples, analyses = [samples[i] for i in kept], [analyses[i] for i in kept]
         dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
@@ -70,7 +80,7 @@ class NetworkTrainer:
             model = NetworkModel.from_part(weights.part("ranker"), **dropouts)
             svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)] if model.kernel else []
         else:
-            model = self._new_model(analyses, dropouts)
+            model = self._new_model(samples, analyses, dropouts)
             svms = self._fit_anaphoricity(samples, analyses, weights)
         versions = defaultdict(list)
         for sample, analysis in tqdm(list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2):
@@ -78,6 +88,15 @@ class NetworkTrainer:
             versions[sample.gold.text] += self._lessons(sample, analysis, svm, model)
         self.fit(model, list(versions.values()))
         weights.put("ranker", model.to_part())
+
+    def _held_out_finders(self, samples: Sequence[Sample], weights: Weights) -> list[Weights]:
+        """The mention finder makes too few mistakes on its own training documents."""
+        finders = [Weights() for _ in range(self.mention_folds)]
+        for fold, finder in enumerate(finders):
+            FinderTrainer()([sample for sample in samples if sample.gold.coverage == "full"
+                             and fold_of(sample, len(finders)) != fold], finder)
+            finder.fill(weights)
+        return finders or [weights]
 
     def _fit_anaphoricity(
         self, samples: Sequence[Sample], analyses: Sequence[Analysis], weights: Weights
@@ -87,22 +106,33 @@ class NetworkTrainer:
             return []
         full = [i for i, sample in enumerate(samples) if sample.gold.coverage == "full"]
         chosen = {samples[i].gold.text: i for i in reversed(full or range(len(samples)))}.values()
-        return self.anaphoricity.fit([samples[i] for i in chosen], [analyses[i] for i in chosen], weights)
+        fitted = Weights()
+        held_out = self.anaphoricity.fit([samples[i] for i in chosen], [analyses[i] for i in chosen], fitted)
+        weights.fill(fitted)  # a classifier that was trained in an earlier step stays
+        return held_out
 
-    def _new_model(self, analyses: Sequence[Analysis], dropouts: dict[str, float]) -> NetworkModel:
+    def _new_model(
+        self, samples: Sequence[Sample], analyses: Sequence[Analysis], dropouts: dict[str, float]
+    ) -> NetworkModel:
         scope = Scope(self.recent_for_pronouns, self.recent_for_others, self.members, extended=True)
         templates = Templates(TEMPLATES)
         vocabulary = Vocabulary.count(
-            (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses), self.min_count)
+            (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses),
+            scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)))
         paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
         n_dense, n_pair_dense = 2 * analyses[0].lexicon.vectors.shape[1], 0
+        encoder, projection = None, {}
+        if self.encoder:
+            encoder, projection = fit_context(samples, analyses, self.encoder, self.encoder_cache)
+            n_dense += projection["axes"].shape[1]
+            n_pair_dense = len(encoder["channels"]) + N_SIMILARITIES
         shape = Shape(len(vocabulary), PATH_BASE + len(paths), n_dense, n_pair_dense,
                       self.mention_width, self.width, self.hidden)
         model = NetworkModel({
             "scope": asdict(scope), "shape": shape._asdict(), "templates": TEMPLATES,
-            "kernel": self.anaphoricity and self.anaphoricity.kernel, "encoder": self.encoder,
-            "link_bias": self.link_bias, "temperature": self.temperature,
-        }, vocabulary, paths, **dropouts)
+            "kernel": self.anaphoricity and self.anaphoricity.kernel, "encoder": encoder,
+            "networks": self.networks, "link_bias": self.link_bias, "temperature": self.temperature,
+        }, vocabulary, paths, projection, **dropouts)
         initialized(model.network)
         return model
 
@@ -110,21 +140,26 @@ class NetworkTrainer:
         self, sample: Sample, analysis: Analysis, svm: TreeSvm | None, model: NetworkModel
     ) -> list[Lesson]:
         scores = svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
-        inputs = model.inputs(analysis)
-        copies = [swapped(analysis)] if self.swap else []
+        encoder = model.meta["encoder"]
+        context = model.context(analysis, encoder and encoded(analysis, encoder, self.encoder_cache))
+        # The encoder has read the original words, so a swapped copy would contradict it.
+        copies = [analysis, swapped(analysis)] if self.swap and not encoder else [analysis]
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
             copies.append(with_speakers(sample, analysis))
-        return [Lesson(sample, analysis, scores, inputs), *(
-            Lesson(sample, copy, scores, MentionInputs(model, copy, inputs.context)) for copy in copies
-        )]
+        return [Lesson(sample, copy, scores, MentionInputs(model, copy, context)) for copy in copies]
 
     def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
-        """Each epoch takes one version of each document."""
-        table: Any = model.network.get_ref("option_features")
-        unused = [i for i, name in enumerate(feature_names()) if name.startswith(tuple(self.without))]
+        """Each epoch takes one version of each document. Each network meets them in its own order."""
+        names = [*feature_names(), *["paths"] * (model.shape.n_option_features - PATH_BASE)]
+        unused = [i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)]
+
+        def silence() -> None:
+            for member in model.members:
+                member.get_ref("option_features").get_param("E")[unused] = 0
 
         def epoch(number: int) -> Iterator[float]:
-            table.get_param("E")[unused] = 0
+            silence()
+            model.stacked(refresh=True)
             pieces: list[Piece] = []
             for lessons in documents:
                 lesson = lessons[np.random.randint(len(lessons))]
@@ -133,24 +168,31 @@ class NetworkTrainer:
                 if rollout:
                     n = len(rollout.queries) - 1
                     pieces += [(lesson, rollout, start, min(start + 32, n)) for start in range(0, n, 32)]
-            batch: list[Piece] = []
-            for count, i in enumerate(np.random.permutation(len(pieces)), 1):
-                batch.append(pieces[i])
-                if sum(end - start for *_, start, end in batch) >= self.batch_size or count == len(pieces):
-                    yield self._learn(model, batch)
-                    table.get_param("E")[unused] = 0
-                    batch = []
+            for batches in zip(*(self._batches(pieces) for _ in model.members), strict=False):
+                yield float(np.mean([self._learn(*pair) for pair in zip(model.members, batches, strict=True)]))
+                silence()
 
         optimize(model.network, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
                  weight_decay=self.weight_decay, average=self.average, title="Ranker")
-        table.get_param("E")[unused] = 0
+        model.stacked(refresh=True)
 
-    def _learn(self, model: NetworkModel, pieces: list[Piece]) -> float:
+    def _batches(self, pieces: list[Piece]) -> Iterator[list[Piece]]:
+        batch, size = [], 0
+        for i in np.random.permutation(len(pieces)):
+            batch.append(pieces[i])
+            size += pieces[i][3] - pieces[i][2]
+            if size >= self.batch_size:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _learn(self, network: Model, pieces: list[Piece]) -> float:
         batch, right, queries, side_targets = _assemble(pieces)
         by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
         weight = np.repeat([by_coverage[piece[0].sample.gold.coverage] for piece in pieces],
                            [end - start for *_, start, end in pieces]) / self.batch_size
-        (scores, side), backprop = model.network.begin_update(batch)
+        (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
         # Softmax-margin: a wrong option must lose by the cost of its kind of error.
         anaphoric = np.repeat(~right[queries[:-1]], size)

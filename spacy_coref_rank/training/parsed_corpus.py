@@ -48,7 +48,7 @@ class ParsedCorpus:
     def _read(self, vocab: Vocab) -> Iterator[Example]:
         for path in self.paths:
             references = [doc for doc in read_docs(path, vocab) if len(doc)]
-            for base in self.bases:
+            for base in dict.fromkeys(self.bases):
                 parses = self._parses(references, base, path).get_docs(vocab)
                 for predicted, reference in zip(parses, references, strict=True):
                     self._give_gold(predicted, reference)

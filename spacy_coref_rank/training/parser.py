@@ -14,7 +14,7 @@ from ..syntax.labels import PUNCTUATION
 from ..syntax.parser import TEMPLATES, candidates
 from ..weights import Weights
 from .gold import Sample
-from .loop import optimize
+from .loop import optimize, scaled_count
 
 
 def _gold_chains(sample: Sample) -> dict[tuple[int, int], str]:
@@ -49,12 +49,13 @@ class ParserTrainer:
                     labels += [gold.get(span, "") for span in zip(start, end, strict=True)]
         if not any(labels):
             raise ValueError("The parser needs a corpus with constituency trees, and this has none.")
+        min_count = scaled_count(self.min_count, len(labels))
         counts = Counter(label for label in labels if label)
-        chains = sorted(chain for chain in counts if counts[chain] >= min(10, self.min_count))
+        chains = sorted(chain for chain in counts if counts[chain] >= min(10, min_count))
         column = {chain: i for i, chain in enumerate(chains, 1)}
         # A rare chain is taught as its lowest label.
         targets = np.array([column.get(label) or column.get(label.split("+")[-1], 0) for label in labels])
-        vocabulary = Vocabulary.count(keys, self.min_count)
+        vocabulary = Vocabulary.count(keys, min_count)
         classifier = FeatureClassifier(TEMPLATES, vocabulary, self.width, len(chains) + 1,
                                        self.dropout).randomised()
         rows: Array = np.concatenate([vocabulary.rows(batch) for batch in keys])

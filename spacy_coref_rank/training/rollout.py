@@ -40,8 +40,9 @@ class Lesson:
         self.clusters = self.sample.clusters_of(mentions)
         self.taught = self.clusters != UNJUDGED
         if gold.coverage == "pairs":
-            starts = self.analysis.words.start_char[mentions["head"]]
-            self.taught &= (starts == gold.extra["pronoun"][0]) & (mentions["pronoun_type"] > 0)
+            # The pronoun, and the marked names after it in its sentence, which may take it up.
+            after = self.analysis.words.start_char[mentions["head"]] >= gold.extra["pronoun"][0]
+            self.taught &= after & (mentions["sentence"] == mentions["sentence"][after.argmax()])
         self.side_targets = self._side_targets()
 
     def _side_targets(self) -> Array:
@@ -65,8 +66,9 @@ class Lesson:
         if n > 1:
             members, first = self.clusters[options.members[: options.n_pairs]], options.table["first_pair"][1:n]
             if self.sample.gold.coverage == "pairs" and own not in self.clusters[:k]:
-                # No antecedent is marked, so anything but the names that it is not may be right.
-                return np.append(True, np.add.reduceat(members >= 0, first) == 0)
+                # Unless its name follows, anything but the mentions that it is not may be right.
+                is_cataphor = options.mentions["pronoun_type"][k] > 0 and own in self.clusters[k + 1:]
+                return np.append(True, (np.add.reduceat(members >= 0, first) == 0) & (not is_cataphor))
             if own >= 0:
                 hits = np.add.reduceat(members == own, first) * options.allowed[1:n]
                 share = hits / np.maximum(np.add.reduceat(members != UNJUDGED, first), 1)

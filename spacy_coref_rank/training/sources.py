@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,25 @@ from pathlib import Path
 from ..corpora import gap
 from ..corpora.document import BrokenMentions, Document
 from ..corpora.encoding import read_lines, read_text
-from ..corpora.files import read_corpus, write_corpus
+from ..corpora.files import atomic, read_corpus, write_corpus
 from ..corpora.penn import add_trees, parse_trees, read_penn
 from ..errors import CorpusError
 
 NON_COMMERCIAL = {"essay", "fiction", "letter", "podcast", "whow"}
 SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}
 SPLITS = ("train", "dev", "test")
+# For each archive in project.yml: where a part lies upstream, and where it goes.
+ARCHIVES = {
+    "gum": {part: f"gum/{part}" for part in ("splits.md", "dep/", "const/", "coref/ontogum/conllu/")},
+    "litbank": {"coref/conll/": "litbank/coref/conll/"},
+    "litbank-splits": {"data/litbank_tenfold_splits/0/": "litbank/splits/"},
+    "gap": {"gap-": "gap/gap-"},
+    "masc": {"1/ptb/": "masc-treebank/"},
+    "ssa-names": {"raw-data/": "lexicons/ssa-names/"},
+    "english-wordnet": {"src/yaml/": "lexicons/english-wordnet/"},
+    "gendered-words": {"gendered_words.json": "lexicons/gendered-words/gendered_words.json"},
+    "nicknames": {"names.csv": "lexicons/nicknames/names.csv"},
+}
 
 
 def data_folder(default: Path) -> Path:
@@ -30,27 +43,37 @@ def genre(name: str) -> str:
     return name.split("_")[1]
 
 
-def _files(data: Path, pattern: str) -> list[Path]:
-    skipped = ("GUM_reddit_", "GENTLE_")  # upstream has them: one blanked out, one out of domain
-    return sorted(path for path in data.glob(pattern) if not path.name.startswith(skipped))
-
-
-def checksums(data: Path, pattern: str) -> dict[str, str]:
+def checksum(path: Path) -> str:
     """Line ends are ignored, since git may convert them."""
-    return {
-        path.relative_to(data).as_posix():
-            hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
-        for path in _files(data, pattern)
-    }
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def unpack(assets: Path, expected: Path) -> None:
+    """Take the expected files out of the downloaded archives, laid out as ``COREF_DATA`` is."""
+    missing = {name for name in json.loads(read_text(expected)) if not (assets / name).exists()}
+    for name, places in ARCHIVES.items():
+        archive = assets / "archives" / f"{name}.zip"
+        if not missing or not archive.exists():
+            continue
+        try:
+            with zipfile.ZipFile(archive) as file:
+                for member in file.namelist():
+                    inner = member.partition("/")[2]  # less the folder named for the commit
+                    for source, target in places.items():
+                        if inner.startswith(source) and (local := target + inner[len(source):]) in missing:
+                            with atomic(assets / local) as out:
+                                out.write(file.read(member))
+        except zipfile.BadZipFile as error:
+            raise CorpusError(f"{archive} is damaged ({error}). Delete it and run 'spacy project assets'.") from error
 
 
 def verify(data: Path, expected: Path) -> None:
     """``expected`` maps each file's path under ``data`` to its checksum, or to null for any."""
     faults = []
-    for name, checksum in json.loads(read_text(expected)).items():
+    for name, wanted in json.loads(read_text(expected)).items():
         if not (data / name).is_file():
             faults.append(f"{data / name} is missing")
-        elif checksum and checksums(data, name)[name] != checksum:
+        elif wanted and checksum(data / name) != wanted:
             faults.append(f"{data / name} is altered")
     if faults:
         more = f"\n... and {len(faults) - 5} more" if len(faults) > 5 else ""
@@ -107,15 +130,14 @@ def _corpora(data: Path, broken: BrokenMentions) -> Iterator[tuple[str, list[Doc
 
 
 def _masc(data: Path) -> Iterator[Document]:
-    for file in _files(data, "masc-treebank/*.mrg"):
+    for file in sorted(data.glob("masc-treebank/*.mrg")):
         try:
             yield read_penn(file)
         except CorpusError as error:  # one upstream file has more closing than opening brackets
             print(f"Left out a broken file: {error}", file=sys.stderr)
 
 
-def convert(data: Path, output: Path, expected: Path) -> None:
-    verify(data, expected)
+def convert(data: Path, output: Path) -> None:
     broken = BrokenMentions(skip=True)
     for name, documents in _corpora(data, broken):
         write_corpus(output / f"{name}.spacy", documents, "spacy")

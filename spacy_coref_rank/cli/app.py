@@ -1,0 +1,38 @@
+"""The command's entry point. Status 0: done. 1: bad input or a failure. 2: wrong usage."""
+
+import os
+import sys
+import warnings
+
+import typer
+
+from .common import say
+from .corpus_commands import convert, evaluate, train
+from .resolve import resolve
+
+app = typer.Typer(
+    help="English coreference resolution.\n\n\b\nExamples:\n  coref-rank resolve story.txt\n"
+         "  coref-rank convert corpus.conll corpus.spacy\n  coref-rank evaluate corpus.spacy",
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (resolve, convert, evaluate, train):
+    app.command()(command)
+
+
+def run(application: typer.Typer, arguments: list[str] | None = None) -> None:
+    """Bad input gets one line on standard error, not a traceback."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            application(arguments)
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (ValueError, OSError, ImportError) as error:
+        say(f"error: {error}")
+        sys.exit(1)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    run(app, arguments)

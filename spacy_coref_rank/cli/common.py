@@ -1,0 +1,53 @@
+"""Options and messages that the commands share."""
+
+import codecs
+import json
+import sys
+from collections.abc import Sequence
+from enum import Enum
+from typing import Annotated, Any
+
+import typer
+
+
+class CorpusFormat(str, Enum):
+    conll = "conll"
+    conllu = "conllu"
+    jsonl = "jsonl"
+    spacy = "spacy"
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError:
+        raise typer.BadParameter(f"{name!r} is no encoding; try utf-8, utf-16 or cp1252.") from None
+
+
+Base = Annotated[str, typer.Option(help="The spaCy pipeline that parses: a name or a folder.")]
+Pretrained = Annotated[str | None, typer.Option(help="fast (the default), accurate, or a folder of weights.")]
+Encoding = Annotated[str | None, typer.Option(
+    help="The input's encoding. Default: UTF-8 or UTF-16, else Windows-1252 with a warning.",
+    callback=_known_encoding)]
+From = Annotated[CorpusFormat | None, typer.Option("--from", help="The input format. Default: by its ending.")]
+SkipBroken = Annotated[bool, typer.Option("--skip-broken", help="Skip broken mentions, and count them.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+BASE = "en_core_web_sm"
+
+
+def say(message: object) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(str(message), file=sys.stderr)
+
+
+def ranker_settings(**settings: Any) -> str:
+    """Those that were given, as JSON."""
+    return json.dumps({name: value for name, value in settings.items() if value is not None})
+
+
+def report_skipped(skipped: Sequence[Exception]) -> None:
+    for error in skipped:
+        say(f"skipped: {error}")
+    if skipped:
+        say(f"Skipped {len(skipped)} broken mention{'s' * (len(skipped) != 1)}.")

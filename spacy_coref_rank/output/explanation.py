@@ -1,0 +1,77 @@
+"""Why a mention got its link."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Span, Token
+
+N_OPTIONS, N_EVIDENCE = 5, 5
+
+
+class Option(NamedTuple):
+    antecedent: Span | None  # the cluster's latest mention; None for "new"
+    score: float
+    evidence: list[tuple[str, float]]  # features and what each adds to the raw score, largest first
+    path: list[str]  # phrase labels from the mention to the antecedent
+
+
+@dataclass(repr=False)
+class Explanation:
+    """``antecedent`` is the option taken, and ``options`` are the best few, best first."""
+
+    mention: Span
+    antecedent: Span | None
+    anaphoricity: float | None
+    options: list[Option]
+
+    def __str__(self) -> str:
+        outcome = "is new" if self.antecedent is None else f"refers to {_quoted(self.antecedent)}"
+        lines = [f"{_quoted(self.mention)} {outcome}"]
+        if self.anaphoricity is not None:
+            lines.append(f"anaphoricity {self.anaphoricity:.2f}")
+        for option in self.options:
+            lines.append(f"{option.score:5.2f}  {'new' if option.antecedent is None else _quoted(option.antecedent)}")
+            if option.path:
+                lines.append(f"       path: {' '.join(option.path)}")
+            lines += [f"       {weight:+.2f}  {name}" for name, weight in option.evidence]
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+
+def _quoted(span: Span) -> str:
+    return f'"{" ".join(span.text.split())}" (token {span.start})'
+
+
+def explain(nlp: Language, span: Span | Token) -> Explanation:
+    """Rank the span's Doc again, and report on the mention that the span is. The Doc is not changed."""
+    from ..pipeline.anaphoricity import locate
+    from ..pipeline.coref_ranker import ranker_of
+
+    ranker, doc = ranker_of(nlp), span.doc
+    mention = doc[span.i:span.i + 1] if isinstance(span, Token) else span
+    ranker.check(doc)
+    analysis = ranker.analyse([doc])
+    spans = [doc[start:end] for start, end in next(locate(analysis, 1)).tokens.tolist()]
+    places = [(other.start, other.end) for other in spans]
+    if (mention.start, mention.end) not in places:
+        near = [_quoted(other) for other in spans if other.start < mention.end and mention.start < other.end]
+        raise ValueError(f"{_quoted(mention)} is no mention." + f" These overlap it: {', '.join(near[:5])}." * bool(near))
+    wanted, node = places.index((mention.start, mention.end)), analysis.mentions["node"]
+    found: dict[int, Option] = {}
+
+    def observe(k: int, options: Any, scorer: Any, probabilities: Any) -> None:
+        for o in (-probabilities).argsort(kind="stable")[:N_OPTIONS] if k == wanted else ():
+            if probabilities[o] > 0:
+                j = options.nearest[o]
+                evidence = sorted(scorer.evidence(k, options, o), key=lambda item: -abs(item[1]))
+                found[options.cluster[o] if o else k] = found.get(options.cluster[o] if o else k) or Option(
+                    spans[j] if o else None, float(probabilities[o]), evidence[:N_EVIDENCE],
+                    analysis.forest.path(node[k], node[j]) if o else [])
+
+    ranking = ranker.rank(analysis, [doc], observe)
+    taken = found.get(ranking.decisions.cluster[wanted])
+    return Explanation(mention, taken.antecedent if taken else None,
+                       None if ranking.anaphoricity is None else float(ranking.anaphoricity[wanted]),
+                       list(found.values()))

@@ -1,0 +1,42 @@
+"""Personal pronouns as the output code needs them."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from ..mentions.wordlists import PERSONAL_PRONOUNS
+
+SUBJECT, OBJECT, DETERMINER, POSSESSIVE, REFLEXIVE = range(5)
+_PERSONS = {"I": 1, "we": 1, "you": 2}
+
+
+class Pronoun(NamedTuple):
+    base: str  # the subject form
+    case: int
+
+    @property
+    def person(self) -> int:
+        return _PERSONS.get(self.base, 3)
+
+
+_PRONOUNS = {word: Pronoun(base, case) for base, forms in PERSONAL_PRONOUNS.items()
+             for case, words in enumerate(forms) for word in words.split()}
+
+
+def plain(token: Token) -> str:
+    return token.lower_.replace("’", "'")
+
+
+def pronoun_of(token: Token) -> Pronoun | None:
+    """None for look-alikes: the US, a mine, Henry I."""
+    pronoun = _PRONOUNS.get(plain(token))
+    if pronoun is None or token.tag_ in ("POS", "VBZ", "CD"):
+        return None
+    modified = any(child.dep_ in ("det", "compound", "amod") for child in token.lefts)
+    if token.tag_.startswith("NN") and (modified or token.is_upper and len(token) > 1):
+        return None
+    return pronoun
+
+
+def as_pronoun(span: Span) -> Pronoun | None:
+    return pronoun_of(span[0]) if len(span) == 1 else None

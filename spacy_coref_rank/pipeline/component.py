@@ -1,0 +1,223 @@
+"""What the three components share: checks, batching, training and serialisation."""
+
+import sys
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import raise_error
+
+from ..errors import WeightsError
+from ..weights import FORMAT, Weights
+from . import extensions, storage
+
+BATCH_TOKENS = 20_000
+SETTINGS_FILE = "component.json"
+_ADD_BASE = ("Add it after them, as in spacy.load('en_core_web_sm').add_pipe({name!r}), or give a "
+             "blank pipeline that model's 'tok2vec', 'tagger' and 'parser' with source=.")
+
+
+def choose(setting: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise ValueError(f"{setting} is {value!r}; choose from {', '.join(map(repr, choices))}.")
+    return value
+
+
+def has_words(doc: Doc) -> bool:
+    return not all(token.is_space for token in doc)
+
+
+class Component:
+    """A batch learner: it is fitted in ``initialize`` and has no ``update``."""
+
+    def __init__(self, nlp: Language, name: str, pretrained: str | None) -> None:
+        if nlp.lang != "en":
+            raise ValueError(
+                f"{name} handles English only, and this pipeline's language is {nlp.lang!r}. Add it "
+                "to an English pipeline with a tagger and a parser, such as en_core_web_sm."
+            )
+        self.name, self.weights = name, Weights.open(pretrained)
+        self._nlp: Callable[[], Language | None] = weakref.ref(nlp)
+        self.error_handler = raise_error
+        extensions.register()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_nlp": type(None)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        extensions.register()  # this may be a new process
+
+    def predict(self, docs: Sequence[Doc]) -> Any:
+        """The annotations of Docs that each have a word. The Docs are left as they are."""
+        raise NotImplementedError
+
+    def set_annotations(self, docs: Sequence[Doc], predicted: Any) -> None:
+        raise NotImplementedError
+
+    def clear(self, doc: Doc) -> None:
+        """Annotate a Doc that has no word."""
+        raise NotImplementedError
+
+    def parts(self) -> list[str]:
+        """The weights that the component runs on."""
+        raise NotImplementedError
+
+    def default_trainers(self) -> list[Any]:
+        raise NotImplementedError
+
+    def can_learn_from(self, reference: Doc) -> bool:
+        return bool(storage.cluster_keys(reference))
+
+    def check(self, doc: Doc) -> None:
+        missing = [part for part, attribute in (("tagger", "TAG"), ("parser", "DEP"))
+                   if not doc.has_annotation(attribute)]
+        if missing:
+            raise ValueError(f"{self.name} needs a tagger and a parser, and no {' or '.join(missing)} "
+                             f"has run on this Doc. {_ADD_BASE.format(name=self.name)}")
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        worded = []
+        for doc in docs:
+            if has_words(doc):
+                self.check(doc)
+                worded.append(doc)
+            else:
+                self.clear(doc)
+        if worded:
+            self.set_annotations(worded, self.predict(worded))
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        batch: list[Doc] = []
+        tokens = 0
+        for doc in stream:
+            batch.append(doc)
+            tokens += len(doc)
+            if len(batch) >= batch_size or tokens >= BATCH_TOKENS:
+                yield from self._flush(batch)
+                batch, tokens = [], 0
+        yield from self._flush(batch)
+
+    def _flush(self, batch: list[Doc]) -> Iterator[Doc]:
+        """If a batch fails, only the Docs at fault go to the error handler."""
+        try:
+            self._annotate(batch)
+        except Exception as error:
+            if len(batch) == 1 or self.error_handler is raise_error:
+                self.error_handler(self.name, self, batch, error)
+            else:
+                for doc in batch:
+                    yield from self._flush([doc])
+        else:
+            yield from batch
+
+    def set_error_handler(self, error_handler: Callable) -> None:
+        self.error_handler = error_handler
+
+    def get_error_handler(self) -> Callable:
+        return self.error_handler
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None,
+        start: list[str] | None = None, trainers: dict[str, Any] | None = None,
+    ) -> None:
+        """Fit on the examples, if they are annotated; ``nlp.initialize()`` alone changes nothing.
+
+        ``start`` names folders or bundled models that supply the parts which are missing.
+        ``trainers`` run in the order of their names. A stage that has weights is continued.
+        """
+        examples = [example for example in get_examples() if has_words(example.reference)]
+        if not trainers and not any(self.can_learn_from(eg.reference) for eg in examples):
+            return
+        from ..training.gold import Sample
+
+        for source in start or ():
+            weights = Weights.open(source)
+            weights.require_any()
+            self.weights.fill(weights)
+        self.weights.fill(Weights.open("fast"), ("lexicon", "parser"))
+        samples = [Sample.of(example) for example in self._parsed(examples, nlp)]
+        for trainer in [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers():
+            trainer(samples, self.weights)
+        if "mentions" in self.parts():
+            self._report(samples)
+
+    def _report(self, samples: Sequence[Any]) -> None:
+        losses: Counter[str] = Counter()
+        examples = []
+        for sample in {sample.gold.text: sample for sample in samples}.values():
+            lost = sample.lost_mentions(sample.analysis(self.weights).spans._asdict())
+            losses.update(cause for cause, _ in lost)
+            losses["all"] += len(sample.chains.start)
+            examples += [f"  {sample.gold.id} {list(at)} {sample.gold.text[slice(*at)][:60]!r} {cause}"
+                         for cause, at in lost[:1]]
+        print(f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the tokens "
+              f"around them are used) and {losses['matches no candidate']} match no candidate (they "
+              "cannot be learned)." + " For example:" * bool(examples), *examples[:5], sep="\n",
+              file=sys.stderr)
+
+    def _parsed(self, examples: list[Example], nlp: Language | None) -> Iterator[Example]:
+        """spaCy hands over unparsed Docs and disables frozen components, so run them here."""
+        earlier = nlp.components[: nlp.component_names.index(self.name)] if nlp else []
+        for example in examples:
+            doc = example.predicted
+            if not doc.has_annotation("DEP"):
+                doc = doc.copy()
+                for _, component in earlier:
+                    doc = doc if isinstance(component, Component) else component(doc)
+            self.check(doc)
+            yield Example(doc, example.reference)
+
+    def state(self) -> dict[str, Any]:
+        """Settings to save beside the weights."""
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """The reverse of ``state``."""
+
+    def _saved_parts(self) -> list[str]:
+        """An untrained component saves what it has."""
+        return [name for name in self.parts() if name in self.weights or self.weights.is_pretrained]
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        state = {"format": FORMAT, **self.state()}
+        self.weights.to_disk(Path(path), self._saved_parts())
+        srsly.write_json(Path(path) / SETTINGS_FILE, state)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        file = Path(path) / SETTINGS_FILE
+        try:
+            state = srsly.read_json(file)
+        except ValueError as error:
+            raise WeightsError(f"{file} is missing or damaged ({error}).") from error
+        self._restore(state, str(file))
+        self.weights = Weights.open(Path(path))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = {name: self.weights.data(name) for name in self._saved_parts()}
+        return srsly.msgpack_dumps({"state": {"format": FORMAT, **self.state()}, "parts": parts})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        message = srsly.msgpack_loads(data)
+        self._restore(message["state"], f"The saved {self.name}")
+        self.weights = Weights()
+        for name, part in message["parts"].items():
+            self.weights.put(name, part)
+        return self
+
+    def _restore(self, state: dict[str, Any], source: str) -> None:
+        if state.get("format", FORMAT) > FORMAT:
+            raise WeightsError(f"{source} has format {state['format']}, and this release reads up to "
+                               f"{FORMAT}. Upgrade spacy-coref-rank.")
+        self.restore(state)

@@ -1,0 +1,42 @@
+"""The ``._`` attributes. They are registered when a component is made, not on import."""
+
+import warnings
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from . import trees, views
+
+
+def _resolved(doc: Doc) -> str:
+    from ..output.resolution import resolve
+
+    return resolve(doc).text
+
+
+_GETTERS: list[tuple[Any, str, Any]] = [
+    (Doc, "constituency_trees", trees.read_trees),
+    (Doc, "coref_clusters", views.clusters),
+    (Doc, "has_coref", views.has_coref),
+    (Doc, "coref_resolved", _resolved),
+    (Span, "is_coref", views.is_coref),
+    (Span, "coref_cluster", views.cluster_of),
+    (Span, "coref_score", views.score),
+    (Span, "coref_candidates", views.candidates),
+    (Span, "anaphoricity", views.anaphoricity),
+    (Token, "in_coref", views.in_coref),
+    (Token, "coref_clusters", views.clusters_at),
+]
+
+
+def register() -> None:
+    taken = []
+    for owner, name, getter in _GETTERS:
+        if owner.has_extension(name) and owner.get_extension(name)[2] is not getter:
+            taken.append(f"{owner.__name__}._.{name}")
+        owner.set_extension(name, getter=getter, force=True)
+    if not Span.has_extension("speaker"):
+        Span.set_extension("speaker", default=None)
+    if taken:
+        warnings.warn(f"spacy-coref-rank replaces {', '.join(taken)}, which another library had "
+                      "registered.", stacklevel=2)

@@ -1,0 +1,16 @@
+"""Loading a ranker, of whichever kind its file says."""
+
+from ..weights import Part
+from .decoder import RankingModel
+
+
+def load_ranker(part: Part, encoder: str | None = None) -> RankingModel:
+    if part.meta["scorer"] == "network":
+        from .network_scorer import NetworkModel
+
+        model = NetworkModel.from_part(part)
+        model.encoder_name = encoder
+        return model
+    from .svm_scorers import SCORERS
+
+    return SCORERS[part.meta["scorer"]](part)

@@ -1,0 +1,87 @@
+"""Train the two pair classifiers, on Soon et al.'s instances.
+
+Each anaphor gives one positive, its nearest antecedent, and a negative per mention in between.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import offsets_of
+from ..learning.features import Vocabulary
+from ..ranking.catalogue import PATH_BASE
+from ..ranking.paper_features import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
+from ..ranking.svm_scorers import MentionPair, SingleCandidate
+from ..weights import Part, Weights
+from .cluster_ranker import analysed, gold_walk
+from .gold import Sample
+
+_TOO_FEW = "A pair classifier needs a corpus with both coreferent and other pairs of mentions."
+
+
+@dataclass
+class MentionPairTrainer:
+    """Rahman and Ng's baseline: a linear SVM over the 39 features."""
+
+    cost: float | None = None
+
+    def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        from scipy.sparse import csr_matrix
+        from sklearn.svm import LinearSVC
+
+        documents, uses = analysed(samples, weights), (AS_ANAPHOR, AS_CANDIDATE)
+        vocabulary = Vocabulary.count((attribute_keys(a.mentions, use) for _, a in documents for use in uses), 1)
+        rows, labels = [], []
+        for sample, analysis in documents:
+            anaphor, candidate = (PATH_BASE + vocabulary.rows(attribute_keys(analysis.mentions, use)) for use in uses)
+            for k, options, right in gold_walk(sample, analysis, MentionPair.scope):
+                if n := int(right.argmax()):
+                    rows.append(np.hstack([options.ids[: options.offsets[n + 1]].reshape(n, -1),
+                                           np.tile(anaphor[k], (n, 1)), candidate[options.nearest[1:n + 1]]]))
+                    labels.append(right[1:n + 1])
+        if len(rows) == sum(map(len, rows)):
+            raise ValueError(_TOO_FEW)
+        ids = np.concatenate(rows)
+        matrix = csr_matrix((np.ones(ids.size), ids.ravel(), offsets_of([ids.shape[1]] * len(ids))),
+                            (len(ids), PATH_BASE + len(vocabulary)))
+        svc = LinearSVC(loss="hinge", dual=True, C=self.cost or 1 / ids.shape[1], tol=0.01, max_iter=5000,
+                        random_state=0).fit(matrix, np.concatenate(labels))
+        learned = svc.coef_[0].astype(np.float32)
+        weights.put("ranker", Part(
+            {"scorer": "mention_pair", "kernel": None, "bias": float(svc.intercept_[0])},
+            {"keys": vocabulary.keys, "options": learned[:PATH_BASE], "own": learned[PATH_BASE:]},
+        ))
+
+
+@dataclass
+class SingleCandidateTrainer:
+    """Kong and Zhou's resolver. ``filter`` names the anaphoricity kernel that goes in front of it."""
+
+    filter: str | None = None
+    cost: float = 1.0
+    gamma: float = 1.0
+
+    def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        from sklearn.svm import SVC
+
+        seen: Counter[tuple[bytes, bool]] = Counter()
+        for sample, analysis in analysed(samples, weights):
+            features = YangFeatures(analysis.mentions)
+            for k, options, right in gold_walk(sample, analysis, SingleCandidate.scope):
+                if not right[0]:
+                    candidates, table = features(k, options)
+                    labels = right[candidates]
+                    end = int(labels.argmax()) + 1 if labels.any() else 0
+                    seen.update(zip(map(bytes, table[:end]), labels[:end].tolist(), strict=True))
+        if len({label for _, label in seen}) < 2:
+            raise ValueError(_TOO_FEW)
+        # Repeats of an instance are one instance with their count as its weight: the same SVM.
+        table = np.array([np.frombuffer(row, np.int8) for row, _ in seen])
+        svc = SVC(C=self.cost, gamma=self.gamma).fit(table, [label for _, label in seen], list(seen.values()))
+        weights.put("ranker", Part(
+            {"scorer": "single_candidate", "kernel": self.filter, "gamma": self.gamma,
+             "bias": float(svc.intercept_[0])},
+            {"support": table[svc.support_], "dual": svc.dual_coef_[0]},
+        ))

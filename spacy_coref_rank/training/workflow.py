@@ -1,0 +1,100 @@
+"""The steps of ``project.yml`` that are not ``spacy train``. Not a public interface."""
+
+import json
+import shutil
+from pathlib import Path
+
+import spacy
+import typer
+
+from ..cli.app import run
+from ..weights import Weights
+from . import reproduce, sources, tables
+from .lexicon import build_lexicon
+from .parsed_corpus import ParsedCorpus
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _checked_data(assets: Path, checksums: Path) -> Path:
+    data = sources.data_folder(assets)
+    if data == assets:
+        sources.unpack(assets, checksums)
+    sources.verify(data, checksums)
+    return data
+
+
+@app.command()
+def check(assets: Path, checksums: Path, output: Path) -> None:
+    """Verify the data, and record its checksums so that the later steps rerun when it changes."""
+    data = _checked_data(assets, checksums)
+    found = {name: sources.checksum(data / name) for name in json.loads(checksums.read_text(encoding="utf-8"))}
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(json.dumps(found, indent=0), encoding="utf-8")
+
+
+@app.command()
+def convert(assets: Path, checksums: Path, output: Path) -> None:
+    sources.convert(_checked_data(assets, checksums), output)
+
+
+@app.command()
+def lexicon(assets: Path, vectors: str, output: Path) -> None:
+    if not spacy.util.is_package(vectors) and not Path(vectors).is_dir():
+        raise OSError(f"Training needs {vectors}. Run 'make setup-training', or: python -m spacy download {vectors}")
+    weights = Weights()
+    weights.put("lexicon", build_lexicon(sources.data_folder(assets) / "lexicons", vectors))
+    weights.to_disk(output, ["lexicon"])
+
+
+@app.command()
+def export(trained: Path, output: Path, parts: list[str]) -> None:
+    """Copy some parts of a trained pipeline into a folder of weights."""
+    Weights.open(trained).to_disk(output, parts)
+
+
+@app.command()
+def gather(output: Path, files: list[Path]) -> None:
+    output.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copyfile(file, output / file.name)
+
+
+@app.command()
+def bundle(training: Path, models: Path) -> None:
+    """Copy what has been trained into the package."""
+    for name, pattern in (("fast", "*.npz"), ("kernels", "*.npz"), ("accurate", "ranker.npz")):
+        gather(models / name, list((training / name).glob(pattern)))
+
+
+@app.command()
+def score_parser(model: Path, base: str, cache: str, corpora: list[str]) -> None:
+    """Labelled bracket scores, from gold tokens and sentences."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("constituency_parser", config={"pretrained": str(model)})
+    for corpus in corpora:
+        scores = nlp.evaluate(list(ParsedCorpus([corpus], [base], ["tokens"], cache)(nlp)))
+        print(corpus, *(f"{x.upper()} {100 * scores[f'brackets_{x}']:.1f}" for x in "prf"))
+
+
+@app.command()
+def rahman_ng(model: Path, test: str, base: str, cache: str, output: Path) -> None:
+    reproduce.score_with_gold_mentions(model, test, base, cache, output)
+
+
+@app.command()
+def kong_zhou(domain: str, configs: Path, corpus: Path, base: str, cache: str, folds: int, output: Path) -> None:
+    (chosen,) = (name for name in reproduce.DOMAINS if name.startswith(domain))
+    corpora = [str(corpus / f"{split}.spacy") for split in sources.SPLITS]
+    reproduce.cross_validate(configs, corpora, base, cache, chosen, folds, output)
+
+
+@app.command(name="tables")
+def write_tables(folder: Path, output: Path) -> None:
+    text = f"## Rahman and Ng\n\n{tables.rahman_ng(folder)}\n## Kong and Zhou\n\n{tables.kong_zhou(folder)}"
+    output.write_text(text, encoding="utf-8")
+    print(text)
+
+
+if __name__ == "__main__":
+    run(app)
