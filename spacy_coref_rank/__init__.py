@@ -16,8 +16,19 @@ if TYPE_CHECKING:
     from .pipeline.views import Candidate, Cluster
 
 __all__ = [
-    "Candidate", "Cluster", "CorpusError", "Edit", "Explanation", "LongResult", "Resolution", "Tree",
-    "WeightsError", "explain", "render", "resolve", "resolve_long",
+    "Candidate",
+    "Cluster",
+    "CorpusError",
+    "Edit",
+    "Explanation",
+    "LongResult",
+    "Resolution",
+    "Tree",
+    "WeightsError",
+    "explain",
+    "render",
+    "resolve",
+    "resolve_long",
 ]
 _MODULES = {
     "errors": ("CorpusError", "WeightsError"),

@@ -27,8 +27,13 @@ def anaphoricity_part(kernel: str) -> str:
 
 class Analysis:
     def __init__(
-        self, words: Words, weights: Weights, *, phrases: Phrases | None = None,
-        spans: Spans | None = None, speakers: Sequence[SpeakerSpan] = (),
+        self,
+        words: Words,
+        weights: Weights,
+        *,
+        phrases: Phrases | None = None,
+        spans: Spans | None = None,
+        speakers: Sequence[SpeakerSpan] = (),
         known: KnownPhrases | None = None,
     ) -> None:
         self.words, self.weights, self.speakers = words, weights, speakers
@@ -37,8 +42,13 @@ class Analysis:
 
     @classmethod
     def of_docs(
-        cls, docs: Sequence[Doc], weights: Weights, *, mentions: str | None = None,
-        known: KnownPhrases | None = None, one_document: bool = False,
+        cls,
+        docs: Sequence[Doc],
+        weights: Weights,
+        *,
+        mentions: str | None = None,
+        known: KnownPhrases | None = None,
+        one_document: bool = False,
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
         words = Words.from_docs(docs, one_document=one_document)
@@ -46,14 +56,23 @@ class Analysis:
         for piece, doc in enumerate(docs):
             if turns := storage.read_speakers(doc):
                 places = _places(words, piece, [turn[:2] for turn in turns])
-                speakers += [(start, end, turn[2])
-                             for (start, end), turn in zip(places, turns, strict=True) if start < end]
+                speakers += [
+                    (start, end, turn[2])
+                    for (start, end), turn in zip(places, turns, strict=True)
+                    if start < end
+                ]
         spans = None
         if mentions is not None:
             start, end = _group_places(words, docs, mentions)[:2]
             spans = given_spans(words, start, end)
-        return cls(words, weights, phrases=_given_phrases(words, docs, weights), spans=spans,
-                   speakers=speakers, known=known)
+        return cls(
+            words,
+            weights,
+            phrases=_given_phrases(words, docs, weights),
+            spans=spans,
+            speakers=speakers,
+            known=known,
+        )
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -70,11 +89,14 @@ class Analysis:
     @cached_property
     def spans(self) -> Spans:
         return self.given_spans or with_known_spans(
-            self.words, self.weights.load("mentions", MentionFinder)(self.words), self.known)
+            self.words, self.weights.load("mentions", MentionFinder)(self.words), self.known
+        )
 
     @cached_property
     def mentions(self) -> Array:
-        return describe(self.words, self.forest, self.spans, self.lexicon, self.speakers, self.known)
+        return describe(
+            self.words, self.forest, self.spans, self.lexicon, self.speakers, self.known
+        )
 
     @cached_property
     def trees(self) -> FocusTrees:
@@ -95,7 +117,11 @@ def _group_places(words: Words, docs: Sequence[Doc], key: str) -> tuple[Array, A
     """The word spans and labels of a span group; spans of whitespace alone have no words."""
     places, labels = [], []
     for piece, doc in enumerate(docs):
-        spans = list(doc.ents) if key == "ents" and key not in doc.spans else storage.read_group(doc, key)
+        spans = (
+            list(doc.ents)
+            if key == "ents" and key not in doc.spans
+            else storage.read_group(doc, key)
+        )
         found = _places(words, piece, [(span.start_char, span.end_char) for span in spans])
         for (start, end), span in zip(found, spans, strict=True):
             if start < end:
@@ -111,8 +137,13 @@ def _given_phrases(words: Words, docs: Sequence[Doc], weights: Weights) -> Phras
         return None
     start, end, labels = _group_places(words, docs, storage.TREES)
     bare = ~np.isin(words.sentence, words.sentence[start])
-    covered = np.cumsum(np.bincount(start, minlength=len(words) + 1)
-                        - np.bincount(end, minlength=len(words) + 1))[:-1] > 0
+    covered = (
+        np.cumsum(
+            np.bincount(start, minlength=len(words) + 1)
+            - np.bincount(end, minlength=len(words) + 1)
+        )[:-1]
+        > 0
+    )
     if (bare := bare & ~covered).any():
         parsed = weights.load("parser", Parser)(words)
         wanted = bare[parsed.start] & bare[parsed.end - 1]

@@ -19,8 +19,14 @@ from .pipeline.views import Cluster
 
 PIECE = 10_000  # characters other than whitespace, so that spacing moves no cut
 # Where to cut, best first: a paragraph break, a sentence end, any space.
-_CUTS = [re.compile(pattern) for pattern in (
-    r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*(?=\S)", r"[.!?][\"'”’)]*\s+(?=\S)", r"\s+(?=\S)")]
+_CUTS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*(?=\S)",
+        r"[.!?][\"'”’)]*\s+(?=\S)",
+        r"\s+(?=\S)",
+    )
+]
 
 
 class LongResult(NamedTuple):
@@ -44,15 +50,24 @@ class Reading:
         return [[self.offsets(mention) for mention in cluster] for cluster in self.clusters]
 
     def marks(self) -> list[Mark]:
-        return [Mark(*self.offsets(mention), cluster.i, cluster.main.text, self.score(mention))
-                for cluster in self.clusters for mention in cluster]
+        return [
+            Mark(*self.offsets(mention), cluster.i, cluster.main.text, self.score(mention))
+            for cluster in self.clusters
+            for mention in cluster
+        ]
 
-    def resolved(self, persons: Collection[int] = (3,), nominals: bool = False, min_score: float = 0.0) -> str:
+    def resolved(
+        self, persons: Collection[int] = (3,), nominals: bool = False, min_score: float = 0.0
+    ) -> str:
         resolver = Resolver(self.clusters, self.score, persons, nominals, min_score)
-        return apply_edits(self.text, (
-            (start + edit.start_char, start + edit.end_char, edit.replacement)
-            for doc, start in self.starts.items() for edit in resolver.edits(doc[:])
-        ))
+        return apply_edits(
+            self.text,
+            (
+                (start + edit.start_char, start + edit.end_char, edit.replacement)
+                for doc, start in self.starts.items()
+                for edit in resolver.edits(doc[:])
+            ),
+        )
 
 
 def piece_starts(text: str, size: int) -> Iterator[int]:
@@ -61,8 +76,10 @@ def piece_starts(text: str, size: int) -> Iterator[int]:
     yield 0
     while (match := window.match(text, start, visible_end)) and match.end() < visible_end:
         first = match.end() - len(match[0].lstrip())
-        cuts = (max((cut.end() for cut in pattern.finditer(text, first, match.end())), default=0)
-                for pattern in _CUTS)
+        cuts = (
+            max((cut.end() for cut in pattern.finditer(text, first, match.end())), default=0)
+            for pattern in _CUTS
+        )
         start = next((cut for cut in cuts if cut), match.end())
         yield start
 
@@ -70,16 +87,22 @@ def piece_starts(text: str, size: int) -> Iterator[int]:
 def _give_speakers(doc: Doc, start: int, length: int, speakers: Sequence[Turn]) -> None:
     for turn in speakers:
         if turn.start < start + length and turn.end > start:
-            storage.write_speaker(doc, max(turn.start - start, 0), min(turn.end - start, length), turn.speaker)
+            storage.write_speaker(
+                doc, max(turn.start - start, 0), min(turn.end - start, length), turn.speaker
+            )
 
 
-def read_long(nlp: Language, text: str, speakers: Sequence[Turn] = (), size: int = PIECE) -> Reading:
+def read_long(
+    nlp: Language, text: str, speakers: Sequence[Turn] = (), size: int = PIECE
+) -> Reading:
     ranker, starts = ranker_of(nlp), list(piece_starts(text, size))
     pieces = [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
     own = as_saved.own_components(nlp)
     earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
     docs = {}
-    for doc, start, piece in zip(as_saved.parse(nlp, pieces, batch_size=1), starts, pieces, strict=True):
+    for doc, start, piece in zip(
+        as_saved.parse(nlp, pieces, batch_size=1), starts, pieces, strict=True
+    ):
         if has_words(doc):
             _give_speakers(doc, start, len(piece), speakers)
             for component in earlier:
@@ -89,23 +112,36 @@ def read_long(nlp: Language, text: str, speakers: Sequence[Turn] = (), size: int
     if not docs:
         return Reading(text, {}, [], views.score)
     ranking = ranker.rank(ranker.analyse(list(docs), one_document=True), list(docs))
-    places = [(doc, *tokens) for doc, at in zip(docs, locate(ranking.analysis, len(docs)), strict=True)
-              for tokens in at.tokens.tolist()]
+    places = [
+        (doc, *tokens)
+        for doc, at in zip(docs, locate(ranking.analysis, len(docs)), strict=True)
+        for tokens in at.tokens.tolist()
+    ]
     groups = ranking.clusters(slice(None), ranker.singletons)
     scores = {places[i]: float(ranking.decisions.score[i]) for group in groups for i in group}
-    clusters = [Cluster(number, [Span(*places[i]) for i in group]) for number, group in enumerate(groups)]
+    clusters = [
+        Cluster(number, [Span(*places[i]) for i in group]) for number, group in enumerate(groups)
+    ]
     return Reading(text, docs, clusters, lambda span: scores.get((span.doc, span.start, span.end)))
 
 
-def read_many(nlp: Language, texts: Sequence[str], speakers: Sequence[Sequence[Turn]]) -> list[Reading]:
+def read_many(
+    nlp: Language, texts: Sequence[str], speakers: Sequence[Sequence[Turn]]
+) -> list[Reading]:
     """Short texts go through the pipeline together, and long ones piece by piece."""
-    short = [i for i, text in enumerate(texts) if len(text) <= PIECE or len(list(piece_starts(text, PIECE))) == 1]
+    short = [
+        i
+        for i, text in enumerate(texts)
+        if len(text) <= PIECE or len(list(piece_starts(text, PIECE))) == 1
+    ]
     docs = list(as_saved.parse(nlp, [texts[i] for i in short]))
     for i, doc in zip(short, docs, strict=True):
         _give_speakers(doc, 0, len(texts[i]), speakers[i])
     others = set(nlp.pipe_names) - set(as_saved.own_components(nlp))
-    readings = {i: Reading(texts[i], {doc: 0}, views.clusters(doc), views.score)
-                for i, doc in zip(short, nlp.pipe(docs, disable=others), strict=True)}
+    readings = {
+        i: Reading(texts[i], {doc: 0}, views.clusters(doc), views.score)
+        for i, doc in zip(short, nlp.pipe(docs, disable=others), strict=True)
+    }
     return [readings.get(i) or read_long(nlp, text, speakers[i]) for i, text in enumerate(texts)]
 
 

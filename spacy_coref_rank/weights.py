@@ -44,8 +44,16 @@ class Part:
                 arrays = dict(file)
             meta = json.loads(arrays.pop("meta").tobytes())
             version = int(meta["format"])
-        except (ValueError, TypeError, KeyError, OSError, EOFError, RuntimeError,
-                zipfile.BadZipFile, zlib.error) as error:
+        except (
+            ValueError,
+            TypeError,
+            KeyError,
+            OSError,
+            EOFError,
+            RuntimeError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
             raise _damaged(source, error) from error
         if version > FORMAT:
             raise WeightsError(

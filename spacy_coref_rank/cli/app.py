@@ -12,8 +12,11 @@ from .resolve import resolve
 
 app = typer.Typer(
     help="English coreference resolution.\n\n\b\nExamples:\n  coref-rank resolve story.txt\n"
-         "  coref-rank convert corpus.conll corpus.spacy\n  coref-rank evaluate corpus.spacy",
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None,
+    "  coref-rank convert corpus.conll corpus.spacy\n  coref-rank evaluate corpus.spacy",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (resolve, convert, evaluate, train):

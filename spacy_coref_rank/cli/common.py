@@ -25,12 +25,22 @@ def _known_encoding(name: str | None) -> str | None:
 
 
 Base = Annotated[str, typer.Option(help="The spaCy pipeline that parses: a name or a folder.")]
-Pretrained = Annotated[str | None, typer.Option(help="fast (the default), accurate, or a folder of weights.")]
-Encoding = Annotated[str | None, typer.Option(
-    help="The input's encoding. Default: UTF-8 or UTF-16, else Windows-1252 with a warning.",
-    callback=_known_encoding)]
-From = Annotated[CorpusFormat | None, typer.Option("--from", help="The input format. Default: by its ending.")]
-SkipBroken = Annotated[bool, typer.Option("--skip-broken", help="Skip broken mentions, and count them.")]
+Pretrained = Annotated[
+    str | None, typer.Option(help="fast (the default), accurate, or a folder of weights.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        help="The input's encoding. Default: UTF-8 or UTF-16, else Windows-1252 with a warning.",
+        callback=_known_encoding,
+    ),
+]
+From = Annotated[
+    CorpusFormat | None, typer.Option("--from", help="The input format. Default: by its ending.")
+]
+SkipBroken = Annotated[
+    bool, typer.Option("--skip-broken", help="Skip broken mentions, and count them.")
+]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
 BASE = "en_core_web_sm"
 

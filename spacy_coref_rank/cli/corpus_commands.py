@@ -22,14 +22,18 @@ from .common import (
     say,
 )
 
-Corpus = Annotated[Path, typer.Argument(help="A corpus file, or a folder of them.", exists=True, allow_dash=True)]
+Corpus = Annotated[
+    Path, typer.Argument(help="A corpus file, or a folder of them.", exists=True, allow_dash=True)
+]
 
 
 def convert(
     corpus: Corpus,
     output: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
     from_: From = None,
-    to: Annotated[CorpusFormat | None, typer.Option(help="Default: by the output's ending.")] = None,
+    to: Annotated[
+        CorpusFormat | None, typer.Option(help="Default: by the output's ending.")
+    ] = None,
     encoding: Encoding = None,
     skip_broken: SkipBroken = False,
     quiet: Quiet = False,
@@ -49,8 +53,15 @@ def convert(
     if format is None:
         raise typer.BadParameter("the output's name does not tell the format.", param_hint="--to")
     broken = BrokenMentions(skip_broken)
-    documents = list(tqdm(read_corpus(corpus, from_ and from_.value, encoding, broken), unit=" documents",
-                          disable=quiet, delay=1, leave=False))
+    documents = list(
+        tqdm(
+            read_corpus(corpus, from_ and from_.value, encoding, broken),
+            unit=" documents",
+            disable=quiet,
+            delay=1,
+            leave=False,
+        )
+    )
     if not documents:
         raise ValueError(f"{corpus}: there are no documents in it.")
     write_corpus(output, documents, format)
@@ -62,12 +73,20 @@ def convert(
 
 def evaluate(
     gold: Corpus,
-    predicted: Annotated[Path | None, typer.Argument(
-        help="A second corpus to score. Default: run the model on the raw text.", exists=True)] = None,
+    predicted: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A second corpus to score. Default: run the model on the raw text.", exists=True
+        ),
+    ] = None,
     base: Base = BASE,
     pretrained: Pretrained = None,
-    singletons: Annotated[bool, typer.Option("--singletons", help="Score clusters of one mention too.")] = False,
-    speakers: Annotated[bool, typer.Option("--speakers", help="Tell the model the corpus's speakers.")] = False,
+    singletons: Annotated[
+        bool, typer.Option("--singletons", help="Score clusters of one mention too.")
+    ] = False,
+    speakers: Annotated[
+        bool, typer.Option("--speakers", help="Tell the model the corpus's speakers.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     from_: From = None,
     encoding: Encoding = None,
@@ -89,11 +108,24 @@ def evaluate(
     broken, format = BrokenMentions(skip_broken), from_ and from_.value
     documents = list(read_corpus(gold, format, encoding, broken))
     if predicted:
-        scores = corpus_scores(paired(documents, list(read_corpus(predicted, format, encoding, broken))), singletons)
+        scores = corpus_scores(
+            paired(documents, list(read_corpus(predicted, format, encoding, broken))), singletons
+        )
     else:
-        nlp = load_pipeline(base, ranker_settings(pretrained=pretrained, singletons=singletons or None))
-        scores = corpus_scores(tqdm(predictions(nlp, documents, speakers), total=len(documents),
-                                    unit=" documents", disable=quiet, delay=1, leave=False), singletons)
+        nlp = load_pipeline(
+            base, ranker_settings(pretrained=pretrained, singletons=singletons or None)
+        )
+        scores = corpus_scores(
+            tqdm(
+                predictions(nlp, documents, speakers),
+                total=len(documents),
+                unit=" documents",
+                disable=quiet,
+                delay=1,
+                leave=False,
+            ),
+            singletons,
+        )
     report_skipped(broken.skipped)
     print(json.dumps(scores, indent=2) if as_json else score_table(scores))
 
@@ -102,8 +134,9 @@ def train(
     corpus: Corpus,
     output: Annotated[Path, typer.Argument(help="The folder for the weights.", file_okay=False)],
     pretrained: Annotated[str, typer.Option(help="The model to continue from.")] = "fast",
-    from_scratch: Annotated[bool, typer.Option(
-        "--from-scratch", help="Keep only the bundled parser and word tables.")] = False,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Keep only the bundled parser and word tables.")
+    ] = False,
     base: Base = BASE,
     epochs: Annotated[int, typer.Option(help="Passes over the corpus.", min=1)] = 10,
     from_: From = None,
@@ -130,10 +163,16 @@ def train(
         raise ValueError(f"{corpus}: no cluster has two mentions, so there is nothing to learn.")
     with tempfile.TemporaryDirectory() as folder:
         write_corpus(Path(folder, "train.spacy"), documents, "spacy")
-        overrides = {"paths.train": str(Path(folder, "train.spacy")), "vars.base": base, "vars.epochs": epochs,
-                     "vars.start": [] if from_scratch else [pretrained]}
+        overrides = {
+            "paths.train": str(Path(folder, "train.spacy")),
+            "vars.base": base,
+            "vars.epochs": epochs,
+            "vars.start": [] if from_scratch else [pretrained],
+        }
         if from_scratch:
             overrides["vars.learn_rate"] = 0.002
         nlp = init_nlp(load_config(Path(__file__).parents[1] / "training/own_data.cfg", overrides))
     nlp.get_pipe("coref_ranker").to_disk(output)  # type: ignore[attr-defined]
-    say(f"Saved to {output}. Use it with --pretrained {output}, or config={{'pretrained': {str(output)!r}}}.")
+    say(
+        f"Saved to {output}. Use it with --pretrained {output}, or config={{'pretrained': {str(output)!r}}}."
+    )

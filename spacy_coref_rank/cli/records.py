@@ -16,8 +16,14 @@ from ..errors import CorpusError
 from ..long_text import Reading
 from ..output import html
 
-SUFFIXES = {"text": ".txt", "jsonl": ".jsonl", "csv": ".csv", "conll": ".conll", "conllu": ".conllu",
-            "html": ".html"}
+SUFFIXES = {
+    "text": ".txt",
+    "jsonl": ".jsonl",
+    "csv": ".csv",
+    "conll": ".conll",
+    "conllu": ".conllu",
+    "html": ".html",
+}
 CSV_COLUMNS = ("document", "cluster", "start", "end", "mention", "main", "score")
 
 
@@ -51,14 +57,21 @@ def read_records(path: Path, job: Job, on_error: Callable[[CorpusError], None]) 
     source = source_name(path)
     try:
         if input_format(path, job.input_format) == "text":
-            document = Document("stdin" if str(path) == STDIN else str(path), read_text(path, job.encoding))
+            document = Document(
+                "stdin" if str(path) == STDIN else str(path), read_text(path, job.encoding)
+            )
             yield Record(document, {"id": document.id}, source, 1)
             return
         for number, line in read_lines(path, job.encoding, on_error):
             try:
                 if line.strip():
                     fields = jsonl.parse_record(line, source, number)
-                    yield Record(jsonl.text_document(fields, source, number, job.text_field), fields, source, number)
+                    yield Record(
+                        jsonl.text_document(fields, source, number, job.text_field),
+                        fields,
+                        source,
+                        number,
+                    )
             except CorpusError as error:
                 on_error(error)
     except CorpusError as error:
@@ -69,8 +82,14 @@ def _csv_rows(rows: list[tuple]) -> str:
     """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows(
-        ["'" + cell if isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
-         else cell for cell in row] for row in rows
+        [
+            "'" + cell
+            if isinstance(cell, str)
+            and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
+            else cell
+            for cell in row
+        ]
+        for row in rows
     )
     return buffer.getvalue()
 
@@ -90,12 +109,24 @@ class Writer:
     def __call__(self, record: Record, reading: Reading) -> str:
         job, document = self.job, record.document
         if self.format == "csv":
-            return _csv_rows([
-                (document.id, m.cluster, m.start, m.end, document.text[m.start:m.end], m.main, round(m.score or 0, 4))
-                for m in reading.marks()
-            ])
+            return _csv_rows(
+                [
+                    (
+                        document.id,
+                        m.cluster,
+                        m.start,
+                        m.end,
+                        document.text[m.start : m.end],
+                        m.main,
+                        round(m.score or 0, 4),
+                    )
+                    for m in reading.marks()
+                ]
+            )
         if self.format == "html":
-            return f"<h2>{escape(document.id)}</h2>\n{html.marked_up(document.text, reading.marks())}"
+            return (
+                f"<h2>{escape(document.id)}</h2>\n{html.marked_up(document.text, reading.marks())}"
+            )
         if self.format in ("conll", "conllu"):
             write = conll2012.write if self.format == "conll" else self._conllu
             return write(_tokenised(document, reading))
@@ -105,20 +136,31 @@ class Writer:
                 return resolved + "\n"
             gap, self._gap = self._gap, "" if resolved.endswith("\n") else "\n"
             return gap + resolved
-        return jsonl.dump({
-            **record.fields, job.text_field: document.text, "clusters": reading.cluster_offsets(),
-            "main": [reading.offsets(cluster.main) for cluster in reading.clusters], "resolved": resolved,
-        })
+        return jsonl.dump(
+            {
+                **record.fields,
+                job.text_field: document.text,
+                "clusters": reading.cluster_offsets(),
+                "main": [reading.offsets(cluster.main) for cluster in reading.clusters],
+                "resolved": resolved,
+            }
+        )
 
 
 def _tokenised(document: Document, reading: Reading) -> Document:
     """With the pipeline's words, sentences, tags and dependencies."""
-    whole = replace(document, clusters=reading.cluster_offsets(), words=[], sentences=[], columns={}, phrases=[])
+    whole = replace(
+        document, clusters=reading.cluster_offsets(), words=[], sentences=[], columns={}, phrases=[]
+    )
     for doc, start in reading.starts.items():
         piece, first = docs.from_doc(doc), len(whole.words)
         whole.words += [(start + low, start + high) for low, high in piece.words]
         whole.sentences += [first + word for word in piece.sentences]
-        whole.phrases += [p._replace(start=first + p.start, end=first + p.end) for p in piece.phrases]
+        whole.phrases += [
+            p._replace(start=first + p.start, end=first + p.end) for p in piece.phrases
+        ]
         for name, values in piece.columns.items():
-            whole.columns.setdefault(name, []).extend([first + v for v in values] if name == "heads" else values)
+            whole.columns.setdefault(name, []).extend(
+                [first + v for v in values] if name == "heads" else values
+            )
     return whole

@@ -37,7 +37,9 @@ def _files(inputs: list[Path], output: Path, take_all: bool) -> Iterator[tuple[P
         if not path.is_dir():
             yield path, Path(path.name)
             continue
-        below = output.resolve() != path.resolve() and output.resolve().is_relative_to(path.resolve())
+        below = output.resolve() != path.resolve() and output.resolve().is_relative_to(
+            path.resolve()
+        )
         for file in files_in(path):
             if below and file.resolve().is_relative_to(output.resolve()):
                 continue
@@ -54,25 +56,55 @@ def _persons(value: str) -> tuple[int, ...]:
 
 
 def resolve(
-    inputs: Annotated[list[Path] | None, typer.Argument(
-        help="Text files, JSON Lines files or folders. Default: standard input.", exists=True, allow_dash=True)] = None,
-    output: Annotated[str, typer.Option(
-        "--output", "-o", help="A file, or a folder (ending in /) for one output per input.")] = "-",
-    to: Annotated[OutputFormat | None, typer.Option(help="Default: by --output's ending, else as the input.")] = None,
-    from_: Annotated[InputFormat | None, typer.Option("--from", help="Default: by each file's ending.")] = None,
-    text_field: Annotated[str, typer.Option(help="The JSON Lines field that holds the text.")] = "text",
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="Text files, JSON Lines files or folders. Default: standard input.",
+            exists=True,
+            allow_dash=True,
+        ),
+    ] = None,
+    output: Annotated[
+        str,
+        typer.Option(
+            "--output", "-o", help="A file, or a folder (ending in /) for one output per input."
+        ),
+    ] = "-",
+    to: Annotated[
+        OutputFormat | None, typer.Option(help="Default: by --output's ending, else as the input.")
+    ] = None,
+    from_: Annotated[
+        InputFormat | None, typer.Option("--from", help="Default: by each file's ending.")
+    ] = None,
+    text_field: Annotated[
+        str, typer.Option(help="The JSON Lines field that holds the text.")
+    ] = "text",
     encoding: Encoding = None,
     base: Base = BASE,
     pretrained: Pretrained = None,
-    lexicon: Annotated[Path | None, typer.Option(help="A file of phrases and their genders.", exists=True)] = None,
-    threshold: Annotated[float | None, typer.Option(help="The least probability of a link.", min=0, max=1)] = None,
-    singletons: Annotated[bool, typer.Option("--singletons", help="Keep clusters of one mention.")] = False,
-    persons: Annotated[str, typer.Option(help="Grammatical persons to replace, as in 1,2,3.")] = "3",
+    lexicon: Annotated[
+        Path | None, typer.Option(help="A file of phrases and their genders.", exists=True)
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="The least probability of a link.", min=0, max=1)
+    ] = None,
+    singletons: Annotated[
+        bool, typer.Option("--singletons", help="Keep clusters of one mention.")
+    ] = False,
+    persons: Annotated[
+        str, typer.Option(help="Grammatical persons to replace, as in 1,2,3.")
+    ] = "3",
     nominals: Annotated[bool, typer.Option("--nominals", help="Replace noun phrases too.")] = False,
-    min_score: Annotated[float, typer.Option(help="Replace only links this sure.", min=0, max=1)] = 0.0,
-    workers: Annotated[int, typer.Option(help="Local processes, which share out the files.", min=1)] = 1,
+    min_score: Annotated[
+        float, typer.Option(help="Replace only links this sure.", min=0, max=1)
+    ] = 0.0,
+    workers: Annotated[
+        int, typer.Option(help="Local processes, which share out the files.", min=1)
+    ] = 1,
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Redo an output folder's finished files.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Redo an output folder's finished files.")
+    ] = False,
     quiet: Quiet = False,
 ) -> None:
     """Find the clusters in texts of any length.
@@ -99,20 +131,39 @@ def resolve(
     paths, given = [path for path, _ in files], from_ and from_.value
     by_ending = {suffix: name for name, suffix in SUFFIXES.items()}.get(target.suffix.lower())
     if not files:
-        raise typer.BadParameter("there are no text or JSON Lines files in it.", param_hint="INPUTS")
+        raise typer.BadParameter(
+            "there are no text or JSON Lines files in it.", param_hint="INPUTS"
+        )
     if parallel and (not sharded or target.is_file() or by_ending and not target.is_dir()):
-        raise typer.BadParameter("--workers and --scheduler write a folder of shards.", param_hint="--output")
+        raise typer.BadParameter(
+            "--workers and --scheduler write a folder of shards.", param_hint="--output"
+        )
     if sharded and STDIN in map(str, paths):
-        raise typer.BadParameter("standard input cannot be split into shards.", param_hint="--output")
-    if not sharded and target.is_file() and any(path.exists() and path.samefile(target) for path in paths):
+        raise typer.BadParameter(
+            "standard input cannot be split into shards.", param_hint="--output"
+        )
+    if (
+        not sharded
+        and target.is_file()
+        and any(path.exists() and path.samefile(target) for path in paths)
+    ):
         raise typer.BadParameter("it is one of the inputs.", param_hint="--output")
     as_input = "jsonl" if any(input_format(path, given) == "jsonl" for path in paths) else "text"
     job = Job(
         _absolute(base),
-        ranker_settings(pretrained=pretrained and _absolute(pretrained), threshold=threshold,
-                        singletons=singletons or None, lexicon=lexicon and str(lexicon.resolve())),
-        given, to.value if to else not sharded and by_ending or as_input, encoding, text_field,
-        _persons(persons), nominals, min_score,
+        ranker_settings(
+            pretrained=pretrained and _absolute(pretrained),
+            threshold=threshold,
+            singletons=singletons or None,
+            lexicon=lexicon and str(lexicon.resolve()),
+        ),
+        given,
+        to.value if to else not sharded and by_ending or as_input,
+        encoding,
+        text_field,
+        _persons(persons),
+        nominals,
+        min_score,
     )
     documents = skipped = errors = 0
 
@@ -121,12 +172,28 @@ def resolve(
         errors += 1
         say(f"error: {error}")
 
-    with tqdm(total=len(files) if sharded else None, unit=" files" if sharded else " documents",
-              disable=quiet, delay=1, leave=False, mininterval=0.2 if sys.stderr.isatty() else 10) as progress:
+    with tqdm(
+        total=len(files) if sharded else None,
+        unit=" files" if sharded else " documents",
+        disable=quiet,
+        delay=1,
+        leave=False,
+        mininterval=0.2 if sys.stderr.isatty() else 10,
+    ) as progress:
         if not sharded:
             documents = resolve_files(job, paths, target, on_error, progress.update)
-        for outcome in shards.run_shards(job, shards.plan(files, target, job), target, workers=workers,
-                                         scheduler=scheduler, overwrite=overwrite) if sharded else ():
+        for outcome in (
+            shards.run_shards(
+                job,
+                shards.plan(files, target, job),
+                target,
+                workers=workers,
+                scheduler=scheduler,
+                overwrite=overwrite,
+            )
+            if sharded
+            else ()
+        ):
             documents, skipped = documents + outcome.documents, skipped + outcome.skipped
             for note in outcome.notes:
                 say(f"warning: {note}")
@@ -134,8 +201,11 @@ def resolve(
                 on_error(error)
             progress.update()
     if errors or not quiet and (output != STDIN or documents != 1):
-        say(f"Documents resolved: {documents}." + f" Files already done: {skipped}." * bool(skipped)
-            + f" Bad records: {errors}." * bool(errors))
+        say(
+            f"Documents resolved: {documents}."
+            + f" Files already done: {skipped}." * bool(skipped)
+            + f" Bad records: {errors}." * bool(errors)
+        )
     raise typer.Exit(1 if errors else 0)
 
 
@@ -144,4 +214,6 @@ def _absolute(name_or_folder: str) -> str:
     from ..weights import BUNDLED
 
     path = Path(name_or_folder)
-    return str(path.resolve()) if path.is_dir() and name_or_folder not in BUNDLED else name_or_folder
+    return (
+        str(path.resolve()) if path.is_dir() and name_or_folder not in BUNDLED else name_or_folder
+    )

@@ -33,7 +33,9 @@ class Shard(NamedTuple):
         return self.output.with_name(f".{self.output.name}.errors")
 
     def is_done(self) -> bool:
-        return self.output.exists() and self.output.stat().st_mtime_ns >= self.input.stat().st_mtime_ns
+        return (
+            self.output.exists() and self.output.stat().st_mtime_ns >= self.input.stat().st_mtime_ns
+        )
 
 
 class Outcome(NamedTuple):
@@ -47,13 +49,25 @@ def plan(inputs: Sequence[tuple[Path, Path]], folder: Path, job: Job) -> list[Sh
     """``inputs`` pairs each file with its name below ``folder``, whose ending is replaced."""
     suffix = SUFFIXES[job.output_format]
     uses = Counter(name.with_suffix(suffix) for _, name in inputs)
-    shards = [Shard(path, folder / (name.with_suffix(suffix) if uses[name.with_suffix(suffix)] == 1
-                                    else f"{name}{suffix}")) for path, name in inputs]
+    shards = [
+        Shard(
+            path,
+            folder
+            / (
+                name.with_suffix(suffix)
+                if uses[name.with_suffix(suffix)] == 1
+                else f"{name}{suffix}"
+            ),
+        )
+        for path, name in inputs
+    ]
     sources: dict[Path, Path] = {path.resolve(): path for path, _ in inputs}
     for shard in shards:
         if other := sources.get(shard.output.resolve()):
-            raise ValueError(f"The output for {shard.input} would be {shard.output}, which is taken by "
-                             f"{other}. Choose another --output, or pass the folder that holds the inputs.")
+            raise ValueError(
+                f"The output for {shard.input} would be {shard.output}, which is taken by "
+                f"{other}. Choose another --output, or pass the folder that holds the inputs."
+            )
         sources[shard.output.resolve()] = shard.input
     return shards
 
@@ -68,8 +82,10 @@ def _claim(folder: Path, job: Job, shards: Sequence[Shard], overwrite: bool) -> 
     elif any(shard.output.exists() for shard in shards) and (
         not manifest.exists() or manifest.read_text(encoding="utf-8") != settings
     ):
-        raise ValueError(f"{folder} holds files that were not made with these settings. Choose another "
-                         "--output, or pass --overwrite.")
+        raise ValueError(
+            f"{folder} holds files that were not made with these settings. Choose another "
+            "--output, or pass --overwrite."
+        )
     with atomic(manifest) as file:
         file.write(settings.encode())
 
@@ -99,11 +115,15 @@ def _run_on_one_thread(job: Job, shard: Shard) -> Outcome:
 def _on_processes(job: Job, shards: Sequence[Shard], workers: int) -> Iterator[Outcome]:
     pool = ProcessPoolExecutor(min(workers, len(shards)), multiprocessing.get_context("spawn"))
     try:
-        for future in as_completed([pool.submit(_run_on_one_thread, job, shard) for shard in shards]):
+        for future in as_completed(
+            [pool.submit(_run_on_one_thread, job, shard) for shard in shards]
+        ):
             yield future.result()
     except BrokenProcessPool as error:
-        raise OSError("A worker process died, perhaps out of memory. The finished shards are kept: "
-                      "run the same command again for the rest.") from error
+        raise OSError(
+            "A worker process died, perhaps out of memory. The finished shards are kept: "
+            "run the same command again for the rest."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -116,16 +136,26 @@ def _on_cluster(job: Job, shards: Sequence[Shard], address: str) -> Iterator[Out
         raise missing_extra("--scheduler", "dask") from error
 
     with distributed.Client(address) as client:
-        futures = {client.submit(_run_on_one_thread, job, shard, pure=False): shard for shard in shards}
+        futures = {
+            client.submit(_run_on_one_thread, job, shard, pure=False): shard for shard in shards
+        }
         for future in distributed.as_completed(futures):
             try:
                 yield future.result()
             except distributed.KilledWorker:
-                yield Outcome(0, [f"{futures[future].input}: every worker that took this file died"], [])
+                yield Outcome(
+                    0, [f"{futures[future].input}: every worker that took this file died"], []
+                )
 
 
 def run_shards(
-    job: Job, shards: Sequence[Shard], folder: Path, *, workers: int, scheduler: str | None, overwrite: bool
+    job: Job,
+    shards: Sequence[Shard],
+    folder: Path,
+    *,
+    workers: int,
+    scheduler: str | None,
+    overwrite: bool,
 ) -> Iterator[Outcome]:
     """A finished shard's bad records are reported again, so that a rerun does not hide them."""
     _claim(folder, job, shards, overwrite)
@@ -138,7 +168,9 @@ def run_shards(
             missing.append(shard)
     missing.sort(key=lambda shard: -shard.input.stat().st_size)  # so that no worker ends alone
     if scheduler and missing:
-        yield from _on_cluster(job, [Shard(s.input.resolve(), s.output.resolve()) for s in missing], scheduler)
+        yield from _on_cluster(
+            job, [Shard(s.input.resolve(), s.output.resolve()) for s in missing], scheduler
+        )
     elif workers > 1 and len(missing) > 1:
         yield from _on_processes(job, missing, workers)
     else:

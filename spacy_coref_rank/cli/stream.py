@@ -24,8 +24,10 @@ def load_pipeline(base: str, ranker: str) -> Language:
     try:
         nlp = spacy.load(base)
     except OSError as error:
-        raise OSError(f"{base!r} is no installed spaCy pipeline or pipeline folder. For one of "
-                      f"spaCy's own, run: python -m spacy download {base}") from error
+        raise OSError(
+            f"{base!r} is no installed spaCy pipeline or pipeline folder. For one of "
+            f"spaCy's own, run: python -m spacy download {base}"
+        ) from error
     settings = json.loads(ranker)
     names = [name for name, component in nlp.pipeline if isinstance(component, CorefRanker)]
     if not names:
@@ -50,9 +52,13 @@ def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
         yield batch
 
 
-def _outputs(nlp: Language, batch: list[Record], writer: Writer, on_error: Callable) -> Iterator[str]:
+def _outputs(
+    nlp: Language, batch: list[Record], writer: Writer, on_error: Callable
+) -> Iterator[str]:
     try:
-        readings = read_many(nlp, [r.document.text for r in batch], [r.document.speakers for r in batch])
+        readings = read_many(
+            nlp, [r.document.text for r in batch], [r.document.speakers for r in batch]
+        )
     except ValueError as error:
         if len(batch) == 1:
             on_error(CorpusError.at(batch[0].source, batch[0].line, str(error)))
@@ -67,7 +73,10 @@ def _outputs(nlp: Language, batch: list[Record], writer: Writer, on_error: Calla
 
 
 def resolve_files(
-    job: Job, inputs: Sequence[Path], output: Path, on_error: Callable[[CorpusError], None],
+    job: Job,
+    inputs: Sequence[Path],
+    output: Path,
+    on_error: Callable[[CorpusError], None],
     on_progress: Callable[[int], object] = int,
 ) -> int:
     """Write all inputs to one output, and return the number of documents written."""

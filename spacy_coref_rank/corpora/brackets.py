@@ -23,8 +23,9 @@ class BracketReader:
         first, _, entity_type = self._open[cluster].pop()
         other, _ = self._mentions.setdefault((first, word), (cluster, entity_type))
         if other != cluster:
-            self.broken.report(self.source, line,
-                               f"one span is a mention of both cluster {other} and {cluster}")
+            self.broken.report(
+                self.source, line, f"one span is a mention of both cluster {other} and {cluster}"
+            )
 
     def finish(self, document: Document) -> None:
         """Give the document its clusters."""

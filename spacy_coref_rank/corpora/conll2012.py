@@ -19,7 +19,9 @@ WORD, TAG, PARSE, SPEAKER = 3, 4, 5, 9
 Row = tuple[int, list[str]]
 
 
-def read(lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions) -> Iterator[Document]:
+def read(
+    lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
+) -> Iterator[Document]:
     document: Document | None = None
     sentences: list[list[Row]] = [[]]
     begun = 0
@@ -51,15 +53,19 @@ def _cells(line: str, source: str, number: int) -> list[str]:
         cells = line.split()
     if len(cells) <= TAG or not cells[2].isdigit():
         raise CorpusError.at(
-            source, number, "expected at least 5 columns: document, part, word number, word, "
+            source,
+            number,
+            "expected at least 5 columns: document, part, word number, word, "
             f"..., coreference; found {line.strip()[:60]!r}",
         )
     return cells
 
 
 def _column(rows: list[Row], index: int) -> list[str | None]:
-    return [cells[index] if index < len(cells) - 1 and cells[index] not in _EMPTY else None
-            for _, cells in rows]
+    return [
+        cells[index] if index < len(cells) - 1 and cells[index] not in _EMPTY else None
+        for _, cells in rows
+    ]
 
 
 def _finish(
@@ -68,7 +74,8 @@ def _finish(
     rows = [row for sentence in sentences for row in sentence]
     first_speakers = _column([sentence[0] for sentence in sentences], SPEAKER)
     detokenize(
-        document, [[cells[WORD] for _, cells in sentence] for sentence in sentences],
+        document,
+        [[cells[WORD] for _, cells in sentence] for sentence in sentences],
         [speaker != first_speakers[i - 1] for i, speaker in enumerate(first_speakers)],
     )
     speakers = [name and name.replace("_", " ") for name in _column(rows, SPEAKER)]
@@ -77,11 +84,14 @@ def _finish(
         document.columns["tags"] = [tag or "" for tag in tags]
     for first, sentence in zip(document.sentences, sentences, strict=True):
         if any(bits := _column(sentence, PARSE)):
-            lines = ((number, (bit or "*").replace("*", "(X x)"))
-                     for (number, _), bit in zip(sentence, bits, strict=True))
+            lines = (
+                (number, (bit or "*").replace("*", "(X x)"))
+                for (number, _), bit in zip(sentence, bits, strict=True)
+            )
             for tree in parse_trees(lines, source):
-                document.phrases += [Phrase(label, start + first, end + first)
-                                     for label, start, end in tree.phrases]
+                document.phrases += [
+                    Phrase(label, start + first, end + first) for label, start, end in tree.phrases
+                ]
                 first += len(tree.words)
     brackets = BracketReader(source, broken)
     for word, (number, cells) in enumerate(rows):
@@ -117,12 +127,27 @@ def write(document: Document) -> str:
             parse = f"{opening.get(i, '')}*{')' * closing[i]}"
             if has_tree:
                 parse = "(TOP" * (i == sentence[0]) + parse + ")" * (i == sentence[-1])
-            coref = "|".join("(" * (b.first == i) + str(b.cluster) + ")" * (b.last == i)
-                             for b in brackets.get(i, ()))
-            lines.append("\t".join([
-                name, str(part), str(i - sentence.start), _cell(document.text[start:end]),
-                _cell(tags[i] if tags else None), parse if has_tree else "-", "-", "-", "-",
-                _cell(speakers[i]), "*", coref or "-",
-            ]))
+            coref = "|".join(
+                "(" * (b.first == i) + str(b.cluster) + ")" * (b.last == i)
+                for b in brackets.get(i, ())
+            )
+            lines.append(
+                "\t".join(
+                    [
+                        name,
+                        str(part),
+                        str(i - sentence.start),
+                        _cell(document.text[start:end]),
+                        _cell(tags[i] if tags else None),
+                        parse if has_tree else "-",
+                        "-",
+                        "-",
+                        "-",
+                        _cell(speakers[i]),
+                        "*",
+                        coref or "-",
+                    ]
+                )
+            )
         lines.append("")
     return "\n".join([*lines, "#end document\n"])

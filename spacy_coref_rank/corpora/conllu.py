@@ -21,8 +21,11 @@ def _escape(space: str) -> str:
 
 
 def _unescape(value: str) -> str:
-    return re.sub(r"\\u[0-9A-Fa-f]{4}|\\[strn]",
-                  lambda match: _UNESCAPES.get(match[0]) or chr(int(match[0][2:], 16)), value)
+    return re.sub(
+        r"\\u[0-9A-Fa-f]{4}|\\[strn]",
+        lambda match: _UNESCAPES.get(match[0]) or chr(int(match[0][2:], 16)),
+        value,
+    )
 
 
 class _Builder:
@@ -49,8 +52,11 @@ class _Builder:
         cells = line.split("\t") if line.count("\t") >= 9 else line.split(None, 9)
         match = _WORD_ID.fullmatch(cells[0])
         if len(cells) != 10 or not match or not cells[1]:
-            raise CorpusError.at(self.source, number,
-                                 f"expected a word number and 9 more columns, found {line[:60]!r}")
+            raise CorpusError.at(
+                self.source,
+                number,
+                f"expected a word number and 9 more columns, found {line[:60]!r}",
+            )
         misc = dict(item.partition("=")[::2] for item in cells[9].strip().split("|"))
         if match[2] == "-":
             self.token = int(match[3]), misc
@@ -65,13 +71,21 @@ class _Builder:
         if starts:
             document.sentences.append(len(self.rows))
         if index != len(self.rows) - document.sentences[-1] + 1:
-            raise CorpusError.at(self.source, number, f"word {index} is out of sequence; a line "
-                                 "or the blank line after a sentence may be missing")
+            raise CorpusError.at(
+                self.source,
+                number,
+                f"word {index} is out of sequence; a line "
+                "or the blank line after a sentence may be missing",
+            )
         gap = " " if self.gap is None else self.gap
         if not self.rows:
             gap = ""
-        elif starts and (self.new_paragraph and not self.gap
-                         or self.gap is None and self.speaker != self.speakers[-1]):
+        elif starts and (
+            self.new_paragraph
+            and not self.gap
+            or self.gap is None
+            and self.speaker != self.speakers[-1]
+        ):
             gap = "\n\n"
         gap += _unescape(misc.get("SpacesBefore", ""))
         self.parts += [gap, cells[1]]
@@ -107,7 +121,9 @@ class _Builder:
         """An edge on an empty node moves to the nearest word inside the mention."""
         for match in _ENTITY.finditer(value):
             if match[2]:
-                self.broken.report(self.source, number, f"{match[0]} is a zero mention: it has no text")
+                self.broken.report(
+                    self.source, number, f"{match[0]} is a zero mention: it has no text"
+                )
             else:
                 self._entities(match[0], len(self.rows) - (not match[1]), number)
 
@@ -131,11 +147,15 @@ class _Builder:
         if cells[6] in ("0", "_"):
             return word
         if not cells[6].isdigit() or int(cells[6]) > len(sentence):
-            raise CorpusError.at(self.source, number, f"head {cells[6]!r} is no word of the sentence")
+            raise CorpusError.at(
+                self.source, number, f"head {cells[6]!r} is no word of the sentence"
+            )
         return sentence.start + int(cells[6]) - 1
 
 
-def read(lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions) -> Iterator[Document]:
+def read(
+    lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
+) -> Iterator[Document]:
     fields = ["eid", "etype"]
     builder, named, count = _Builder(Path(source).stem, source, broken, fields), False, 0
     for number, raw in lines:
@@ -173,8 +193,10 @@ class Writer:
         self.documents += 1
         text, words, speakers = document.text, document.words, document.word_speakers()
         brackets, heads = brackets_by_word(document), document.columns.get("heads")
-        lines = [f"# newdoc id = {' '.join(document.id.split())}",
-                 "# global.Entity = eid-etype-head-other"]
+        lines = [
+            f"# newdoc id = {' '.join(document.id.split())}",
+            "# global.Entity = eid-etype-head-other",
+        ]
         for number, sentence in enumerate(document.sentence_ranges(), 1):
             first = sentence.start
             if not first or text.count("\n", words[first - 1][1], words[first][0]) > 1:
@@ -182,13 +204,21 @@ class Writer:
             lines.append(f"# sent_id = {self._name}s{number}")
             if speaker := speakers[first]:
                 lines.append(f"# speaker = {' '.join(speaker.split())}")
-            lines.append("# text = " + " ".join(text[words[first][0]:words[sentence[-1]][1]].split()))
+            lines.append(
+                "# text = " + " ".join(text[words[first][0] : words[sentence[-1]][1]].split())
+            )
             for i in sentence:
-                cells: list[Any] = [i - first + 1, " ".join(text[slice(*words[i])].split()), *"_" * 8]
+                cells: list[Any] = [
+                    i - first + 1,
+                    " ".join(text[slice(*words[i])].split()),
+                    *"_" * 8,
+                ]
                 for name, column in _COLUMNS.items():
                     if name in document.columns:
                         cells[column] = document.columns[name][i] or "_"
-                cells[6] = heads[i] - first + 1 if heads and heads[i] != i and heads[i] in sentence else 0
+                cells[6] = (
+                    heads[i] - first + 1 if heads and heads[i] != i and heads[i] in sentence else 0
+                )
                 entity = "".join(self._bracket(document, b, i) for b in brackets.get(i, ()))
                 misc = [f"Entity={entity}"] * bool(entity) + _spacing(document, i, speakers)
                 cells[9] = "|".join(misc) or "_"
@@ -205,7 +235,9 @@ class Writer:
         if bracket.first != word:
             return f"{name})"
         inside, heads = range(bracket.first, bracket.last + 1), document.columns.get("heads")
-        head = next((i for i in inside if not heads or heads[i] == i or heads[i] not in inside), word)
+        head = next(
+            (i for i in inside if not heads or heads[i] == i or heads[i] not in inside), word
+        )
         offsets = document.words[word][0], document.words[bracket.last][1]
         entity_type = re.sub(r"\W", "_", document.types.get(offsets, ""))
         return f"({name}-{entity_type}-{head - word + 1}" + ")" * (bracket.last == word)
@@ -213,9 +245,9 @@ class Writer:
 
 def _spacing(document: Document, i: int, speakers: list[str | None]) -> list[str]:
     text, words = document.text, document.words
-    before = [f"SpacesBefore={_escape(text[:words[0][0]])}"] if i == 0 and words[0][0] else []
+    before = [f"SpacesBefore={_escape(text[: words[0][0]])}"] if i == 0 and words[0][0] else []
     last = i + 1 == len(words)
-    gap = text[words[i][1]:None if last else words[i + 1][0]]
+    gap = text[words[i][1] : None if last else words[i + 1][0]]
     if gap == ("" if last else " ") and (last or speakers[i] == speakers[i + 1]):
         return before
     return [*before, f"SpacesAfter={_escape(gap)}" if gap else "SpaceAfter=No"]

@@ -22,8 +22,13 @@ from .document import Document, Offsets, Phrase, Turn
 FORMAT = 1
 INFO = "coref_corpus"  # in doc.user_data
 ENTITIES = "coref_entities"
-_ATTRIBUTES = {"tags": ("TAG", "tag_"), "lemmas": ("LEMMA", "lemma_"), "pos": ("POS", "pos_"),
-               "morphs": ("MORPH", "morph"), "deps": ("DEP", "dep_")}
+_ATTRIBUTES = {
+    "tags": ("TAG", "tag_"),
+    "lemmas": ("LEMMA", "lemma_"),
+    "pos": ("POS", "pos_"),
+    "morphs": ("MORPH", "morph"),
+    "deps": ("DEP", "dep_"),
+}
 
 
 @cache
@@ -45,7 +50,9 @@ def tokenized(document: Document) -> Document:
     for token in doc:
         if not token.is_space:
             start, end = token.idx, token.idx + len(token)
-            words += pairwise([start, *edges[bisect_right(edges, start):bisect_left(edges, end)], end])
+            words += pairwise(
+                [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
+            )
     starts = [start for start, _ in words]
     breaks = {bisect_left(starts, sentence.start_char) for sentence in doc.sents}
     breaks |= {bisect_left(starts, edge) for turn in document.speakers for edge in turn[:2]}
@@ -61,22 +68,41 @@ def to_doc(source: Document, vocab: Vocab) -> Doc:
     last = {end: token for (_, end), token in zip(document.words, tokens, strict=True)}
 
     def span(mention: Offsets, cluster: str = "") -> Span:
-        return Span(doc, first[mention[0]], last[mention[1]] + 1,
-                    label=document.types.get(mention, ""), span_id=cluster)
+        return Span(
+            doc,
+            first[mention[0]],
+            last[mention[1]] + 1,
+            label=document.types.get(mention, ""),
+            span_id=cluster,
+        )
 
     storage.write_clusters(doc, [[span(mention) for mention in c] for c in document.clusters])
     if document.entities:
-        storage.put_group(doc, ENTITIES, [
-            span(mention, f"e{i}") for i, entity in enumerate(document.entities) for mention in entity
-        ])
+        storage.put_group(
+            doc,
+            ENTITIES,
+            [
+                span(mention, f"e{i}")
+                for i, entity in enumerate(document.entities)
+                for mention in entity
+            ],
+        )
     if document.phrases:
-        storage.put_group(doc, storage.TREES, [
-            Span(doc, tokens[p.start], tokens[p.end - 1] + 1, label=p.label) for p in document.phrases
-        ])
+        storage.put_group(
+            doc,
+            storage.TREES,
+            [
+                Span(doc, tokens[p.start], tokens[p.end - 1] + 1, label=p.label)
+                for p in document.phrases
+            ],
+        )
     for turn in document.speakers:
         storage.write_speaker(doc, *turn)
     doc.user_data[INFO] = {
-        "format": FORMAT, "id": document.id, "part": document.part, "coverage": document.coverage,
+        "format": FORMAT,
+        "id": document.id,
+        "part": document.part,
+        "coverage": document.coverage,
         "extra": json.dumps(document.extra),
     }
     return doc
@@ -102,12 +128,15 @@ def _tokens(document: Document, vocab: Vocab) -> tuple[Doc, list[int]]:
     columns: dict[str, Any] = {}
     for name, values in document.columns.items():
         if name == "heads":
-            columns[name] = [max(i - 1, 0) if tokens and i > tokens[0] else tokens[0]
-                             for i in range(len(texts))]
+            columns[name] = [
+                max(i - 1, 0) if tokens and i > tokens[0] else tokens[0] for i in range(len(texts))
+            ]
             values = [tokens[head] for head in values]
         elif name == "pos" and not all(value in UNIVERSAL_TAGS for value in values):
-            raise CorpusError(f"{document.id}: UPOS has {sorted(set(values) - set(UNIVERSAL_TAGS))}, "
-                              "which are no universal part-of-speech tags")
+            raise CorpusError(
+                f"{document.id}: UPOS has {sorted(set(values) - set(UNIVERSAL_TAGS))}, "
+                "which are no universal part-of-speech tags"
+            )
         else:
             columns[name] = ["dep" if name == "deps" else ""] * len(texts)
         for token, value in zip(tokens, values, strict=True):
@@ -141,16 +170,24 @@ def from_doc(doc: Doc, default_id: str = "doc") -> Document:
     clusters, entities = storage.read_clusters(doc), storage.read_group(doc, ENTITIES)
     sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
     document = Document(
-        id=info.get("id", default_id), text=doc.text,
+        id=info.get("id", default_id),
+        text=doc.text,
         clusters=[sorted(map(offsets_of, cluster)) for cluster in clusters],
         speakers=sorted(Turn(*turn) for turn in storage.read_speakers(doc)),
         words=[(token.idx, token.idx + len(token)) for token in tokens],
         sentences=sorted({word[sentence.start] for sentence in sentences} - {len(tokens)}),
-        phrases=[Phrase(span.label_, word[span.start], word[span.end])
-                 for span in storage.read_group(doc, storage.TREES)],
-        types={offsets_of(span): span.label_
-               for group in [*clusters, entities] for span in group if span.label},
-        coverage=info.get("coverage", "full"), part=info.get("part"),
+        phrases=[
+            Phrase(span.label_, word[span.start], word[span.end])
+            for span in storage.read_group(doc, storage.TREES)
+        ],
+        types={
+            offsets_of(span): span.label_
+            for group in [*clusters, entities]
+            for span in group
+            if span.label
+        },
+        coverage=info.get("coverage", "full"),
+        part=info.get("part"),
         extra=json.loads(info.get("extra", "{}")),
     )
     document.clusters.sort()

@@ -13,8 +13,10 @@ from ..errors import CorpusError
 
 STDIN = "-"
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
 
@@ -42,7 +44,8 @@ def _raise(error: CorpusError) -> None:
 
 
 def read_lines(
-    path: str | Path, encoding: str | None = None,
+    path: str | Path,
+    encoding: str | None = None,
     on_error: Callable[[CorpusError], None] = _raise,
 ) -> Iterator[tuple[int, str]]:
     """Numbered lines, streamed. A line that cannot be decoded goes to ``on_error``."""
@@ -105,7 +108,9 @@ class _LineDecoder:
         if self.seen is None:
             warnings.warn(
                 f"{self.source}:{number}: not UTF-8, so the encoding is ambiguous; reading it as "
-                "Windows-1252. Name another with --encoding.", EncodingGuess, stacklevel=2,
+                "Windows-1252. Name another with --encoding.",
+                EncodingGuess,
+                stacklevel=2,
             )
         self.seen = "cp1252"
         return line

@@ -28,20 +28,28 @@ def format_of(path: Path) -> str | None:
 def files_in(folder: Path) -> list[Path]:
     """All files below a folder but hidden ones, sorted."""
     return sorted(
-        path for path in folder.rglob("*")
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )
 
 
 def read_corpus(
-    path: Path, format: str | None = None, encoding: str | None = None,
+    path: Path,
+    format: str | None = None,
+    encoding: str | None = None,
     broken: BrokenMentions | None = None,
 ) -> Iterator[Document]:
     """The documents of a file, or of a folder's files of a known format."""
     if path.is_dir():
-        files = [file for file in files_in(path) if format_of(file) in ([format] if format else FORMATS)]
+        files = [
+            file for file in files_in(path) if format_of(file) in ([format] if format else FORMATS)
+        ]
         if not files:
-            raise CorpusError(f"{path}: no file here ends in .{', .'.join([format] if format else FORMATS)}")
+            raise CorpusError(
+                f"{path}: no file here ends in .{', .'.join([format] if format else FORMATS)}"
+            )
         for file in files:
             yield from read_corpus(file, format, encoding, broken)
         return
@@ -49,13 +57,16 @@ def read_corpus(
     if format == "spacy":
         yield from docs.read(path)
     elif format in _READERS:
-        yield from _READERS[format](read_lines(path, encoding), source_name(path),
-                                    broken or BrokenMentions())
+        yield from _READERS[format](
+            read_lines(path, encoding), source_name(path), broken or BrokenMentions()
+        )
     elif str(path) != STDIN and not path.exists():
         raise CorpusError(f"{path}: No such file or directory")
     else:
-        raise CorpusError(f"{source_name(path)}: the name does not tell the format. "
-                          f"Pass --from with one of {', '.join(FORMATS)}.")
+        raise CorpusError(
+            f"{source_name(path)}: the name does not tell the format. "
+            f"Pass --from with one of {', '.join(FORMATS)}."
+        )
 
 
 def text_writer(format: str) -> Callable[[Document], str]:

@@ -18,12 +18,19 @@ def read(path: Path) -> Iterator[Document]:
         elif line.strip():
             try:
                 row = dict(zip(header, cells, strict=True))
-                at = {name: (int(row[f"{name}-offset"]), int(row[f"{name}-offset"]) + len(row[name]))
-                      for name in ("Pronoun", "A", "B")}
+                at = {
+                    name: (int(row[f"{name}-offset"]), int(row[f"{name}-offset"]) + len(row[name]))
+                    for name in ("Pronoun", "A", "B")
+                }
                 right = [name for name in "AB" if row[f"{name}-coref"].upper() == "TRUE"]
             except (ValueError, KeyError) as error:
                 raise CorpusError.at(path, number, f"not a GAP row ({error})") from None
             clusters = [sorted(at[name] for name in ["Pronoun", *right])]
             clusters += [[at[name]] for name in "AB" if name not in right]
-            yield Document(row["ID"], row["Text"], sorted(clusters), coverage="pairs",
-                           extra={"pronoun": at["Pronoun"]})
+            yield Document(
+                row["ID"],
+                row["Text"],
+                sorted(clusters),
+                coverage="pairs",
+                extra={"pronoun": at["Pronoun"]},
+            )

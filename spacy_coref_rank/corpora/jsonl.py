@@ -22,39 +22,55 @@ def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
         raise CorpusError.at(source, number, "expected a JSON object, one to a line")
     version = record.get("coref_format", FORMAT)
     if not isinstance(version, int) or version > FORMAT:
-        raise CorpusError.at(source, number, f"coref_format is {version!r}, and this release reads "
-                             f"up to {FORMAT}. Upgrade spacy-coref-rank.")
+        raise CorpusError.at(
+            source,
+            number,
+            f"coref_format is {version!r}, and this release reads "
+            f"up to {FORMAT}. Upgrade spacy-coref-rank.",
+        )
     return record
 
 
-def text_document(record: dict[str, Any], source: str, number: int, field: str = "text") -> Document:
+def text_document(
+    record: dict[str, Any], source: str, number: int, field: str = "text"
+) -> Document:
     """A record's text and speakers."""
     try:
         text, speakers = _turns(record, field) if "turns" in record else _text(record, field)
         text.encode()
     except UnicodeEncodeError as error:
-        raise CorpusError.at(source, number,
-                             f"the text has half a surrogate pair at {error.start}") from None
+        raise CorpusError.at(
+            source, number, f"the text has half a surrogate pair at {error.start}"
+        ) from None
     except ValueError as error:
         raise CorpusError.at(source, number, str(error)) from None
     name = record.get("id")
-    return Document(f"{Path(source).stem}-{number}" if name is None else str(name), text,
-                    speakers=speakers)
+    return Document(
+        f"{Path(source).stem}-{number}" if name is None else str(name), text, speakers=speakers
+    )
 
 
 def _is_range(value: Any, text: str) -> bool:
-    return (isinstance(value, list) and len(value) == 2 and all(type(v) is int for v in value)
-            and 0 <= value[0] <= value[1] <= len(text))
+    return (
+        isinstance(value, list)
+        and len(value) == 2
+        and all(type(v) is int for v in value)
+        and 0 <= value[0] <= value[1] <= len(text)
+    )
 
 
 def _text(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
     text, speakers = record.get(field), record.get("speakers") or []
     if not isinstance(text, str):
-        raise ValueError(f"the record needs a string in {field!r}, or 'turns'; "
-                         f"its fields are {sorted(record)}")
+        raise ValueError(
+            f"the record needs a string in {field!r}, or 'turns'; its fields are {sorted(record)}"
+        )
     if not isinstance(speakers, list) or not all(
-        isinstance(turn, list) and len(turn) == 3 and _is_range(turn[:2], text)
-        and isinstance(turn[2], str) for turn in speakers
+        isinstance(turn, list)
+        and len(turn) == 3
+        and _is_range(turn[:2], text)
+        and isinstance(turn[2], str)
+        for turn in speakers
     ):
         raise ValueError("'speakers' must be a list of [start, end, name] inside the text")
     return text, [Turn(*turn) for turn in speakers]
@@ -82,14 +98,22 @@ def _clusters(
     value: Any, text: str, source: str, number: int, broken: BrokenMentions
 ) -> list[list[Offsets]]:
     if not isinstance(value, list) or not all(isinstance(cluster, list) for cluster in value):
-        raise CorpusError.at(source, number, "'clusters' must be a list of lists of [start, end]; "
-                             "write [] for a text without coreference")
+        raise CorpusError.at(
+            source,
+            number,
+            "'clusters' must be a list of lists of [start, end]; "
+            "write [] for a text without coreference",
+        )
     owner: dict[Offsets, int] = {}
     for i, cluster in enumerate(value):
         for mention in cluster:
             if not _is_range(mention, text) or not text[slice(*mention)].strip():
-                broken.report(source, number, f"the mention {mention} is no [start, end] around "
-                              f"words in a text of {len(text)} characters")
+                broken.report(
+                    source,
+                    number,
+                    f"the mention {mention} is no [start, end] around "
+                    f"words in a text of {len(text)} characters",
+                )
                 continue
             span = text[slice(*mention)]
             start = mention[0] + len(span) - len(span.lstrip())
@@ -101,13 +125,16 @@ def _clusters(
     return list(clusters.values())
 
 
-def read(lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions) -> Iterator[Document]:
+def read(
+    lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
+) -> Iterator[Document]:
     for number, line in lines:
         if line.strip():
             record = parse_record(line, source, number)
             document = text_document(record, source, number)
-            document.clusters = _clusters(record.get("clusters"), document.text, source, number,
-                                          broken)
+            document.clusters = _clusters(
+                record.get("clusters"), document.text, source, number, broken
+            )
             document.coverage = record.get("coverage", "full")
             if document.coverage not in ("full", "partial"):
                 raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
@@ -124,7 +151,11 @@ def dump(record: dict[str, Any]) -> str:
 
 
 def write(document: Document) -> str:
-    record: dict[str, Any] = {"id": document.id, "text": document.text, "clusters": document.clusters}
+    record: dict[str, Any] = {
+        "id": document.id,
+        "text": document.text,
+        "clusters": document.clusters,
+    }
     if document.speakers:
         record["speakers"] = document.speakers
     if document.coverage != "full":

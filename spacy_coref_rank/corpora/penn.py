@@ -62,7 +62,9 @@ def add_trees(document: Document, trees: Iterable[Sentence]) -> None:
     """Attach trees that cover the document's words in order."""
     offset = 0
     for tree in trees:
-        document.phrases += [Phrase(p.label, p.start + offset, p.end + offset) for p in tree.phrases]
+        document.phrases += [
+            Phrase(p.label, p.start + offset, p.end + offset) for p in tree.phrases
+        ]
         offset += len(tree.words)
     if offset != len(document.words):
         raise CorpusError(

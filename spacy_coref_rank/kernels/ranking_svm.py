@@ -38,12 +38,23 @@ class Solution:
 
 
 def solve(
-    queries: Queries, used: Array, n_features: int, n_groups: int, gram: Array, alpha: float, *,
-    epochs: int, tolerance: float = 0.001, cost: float | None = None, start: Array | None = None,
+    queries: Queries,
+    used: Array,
+    n_features: int,
+    n_groups: int,
+    gram: Array,
+    alpha: float,
+    *,
+    epochs: int,
+    tolerance: float = 0.001,
+    cost: float | None = None,
+    start: Array | None = None,
 ) -> Solution:
     """Train on the ``used`` queries. The default ``cost`` is SVM-light's: 1 / (mean norm)²."""
     norms = np.zeros(len(queries.scale))
-    _squared_norms(*queries, used, n_groups, alpha, np.zeros(n_features + n_groups, np.int64), norms)
+    _squared_norms(
+        *queries, used, n_groups, alpha, np.zeros(n_features + n_groups, np.int64), norms
+    )
     cost = cost or 1 / np.sqrt(norms[norms > 0]).mean() ** 2
     weights, none, shared = np.zeros(n_features), np.zeros(n_groups), np.zeros(2)
     trees, duals = np.zeros(len(gram), np.float32), np.zeros(len(norms))
@@ -51,7 +62,9 @@ def solve(
     state = (norms, cost, gram, alpha, weights, none, shared, trees, duals, resting)
     if start is not None:
         _sweep(*queries, used, *state, np.minimum(start, cost))
-    for epoch in tqdm(range(epochs), desc=f"Ranking SVM, alpha {alpha}", unit="epoch", mininterval=2):
+    for epoch in tqdm(
+        range(epochs), desc=f"Ranking SVM, alpha {alpha}", unit="epoch", mininterval=2
+    ):
         if epoch % 5 == 0:
             resting[:] = False
         violation = _sweep(*queries, np.random.permutation(used), *state, np.zeros(0))
@@ -64,8 +77,17 @@ def solve(
 
 @compiled
 def _squared_norms(
-    offsets: Array, right: Array, tree: Array, ids: Array, row_offsets: Array, scale: Array,
-    used: Array, n_groups: int, alpha: float, marks: Array, norms: Array,
+    offsets: Array,
+    right: Array,
+    tree: Array,
+    ids: Array,
+    row_offsets: Array,
+    scale: Array,
+    used: Array,
+    n_groups: int,
+    alpha: float,
+    marks: Array,
+    norms: Array,
 ) -> None:
     """The kernel of each difference with itself. ``marks`` has features, and then groups."""
     groups = len(marks) - n_groups
@@ -89,8 +111,15 @@ def _squared_norms(
 
 
 @compiled
-def _score(row: int, is_null: bool, ids: Array, row_offsets: Array, weights: Array, none: Array,
-           shared: Array) -> float:
+def _score(
+    row: int,
+    is_null: bool,
+    ids: Array,
+    row_offsets: Array,
+    weights: Array,
+    none: Array,
+    shared: Array,
+) -> float:
     total = 0.0 if is_null else shared[1]
     for i in range(row_offsets[row], row_offsets[row + 1]):
         total += weights[ids[i]]
@@ -100,8 +129,16 @@ def _score(row: int, is_null: bool, ids: Array, row_offsets: Array, weights: Arr
 
 
 @compiled
-def _add(row: int, is_null: bool, step: float, ids: Array, row_offsets: Array, weights: Array,
-         none: Array, shared: Array) -> None:
+def _add(
+    row: int,
+    is_null: bool,
+    step: float,
+    ids: Array,
+    row_offsets: Array,
+    weights: Array,
+    none: Array,
+    shared: Array,
+) -> None:
     """``shared`` is the shift of all NONE weights, and their sum."""
     if not is_null:
         shared[0] += step
@@ -115,9 +152,24 @@ def _add(row: int, is_null: bool, step: float, ids: Array, row_offsets: Array, w
 
 @compiled
 def _sweep(
-    offsets: Array, right: Array, tree: Array, ids: Array, row_offsets: Array, scale: Array,
-    order: Array, norms: Array, cost: float, gram: Array, alpha: float, weights: Array, none: Array,
-    shared: Array, trees: Array, duals: Array, resting: Array, start: Array,
+    offsets: Array,
+    right: Array,
+    tree: Array,
+    ids: Array,
+    row_offsets: Array,
+    scale: Array,
+    order: Array,
+    norms: Array,
+    cost: float,
+    gram: Array,
+    alpha: float,
+    weights: Array,
+    none: Array,
+    shared: Array,
+    trees: Array,
+    duals: Array,
+    resting: Array,
+    start: Array,
 ) -> float:
     """One pass; returns the largest violation. With ``start``, set the duals to it instead."""
     worst = 0.0
@@ -136,8 +188,9 @@ def _sweep(
                     for t in range(len(trees) if alpha else 0):
                         total += kernels[t] * trees[t]
                     tree_score = alpha * total
-                margin = (scale[a] * _score(a, a == null, ids, row_offsets, weights, none, shared)
-                          - scale[b] * _score(b, b == null, ids, row_offsets, weights, none, shared))
+                margin = scale[a] * _score(
+                    a, a == null, ids, row_offsets, weights, none, shared
+                ) - scale[b] * _score(b, b == null, ids, row_offsets, weights, none, shared)
                 margin += sign * tree_score if sign else 0.0
                 step = min(max(duals[b] + (1 - margin) / norms[b], 0.0), cost) - duals[b]
                 resting[b] = duals[b] == 0 and margin > 1.5

@@ -26,8 +26,12 @@ class Nodes(NamedTuple):
 
     @classmethod
     def of(cls, trees: Fragments) -> "Nodes":
-        nodes = cls(trees.offsets, trees.label + trees.word * MULTIPLIER, trees.word.copy(),
-                    *np.full((2, len(trees.label)), -1))
+        nodes = cls(
+            trees.offsets,
+            trees.label + trees.word * MULTIPLIER,
+            trees.word.copy(),
+            *np.full((2, len(trees.label)), -1),
+        )
         _link(trees.label, trees.parent, *nodes)
         return nodes
 
@@ -35,8 +39,15 @@ class Nodes(NamedTuple):
         """The square root of each tree's kernel with itself."""
         kernels = np.zeros(len(self.offsets) - 1)
         largest = int(np.diff(self.offsets).max(initial=0))
-        _self_kernels(self.offsets, self.production, self.first_child, self.next_sibling, decay,
-                      np.empty((largest, largest)), kernels)
+        _self_kernels(
+            self.offsets,
+            self.production,
+            self.first_child,
+            self.next_sibling,
+            decay,
+            np.empty((largest, largest)),
+            kernels,
+        )
         return np.sqrt(kernels)
 
 
@@ -80,8 +91,13 @@ class Dag:
             p = production[having]
             children[child_bounds[p] + k * np.diff(bounds)[p] + having - bounds[p]] = places
         summed = np.bincount(place, np.repeat(weights, np.diff(nodes.offsets)), len(distinct))
-        arrays = (nodes.production[distinct[starts]], bounds, child_bounds, children,
-                  summed.astype(np.float32))
+        arrays = (
+            nodes.production[distinct[starts]],
+            bounds,
+            child_bounds,
+            children,
+            summed.astype(np.float32),
+        )
         return cls(dict(zip(cls.FIELDS, arrays, strict=True)), decay), place
 
     def to_arrays(self) -> dict[str, Array]:
@@ -100,8 +116,20 @@ class Dag:
         sums = np.zeros(len(nodes.production))
         row = offsets_of(np.where(same == np.arange(len(same)), size[:-1] + 1, 0))
         deltas = np.empty(row[-1], np.float32)
-        _compare(production, same, nodes.first_child, nodes.next_sibling, row, self.bounds,
-                 self.child_bounds, self.children, self.weights, np.float32(self.decay), deltas, sums)
+        _compare(
+            production,
+            same,
+            nodes.first_child,
+            nodes.next_sibling,
+            row,
+            self.bounds,
+            self.child_bounds,
+            self.children,
+            self.weights,
+            np.float32(self.decay),
+            deltas,
+            sums,
+        )
         tree = np.repeat(np.arange(len(nodes.offsets) - 1), np.diff(nodes.offsets))
         if totals is not None:
             _scatter(tree, production, row[same], self.bounds, deltas, totals)
@@ -119,8 +147,12 @@ def weighted_kernel_sums(dag: Dag, trees: Fragments) -> Array:
     sums = np.zeros(trees.size)
     for chunk in chunks(trees.size, 64):  # small, so that the table of deltas stays in the cache
         first, last = trees.offsets[chunk.start], trees.offsets[chunk.stop]
-        nodes = Nodes.of(Fragments(trees.offsets[chunk.start:chunk.stop + 1] - first,
-                                   *(column[first:last] for column in trees[1:])))
+        nodes = Nodes.of(
+            Fragments(
+                trees.offsets[chunk.start : chunk.stop + 1] - first,
+                *(column[first:last] for column in trees[1:]),
+            )
+        )
         sums[chunk] = dag.compare(nodes) / nodes.norms(dag.decay)
     return sums
 
@@ -138,7 +170,9 @@ def gram_matrix(trees: Fragments, decay: float, out: Array | None = None) -> Arr
     norms = nodes.norms(decay)
     dag, place = Dag.merge(nodes, decay, np.zeros(n))
     owner, _ = ranges(trees.offsets[:-1], trees.offsets[1:])
-    holds = csr_matrix(((1 / norms)[owner].astype(np.float32), (owner, place)), (n, len(dag.weights)))
+    holds = csr_matrix(
+        ((1 / norms)[owner].astype(np.float32), (owner, place)), (n, len(dag.weights))
+    )
     out = np.zeros((n, n), np.float32) if out is None else out
     for chunk in chunks(n, 32):
         totals = np.zeros((len(dag.weights), chunk.stop - chunk.start), np.float32)
@@ -149,8 +183,13 @@ def gram_matrix(trees: Fragments, decay: float, out: Array | None = None) -> Arr
 
 @compiled
 def _link(
-    label: Array, parent: Array, offsets: Array, production: Array, subtree: Array,
-    first_child: Array, next_sibling: Array,
+    label: Array,
+    parent: Array,
+    offsets: Array,
+    production: Array,
+    subtree: Array,
+    first_child: Array,
+    next_sibling: Array,
 ) -> None:
     for tree in range(len(offsets) - 1):
         for node in range(offsets[tree + 1] - 1, offsets[tree] - 1, -1):
@@ -167,8 +206,13 @@ def _link(
 
 @compiled
 def _self_kernels(
-    offsets: Array, production: Array, first_child: Array, next_sibling: Array, decay: float,
-    delta: Array, kernels: Array,
+    offsets: Array,
+    production: Array,
+    first_child: Array,
+    next_sibling: Array,
+    decay: float,
+    delta: Array,
+    kernels: Array,
 ) -> None:
     for tree in range(len(kernels)):
         first = offsets[tree]
@@ -186,9 +230,18 @@ def _self_kernels(
 
 @compiled
 def _compare(
-    production: Array, same: Array, first_child: Array, next_sibling: Array, row: Array,
-    bounds: Array, child_bounds: Array, children: Array, weights: Array, decay: float,
-    deltas: Array, sums: Array,
+    production: Array,
+    same: Array,
+    first_child: Array,
+    next_sibling: Array,
+    row: Array,
+    bounds: Array,
+    child_bounds: Array,
+    children: Array,
+    weights: Array,
+    decay: float,
+    deltas: Array,
+    sums: Array,
 ) -> None:
     """A node's row holds its delta with each subtree of its production, and then a zero."""
     for node in range(len(production) - 1, -1, -1):
@@ -196,7 +249,7 @@ def _compare(
         if p < 0 or same[node] != node:
             continue
         size = bounds[p + 1] - bounds[p]
-        own = deltas[row[node]:row[node + 1]]
+        own = deltas[row[node] : row[node + 1]]
         for i in range(size):
             own[i] = decay
         own[size] = 0
@@ -204,12 +257,12 @@ def _compare(
         while child >= 0:
             q = production[child]
             if q >= 0:
-                below, theirs = deltas[row[same[child]]:], children[column:]
+                below, theirs = deltas[row[same[child]] :], children[column:]
                 first, count = bounds[q], np.uint64(bounds[q + 1] - bounds[q])
                 for i in range(size):  # unsigned, so anything out of range lands on the zero
                     own[i] += own[i] * below[min(np.uint64(theirs[i] - first), count)]
             child, column = next_sibling[child], column + size
-        total, weight = np.float32(0), weights[bounds[p]:]
+        total, weight = np.float32(0), weights[bounds[p] :]
         for i in range(size):
             total += own[i] * weight[i]
         sums[node] = total

@@ -30,10 +30,15 @@ class TreeSvm:
 
     def to_part(self) -> Part:
         return Part(
-            {"decays": {name: dag.decay for name, dag in self.dags.items()},
-             "line": [self.bias, self.slope, self.shift]},
-            {f"{name}.{field}": array
-             for name, dag in self.dags.items() for field, array in dag.to_arrays().items()},
+            {
+                "decays": {name: dag.decay for name, dag in self.dags.items()},
+                "line": [self.bias, self.slope, self.shift],
+            },
+            {
+                f"{name}.{field}": array
+                for name, dag in self.dags.items()
+                for field, array in dag.to_arrays().items()
+            },
         )
 
     def margins(self, trees: TreeSource, n: int) -> Array:

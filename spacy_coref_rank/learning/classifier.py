@@ -11,7 +11,11 @@ from .layers import Bags, Classifier, export_params, import_params, initialized
 
 class FeatureClassifier:
     def __init__(
-        self, templates: Sequence[str], vocabulary: Vocabulary, width: int, n_out: int,
+        self,
+        templates: Sequence[str],
+        vocabulary: Vocabulary,
+        width: int,
+        n_out: int,
         dropout: float = 0.0,
     ) -> None:
         self.templates, self.vocabulary = Templates(templates), vocabulary
@@ -25,8 +29,13 @@ class FeatureClassifier:
     @classmethod
     def from_part(cls, part: Part, dropout: float = 0.0) -> "FeatureClassifier":
         meta = part.meta
-        classifier = cls(meta["templates"], Vocabulary(part.arrays["keys"]), meta["width"],
-                         meta["n_out"], dropout)
+        classifier = cls(
+            meta["templates"],
+            Vocabulary(part.arrays["keys"]),
+            meta["width"],
+            meta["n_out"],
+            dropout,
+        )
         import_params(classifier.model, part.arrays)
         return classifier
 

@@ -67,10 +67,15 @@ def Dense(n_in: int, n_out: int) -> Model:
 
 def Classifier(n_features: int, width: int, n_out: int, *, dropout: float = 0.0) -> Model:
     """Bags to scores, through two hidden layers."""
-    return prepared(chain(
-        BagSum(n_features, width, dropout=dropout / 2), Rectify(dropout),
-        Dense(width, 2 * width), Rectify(dropout), Dense(2 * width, n_out),
-    ))
+    return prepared(
+        chain(
+            BagSum(n_features, width, dropout=dropout / 2),
+            Rectify(dropout),
+            Dense(width, 2 * width),
+            Rectify(dropout),
+            Dense(2 * width, n_out),
+        )
+    )
 
 
 def prepared(model: Model) -> Model:
@@ -124,8 +129,12 @@ def add_embeddings(ids: Array, offsets: Array, n_rows: int, table: Array, out: A
             wa, wb = np.float32(a >= 0), np.float32(b >= 0)
             wc, wd = np.float32(c >= 0), np.float32(d >= 0)
             for unit in range(table.shape[1]):
-                out[row, unit] += (wa * table[a, unit] + wb * table[b, unit]
-                                   + wc * table[c, unit] + wd * table[d, unit])
+                out[row, unit] += (
+                    wa * table[a, unit]
+                    + wb * table[b, unit]
+                    + wc * table[c, unit]
+                    + wd * table[d, unit]
+                )
 
 
 @compiled

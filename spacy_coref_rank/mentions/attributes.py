@@ -27,21 +27,43 @@ def _table(names: Sequence[str], values: dict[int, str]) -> Array:
 
 
 _CLASS = s.CLASSES.index
-_CLASS_OF_ENTITY = _table(ENTITY.names, {
-    s.PERSON: "PERSON", _CLASS("location"): "GPE LOC FAC", _CLASS("organization"): "ORG",
-    _CLASS("date"): "DATE", _CLASS("time"): "TIME", _CLASS("money"): "MONEY",
-    _CLASS("percent"): "PERCENT", _CLASS("object"): "PRODUCT WORK_OF_ART",
-})
-_CLASS_OF_SUPERSENSE = _table(SUPERSENSES, {
-    s.PERSON: "person", _CLASS("location"): "location", _CLASS("organization"): "group",
-    _CLASS("date"): "time", _CLASS("money"): "possession",
-    _CLASS("object"): "animal artifact body food object plant substance",
-})
-_ROLE = _table(DEP.names, {
-    s.SUBJECT: "nsubj nsubjpass", s.OBJECT: "dobj dative", s.PREPOSITIONAL: "pobj",
-    s.POSSESSOR: "poss", s.PREDICATE: "attr oprd", s.APPOSITION: "appos", s.CONJUNCT: "conj",
-    s.MODIFIER: "compound nmod amod",
-})
+_CLASS_OF_ENTITY = _table(
+    ENTITY.names,
+    {
+        s.PERSON: "PERSON",
+        _CLASS("location"): "GPE LOC FAC",
+        _CLASS("organization"): "ORG",
+        _CLASS("date"): "DATE",
+        _CLASS("time"): "TIME",
+        _CLASS("money"): "MONEY",
+        _CLASS("percent"): "PERCENT",
+        _CLASS("object"): "PRODUCT WORK_OF_ART",
+    },
+)
+_CLASS_OF_SUPERSENSE = _table(
+    SUPERSENSES,
+    {
+        s.PERSON: "person",
+        _CLASS("location"): "location",
+        _CLASS("organization"): "group",
+        _CLASS("date"): "time",
+        _CLASS("money"): "possession",
+        _CLASS("object"): "animal artifact body food object plant substance",
+    },
+)
+_ROLE = _table(
+    DEP.names,
+    {
+        s.SUBJECT: "nsubj nsubjpass",
+        s.OBJECT: "dobj dative",
+        s.PREPOSITIONAL: "pobj",
+        s.POSSESSOR: "poss",
+        s.PREDICATE: "attr oprd",
+        s.APPOSITION: "appos",
+        s.CONJUNCT: "conj",
+        s.MODIFIER: "compound nmod amod",
+    },
+)
 # What each personal pronoun says, by kind.
 _PRONOUN = {
     "number": [s.SINGULAR, s.PLURAL, 0, s.SINGULAR, s.SINGULAR, s.SINGULAR, s.PLURAL],
@@ -53,15 +75,22 @@ _PRONOUN = {
     "pronoun_type": list(range(1, 8)),
 }
 _PRONOUN_KIND = {
-    word: kind for kind, forms in enumerate(wordlists.PERSONAL_PRONOUNS.values())
+    word: kind
+    for kind, forms in enumerate(wordlists.PERSONAL_PRONOUNS.values())
     for word in " ".join(forms).split()
 }
-_ALONE_KIND = {**dict.fromkeys(wordlists.INDEFINITE_PRONOUNS, s.ONE), "this": s.THIS,
-               "that": s.THIS, "these": s.THESE, "those": s.THESE}
+_ALONE_KIND = {
+    **dict.fromkeys(wordlists.INDEFINITE_PRONOUNS, s.ONE),
+    "this": s.THIS,
+    "that": s.THIS,
+    "these": s.THESE,
+    "those": s.THESE,
+}
 _DETERMINER_KIND = {
     **dict.fromkeys(wordlists.INDEFINITE_DETERMINERS, s.INDEFINITE),
     **dict.fromkeys(wordlists.QUANTIFIERS, s.QUANTIFIED),
-    **dict.fromkeys(wordlists.DEMONSTRATIVES, s.DEMONSTRATIVE), "the": s.DEFINITE,
+    **dict.fromkeys(wordlists.DEMONSTRATIVES, s.DEMONSTRATIVE),
+    "the": s.DEFINITE,
 }
 _REFLEXIVES = frozenset(" ".join(f[-1] for f in wordlists.PERSONAL_PRONOUNS.values()).split())
 _CONTENT = NOUN | TAG.among("JJ JJR JJS CD VBG VBN FW")
@@ -73,8 +102,12 @@ def is_be(words: Words) -> Array:
 
 
 def describe(
-    words: Words, forest: Forest, spans: Spans, lexicon: Lexicon,
-    speakers: Sequence[SpeakerSpan] = (), known: Sequence[tuple[int, int, str]] = (),
+    words: Words,
+    forest: Forest,
+    spans: Spans,
+    lexicon: Lexicon,
+    speakers: Sequence[SpeakerSpan] = (),
+    known: Sequence[tuple[int, int, str]] = (),
 ) -> Array:
     """The table for these spans; see ``schema.MENTION``."""
     mentions = np.zeros(len(spans.start), s.MENTION)
@@ -109,7 +142,9 @@ def _add_place(mentions: Array, words: Words, forest: Forest) -> None:
     mentions["outermost"] = np.maximum.accumulate(np.where(outer < 0, np.arange(len(outer)), 0))
     first, last = words.segment_offsets[:-1], words.segment_offsets[1:] - 1
     alone = np.bincount(words.paragraph[first])[words.paragraph[first]] == 1
-    mentions["in_title"] = (alone & (words.tag[last] != TAG["."]) & (last - first < 15))[words.segment[head]]
+    mentions["in_title"] = (alone & (words.tag[last] != TAG["."]) & (last - first < 15))[
+        words.segment[head]
+    ]
 
 
 def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
@@ -125,11 +160,14 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
     mentions["has_apposition"] = tree.child("appos")[head] >= 0
     subject = tree.first_child(labels.SUBJECT[words.dep])
     mentions["subject_of_predicate"] = np.where(
-        (dep[head] == DEP["attr"]) & is_be(words)[governor], subject[governor], -1)
+        (dep[head] == DEP["attr"]) & is_be(words)[governor], subject[governor], -1
+    )
     awaited, clause = np.full(len(head), -1), verb
     for _ in range(3):
         following = np.append(subject, -1)[clause]
-        awaited = np.where((awaited < 0) & (np.append(tree.left, -1)[following] > head), following, awaited)
+        awaited = np.where(
+            (awaited < 0) & (np.append(tree.left, -1)[following] > head), following, awaited
+        )
         clause = verb_above[clause]
     mentions["awaits"] = at_head[awaited]
     scope = np.where(governor < 0, head, governor)
@@ -153,18 +191,41 @@ def _add_kind(mentions: Array, words: Words, proper: Array, entry: Array) -> Arr
     determiner = mentions["determiner"] = np.where(determiner < 0, start, determiner)
     pronoun = _lookup(words, _PRONOUN_KIND, head)
     not_pronoun = NOUN[tag] & ((words.shape[head] == UPPER) | (length > 1)) | (tag == TAG["POS"])
-    alone, by_determiner = _lookup(words, _ALONE_KIND, head), _lookup(words, _DETERMINER_KIND, determiner)
+    alone, by_determiner = (
+        _lookup(words, _ALONE_KIND, head),
+        _lookup(words, _DETERMINER_KIND, determiner),
+    )
     # "the Court" and "this President" describe, in spite of their capital.
-    capitalised = (by_determiner >= s.DEFINITE) & (head == determiner + 1) & (entry["sense"] != entry["name_sense"]) & (
-        words.shape[head] != UPPER) & ~words.continues_entity.take(head + 1, mode="clip")
+    capitalised = (
+        (by_determiner >= s.DEFINITE)
+        & (head == determiner + 1)
+        & (entry["sense"] != entry["name_sense"])
+        & (words.shape[head] != UPPER)
+        & ~words.continues_entity.take(head + 1, mode="clip")
+    )
     conjunct = _inside(mentions, tree.child("conj")[head])
     one_name = words.continues_entity[conjunct] & (words.entity[head] != ENTITY["PERSON"])
     kind = mentions["kind"] = np.select(
-        [(conjunct > head) & ~one_name, (pronoun >= 0) & ~not_pronoun, (alone >= 0) & (head == start),
-         proper[head] & (by_determiner != s.INDEFINITE) & ~capitalised,
-         _inside(mentions, tree.child("poss")[head]) >= 0,
-         by_determiner >= 0, (words.tag[start] == TAG["CD"]) | (tag == TAG["CD"]), labels.PLURAL[tag]],
-        [s.COORDINATION, pronoun, alone, s.NAME, s.POSSESSED, by_determiner, s.NUMBERED, s.BARE_PLURAL],
+        [
+            (conjunct > head) & ~one_name,
+            (pronoun >= 0) & ~not_pronoun,
+            (alone >= 0) & (head == start),
+            proper[head] & (by_determiner != s.INDEFINITE) & ~capitalised,
+            _inside(mentions, tree.child("poss")[head]) >= 0,
+            by_determiner >= 0,
+            (words.tag[start] == TAG["CD"]) | (tag == TAG["CD"]),
+            labels.PLURAL[tag],
+        ],
+        [
+            s.COORDINATION,
+            pronoun,
+            alone,
+            s.NAME,
+            s.POSSESSED,
+            by_determiner,
+            s.NUMBERED,
+            s.BARE_PLURAL,
+        ],
         s.BARE_SINGULAR,
     )
     apposed = _inside(mentions, tree.first_child((words.dep == DEP["appos"]) & proper)[head])
@@ -173,7 +234,9 @@ def _add_kind(mentions: Array, words: Words, proper: Array, entry: Array) -> Arr
 
 def _add_wording(mentions: Array, words: Words, singulars: Array) -> None:
     start, head, kind = mentions["start"], mentions["head"], mentions["kind"]
-    end = mentions["end"] - ((words.tag[mentions["end"] - 1] == TAG["POS"]) & (mentions["end"] - 1 > head))
+    end = mentions["end"] - (
+        (words.tag[mentions["end"] - 1] == TAG["POS"]) & (mentions["end"] - 1 > head)
+    )
     lemma = np.where(singulars > 0, mix(singulars, 1), words.lower)
     hashed, bit = mix(words.lower, 2), 1 << (lemma >> 8) % 63
     content, numeral = _CONTENT[words.tag], words.tag == TAG["CD"]
@@ -188,7 +251,9 @@ def _add_wording(mentions: Array, words: Words, singulars: Array) -> None:
 
     pairs = mix(words.lower, np.roll(words.lower, 1))
     mentions["string"] = mix(words.lower[start], total(pairs, start + 1, end))
-    mentions["bare"] = total(hashed * ~(PUNCTUATION[words.tag] | (words.tag == TAG["DT"])), start, end)
+    mentions["bare"] = total(
+        hashed * ~(PUNCTUATION[words.tag] | (words.tag == TAG["DT"])), start, end
+    )
     mentions["lemma"] = lemma[head]
     mentions["core"] = hashed[head] + total(hashed * content, start, head)
     mentions["modifiers"] = total(hashed * content, start, end) - (hashed * content)[head]
@@ -212,26 +277,40 @@ def _add_meaning(
     # A lone name is not the thing that it spells: Veronica is no plant. Trinity College is a college.
     lone = is_name & ((head == mentions["start"]) | (entity == ENTITY["PERSON"]))
     sense = np.where(lone | is_name & (entry["sense"] == 0), entry["name_sense"], entry["sense"])
-    mentions["sense"], mentions["second_sense"] = sense * nominal, entry["second_sense"] * (
-        nominal & (sense == entry["sense"]))
+    mentions["sense"], mentions["second_sense"] = (
+        sense * nominal,
+        entry["second_sense"] * (nominal & (sense == entry["sense"])),
+    )
     supersense = mentions["supersense"] = lexicon.supersense[sense] * nominal
     mentions["may_be_person"] = entry["may_be_person"] * nominal
     vector = lexicon.entries["vector"][rows[head]]
     mentions["vector"] = np.where(vector > 0, vector, entry["vector"])
-    semclass = np.where(_CLASS_OF_ENTITY[entity] > 0, _CLASS_OF_ENTITY[entity],
-                        _CLASS_OF_SUPERSENSE[supersense])
+    semclass = np.where(
+        _CLASS_OF_ENTITY[entity] > 0, _CLASS_OF_ENTITY[entity], _CLASS_OF_SUPERSENSE[supersense]
+    )
     animate = (semclass == s.PERSON) | (supersense == SUPERSENSES.index("animal")) & ~is_name
     typed = (semclass > 0) | (supersense > 0) | (kind == s.THIS)
     # The recogniser takes many unfamiliar people for places or firms, so a name's type is a hint.
-    doubtful = np.where(is_name, (supersense == 0) | (supersense == SUPERSENSES.index("person")),
-                        semclass == _CLASS("organization"))
+    doubtful = np.where(
+        is_name,
+        (supersense == 0) | (supersense == SUPERSENSES.index("person")),
+        semclass == _CLASS("organization"),
+    )
     mentions["semclass"] = semclass
     mentions["animacy"] = np.select([animate, typed & ~doubtful], [s.ANIMATE, s.INANIMATE])
     mentions["gender"] = np.select(
-        [animate | (entry["may_be_person"] > 0) & (entry["gender"] > 0) & ~is_name, typed & ~doubtful],
-        [entry["gender"] * (kind != s.COORDINATION), NEUTER])
+        [
+            animate | (entry["may_be_person"] > 0) & (entry["gender"] > 0) & ~is_name,
+            typed & ~doubtful,
+        ],
+        [entry["gender"] * (kind != s.COORDINATION), NEUTER],
+    )
     tag = words.tag[head]
-    plural = labels.PLURAL[tag] & ~(lone & (entity == ENTITY["PERSON"])) | (kind == s.COORDINATION) | words.has_form(wordlists.PLURAL_WORDS)[head]
+    plural = (
+        labels.PLURAL[tag] & ~(lone & (entity == ENTITY["PERSON"]))
+        | (kind == s.COORDINATION)
+        | words.has_form(wordlists.PLURAL_WORDS)[head]
+    )
     mentions["number"] = np.select([plural, NOUN[tag] | (kind <= s.ONE)], [s.PLURAL, s.SINGULAR])
     pronouns = np.flatnonzero(kind < s.THIS)
     for field, values in _PRONOUN.items():

@@ -63,8 +63,12 @@ def possible_heads(words: Words) -> Array:
     modifier = (words.dep == DEP["det"]) | (words.dep == DEP["nummod"]) | (words.dep == DEP["mark"])
     # Only a name can corefer from inside a compound.
     noun = NOUN[words.tag] & ((words.dep != DEP["compound"]) | PROPER[words.tag])
-    other = (_ARGUMENT[words.dep] | (tree.child("det") >= 0) | (tree.child("poss") >= 0)
-             | ((words.tag == TAG["CD"]) | words.has_form(_ALONE)) & ~modifier)
+    other = (
+        _ARGUMENT[words.dep]
+        | (tree.child("det") >= 0)
+        | (tree.child("poss") >= 0)
+        | ((words.tag == TAG["CD"]) | words.has_form(_ALONE)) & ~modifier
+    )
     return noun | _PRONOUN[words.tag] | other & ~_NEVER_HEAD[words.tag]
 
 
@@ -98,7 +102,9 @@ class _Search:
         self.words, self.tree = words, words.dependencies
         tree, n = self.tree, len(words)
         self.conjunct, self.det = first_conjuncts(words), tree.child("det")
-        self.child_keys = np.append(tree.parent[tree.children] * n + tree.left[tree.children], n * n)
+        self.child_keys = np.append(
+            tree.parent[tree.children] * n + tree.left[tree.children], n * n
+        )
         self.children = np.append(tree.children, -1)
         # The largest subtree that starts, or ends, at each word.
         self.starting, self.ending = np.arange(n), np.arange(n)
@@ -121,17 +127,20 @@ class _Search:
         last = np.minimum(np.minimum(tree.right[heads] + BEYOND * free, heads + MAX_RIGHT), highest)
         owner, word = ranges(heads, last + 1)
         head = heads[owner]
-        closes = (tree.parent[word] < word) & ((tree.right[word] == word) | NOUN[words.tag[word]]
-                                               | (word <= tree.right[head]))
+        closes = (tree.parent[word] < word) & (
+            (tree.right[word] == word) | NOUN[words.tag[word]] | (word <= tree.right[head])
+        )
         plausible = (closes | (word <= head + 2)) & ~_NEVER_LAST[words.tag[word]]
         right = np.stack([head, word])[:, plausible]
         n = len(words)
         edge = tree.right[heads]
         edge = np.maximum(edge - PUNCTUATION[words.tag[edge]], heads)
-        left_keys = np.unique(np.concatenate([left[0] * n + left[1], heads * n + heads,
-                                              heads * n + tree.left[heads]]))
-        right_keys = np.unique(np.concatenate([right[0] * n + right[1], heads * n + heads,
-                                               heads * n + edge]))
+        left_keys = np.unique(
+            np.concatenate([left[0] * n + left[1], heads * n + heads, heads * n + tree.left[heads]])
+        )
+        right_keys = np.unique(
+            np.concatenate([right[0] * n + right[1], heads * n + heads, heads * n + edge])
+        )
         head, word = np.divmod(np.concatenate([left_keys, right_keys]), n)
         coordinated = (self.conjunct[head] >= 0) & (word >= self.conjunct[head])
         slot = np.where(np.arange(len(head)) < len(left_keys), LEFT, RIGHT + coordinated)
@@ -152,18 +161,34 @@ class _Search:
         above = tree.parent[block]
         at_edge = np.where(is_left, tree.left[head], tree.right[head]) == word
         atoms = words.atoms(
-            head=head, governor=tree.parent[head], det=self.det[head], edge=word, outer=outer,
-            beyond=beyond, branch=branch, block=block,
-            previous=words.beside(head, -1), next=words.beside(head, 1),
+            head=head,
+            governor=tree.parent[head],
+            det=self.det[head],
+            edge=word,
+            outer=outer,
+            beyond=beyond,
+            branch=branch,
+            block=block,
+            previous=words.beside(head, -1),
+            next=words.beside(head, 1),
         )
         atoms.update(
-            slot=slot, head_entity=words.entity[head], head_shape=words.shape[head],
-            edge_shape=words.shape[word], outer_shape=self.shape[outer],
-            distance=binned(high - low - 1), place=inside + 2 * at_edge + 4 * (word == head),
+            slot=slot,
+            head_entity=words.entity[head],
+            head_shape=words.shape[head],
+            edge_shape=words.shape[word],
+            outer_shape=self.shape[outer],
+            distance=binned(high - low - 1),
+            place=inside + 2 * at_edge + 4 * (word == head),
             closes_branch=(np.where(is_left, tree.left[branch], tree.right[branch]) == word)
             & (branch >= 0),
-            block_place=(block >= 0) * (1 + (above == head) + 2 * ((low <= above) & (above < high))
-                                        + 4 * (above == tree.parent[head])),
+            block_place=(block >= 0)
+            * (
+                1
+                + (above == head)
+                + 2 * ((low <= above) & (above < high))
+                + 4 * (above == tree.parent[head])
+            ),
             entity_cut=self.continues[np.where(is_left, word, word + 1)],
             head_in_entity=self.continues[head] + 2 * self.continues[head + 1],
             verbs=np.minimum(self.verbs[high] - self.verbs[low], 3),
@@ -195,8 +220,15 @@ class MentionFinder:
             left, right = best[slot[best] == LEFT], best[slot[best] != LEFT]
             first_word[head[left]] = word[left]
             refers, corefers = sigmoid(scores[right, REFERS]), sigmoid(scores[right, COREFERS])
-            rows = np.stack([first_word[head[right]], word[right] + 1, head[right], refers > 0.5,
-                             refers + 2 * corefers])
+            rows = np.stack(
+                [
+                    first_word[head[right]],
+                    word[right] + 1,
+                    head[right],
+                    refers > 0.5,
+                    refers + 2 * corefers,
+                ]
+            )
             found.append(rows[:, (refers > 0.5) | (corefers > self.min_corefers)])
         table = np.concatenate(found, axis=1)
         start, end, head, refers = table[:4].astype(np.int64)

@@ -92,7 +92,10 @@ class KnownPhrases:
             text, longest = "", None
             for end in range(start + 1, min(start + MAX_PHRASE, len(words)) + 1):
                 text += _key(words.spelling(end - 1).text)
-                if text.lower() not in self._prefixes or words.segment[end - 1] != words.segment[start]:
+                if (
+                    text.lower() not in self._prefixes
+                    or words.segment[end - 1] != words.segment[start]
+                ):
                     break
                 for spelling, value in self._values.get(text.lower(), {}).items():
                     if spelling.islower() or text in (spelling, spelling.upper()):
@@ -115,7 +118,9 @@ def with_known_spans(words: Words, spans: Spans, matches: list[tuple[int, int, s
     missing[match[whole]] = False
     kept = ~inside | whole
     added = Spans(start, end, head, np.ones(len(start), bool))
-    merged = [np.concatenate([old[kept], new[missing]]) for old, new in zip(spans, added, strict=True)]
+    merged = [
+        np.concatenate([old[kept], new[missing]]) for old, new in zip(spans, added, strict=True)
+    ]
     order = np.lexsort((-merged[1], merged[0]))
     return Spans(*(column[order] for column in merged))
 

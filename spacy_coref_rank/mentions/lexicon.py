@@ -17,14 +17,26 @@ SUPERSENSES = (
 UNKNOWN, MALE, FEMALE, NEUTER = range(4)
 
 # A word's entry. Rows and synsets count from 1, so 0 is "none" throughout.
-ENTRY = np.dtype([(name, np.int32) for name in (
-    "sense", "second_sense", "name_sense",  # synsets; the last is of the capitalised word
-    "may_be_person", "gender",
-    "female_share", "name_frequency",  # as a first name: 1-7 and 1-5
-    "formal_1", "formal_2", "formal_3",  # rows of the names that it is short for
-    "singular", "opposite",  # rows: of an irregular plural; of the other gender's word
-    "vector",
-)])
+ENTRY = np.dtype(
+    [
+        (name, np.int32)
+        for name in (
+            "sense",
+            "second_sense",
+            "name_sense",  # synsets; the last is of the capitalised word
+            "may_be_person",
+            "gender",
+            "female_share",
+            "name_frequency",  # as a first name: 1-7 and 1-5
+            "formal_1",
+            "formal_2",
+            "formal_3",  # rows of the names that it is short for
+            "singular",
+            "opposite",  # rows: of an irregular plural; of the other gender's word
+            "vector",
+        )
+    ]
+)
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 
 

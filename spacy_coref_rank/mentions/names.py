@@ -12,8 +12,17 @@ from .wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, T
 MAX_NAME = 10  # words on either side of the head
 _GENDER_OF_SHARE = (UNKNOWN, MALE, MALE, UNKNOWN, UNKNOWN, UNKNOWN, FEMALE, FEMALE)
 _SURE_TITLES = frozenset("mr mr. mister sir lord mrs mrs. ms ms. miss lady dame madame".split())
-_FIELDS = ("name_start", "name_end", "name", "title", "generation", "acronym", "personal_name",
-           "given_row", "initial")
+_FIELDS = (
+    "name_start",
+    "name_end",
+    "name",
+    "title",
+    "generation",
+    "acronym",
+    "personal_name",
+    "given_row",
+    "initial",
+)
 
 
 def name_id(lowers: list[str]) -> int:
@@ -28,23 +37,28 @@ def proper_nouns(words: Words, lexicon: Lexicon, singulars: Array) -> Array:
     entry = lexicon.entries[singulars]
     common = entry["sense"] != entry["name_sense"]
     elsewhere = find(np.unique(key[tagged & (words.entity == ENTITY["PERSON"])]), key) >= 0
-    return tagged | capital & (elsewhere | (words.entity == ENTITY["PERSON"]) | ~common & (
-        (entry["vector"] == 0) | (entry["name_frequency"] > 2)) & ~PLURAL[words.tag])
+    return tagged | capital & (
+        elsewhere
+        | (words.entity == ENTITY["PERSON"])
+        | ~common & ((entry["vector"] == 0) | (entry["name_frequency"] > 2)) & ~PLURAL[words.tag]
+    )
 
 
-def add_names(mentions: Array, words: Words, lexicon: Lexicon, proper: Array, name_head: Array) -> None:
+def add_names(
+    mentions: Array, words: Words, lexicon: Lexicon, proper: Array, name_head: Array
+) -> None:
     """Describe the name around each ``name_head`` (-1: none), and type the people."""
     named = np.flatnonzero((name_head >= 0) & (mentions["kind"] != COORDINATION))
     if not len(named):
         return
     reader = _NameReader(words, lexicon, proper)
     starts, ends = mentions["start"][named].tolist(), mentions["end"][named].tolist()
-    table = np.array([
-        reader.read(*place) for place in zip(starts, ends, name_head[named].tolist(), strict=True)
-    ]).T
+    table = np.array(
+        [reader.read(*place) for place in zip(starts, ends, name_head[named].tolist(), strict=True)]
+    ).T
     for field, values in zip(_FIELDS, table, strict=False):
         mentions[field][named] = values
-    gender, sure, share, sense = table[len(_FIELDS):]
+    gender, sure, share, sense = table[len(_FIELDS) :]
     person = mentions["personal_name"][named] > 0
     given = lexicon.entries[mentions["given_row"][named]]
     for field in ("formal_1", "formal_2", "formal_3"):
@@ -54,7 +68,9 @@ def add_names(mentions: Array, words: Words, lexicon: Lexicon, proper: Array, na
     mentions["female_share"][named] = share
     people = named[person & is_name]
     mentions["gender"][people] = UNKNOWN
-    mentions["number"][people[mentions["start"][people] == mentions["name_start"][people]]] = SINGULAR
+    mentions["number"][people[mentions["start"][people] == mentions["name_start"][people]]] = (
+        SINGULAR
+    )
     mentions["semclass"][people], mentions["animacy"][people] = PERSON, ANIMATE
     mentions["supersense"][people] = SUPERSENSES.index("person")
     mentions["vector"][people] = mentions["sense"][people] = mentions["second_sense"][people] = 0
@@ -78,12 +94,20 @@ class _NameReader:
     def _extent(self, low: int, high: int, head: int) -> tuple[int, int]:
         tag, continues, proper = self.words.tag, self.words.continues_entity, self.proper
         start, end = head, head + 1
-        while start > max(low, head - MAX_NAME) and tag[start - 1] not in (TAG["DT"], TAG["POS"]) and (
-            proper[start - 1] or continues[start] or self.words.spelling(start - 1).lower in _SURE_TITLES
+        while (
+            start > max(low, head - MAX_NAME)
+            and tag[start - 1] not in (TAG["DT"], TAG["POS"])
+            and (
+                proper[start - 1]
+                or continues[start]
+                or self.words.spelling(start - 1).lower in _SURE_TITLES
+            )
         ):
             start -= 1
-        while end < min(high, head + MAX_NAME) and tag[end] != TAG["POS"] and (
-            proper[end] or continues[end] or tag[end] == TAG["CD"]
+        while (
+            end < min(high, head + MAX_NAME)
+            and tag[end] != TAG["POS"]
+            and (proper[end] or continues[end] or tag[end] == TAG["CD"])
         ):
             end += 1
         return start, end
@@ -95,9 +119,14 @@ class _NameReader:
         entity, title, generation = words.entity[head], "", 0
         while len(forms) > 1 and forms[-1].lower in NAME_SUFFIXES | {",", "."}:
             forms, end = forms[:-1], end - 1
-        may_be_titled = entity in (0, ENTITY["PERSON"]) or len(forms) == 2 or forms[0].lower in _SURE_TITLES
-        while start < head and len(forms) > 1 and may_be_titled and (
-            forms[0].lower in TITLES or entity == ENTITY["PERSON"] != words.entity[start]
+        may_be_titled = (
+            entity in (0, ENTITY["PERSON"]) or len(forms) == 2 or forms[0].lower in _SURE_TITLES
+        )
+        while (
+            start < head
+            and len(forms) > 1
+            and may_be_titled
+            and (forms[0].lower in TITLES or entity == ENTITY["PERSON"] != words.entity[start])
         ):
             title = forms[0].lower if forms[0].lower in TITLES else title
             forms, start = forms[1:], start + 1
@@ -109,12 +138,26 @@ class _NameReader:
         share, document = int(entry["female_share"]), int(words.document[head])
         gender = _GENDER_OF_SHARE[share]
         known = self.bearers.get((document, lowers[0])) if len(forms) == 1 else None
-        place = SUPERSENSES[lexicon.supersense[entry["name_sense"]]] in ("location", "time", "group")
+        place = SUPERSENSES[lexicon.supersense[entry["name_sense"]]] in (
+            "location",
+            "time",
+            "group",
+        )
         bare = start == 0 or words.tag[start - 1] != TAG["DT"]
         last = lexicon.entries[lexicon.rows.get(lowers[-1], 0)]
-        person = bool(title or known or entity == ENTITY["PERSON"] or bare and len(forms) < 4 and not place and (
-            self.person_elsewhere[head] or entry["name_frequency"] >= 3
-            and (len(forms) == 1 or last["sense"] == last["name_sense"])))
+        person = bool(
+            title
+            or known
+            or entity == ENTITY["PERSON"]
+            or bare
+            and len(forms) < 4
+            and not place
+            and (
+                self.person_elsewhere[head]
+                or entry["name_frequency"] >= 3
+                and (len(forms) == 1 or last["sense"] == last["name_sense"])
+            )
+        )
         if title in MALE_TITLES or title in FEMALE_TITLES:
             gender, share = (MALE, 1) if title in MALE_TITLES else (FEMALE, 7)
         elif known:
@@ -126,10 +169,18 @@ class _NameReader:
         initials = "".join(form.lower[0] for form in forms if form.shape in (TITLE, UPPER))
         spelled = " ".join(lowers)
         return (
-            start, end, name_id(lowers) * (len(forms) > 1 or bool(title) or lowers[0] not in TITLES),
-            string_id(title.rstrip(".")) if title else 0, generation,
-            string_id(initials) if len(initials) > 1 else 0, person, row,
-            ord(lowers[0][0]) * (-1 if len(lowers[0].rstrip(".")) == 1 else 1),  # < 0: only an initial
-            gender, title in _SURE_TITLES, share,
+            start,
+            end,
+            name_id(lowers) * (len(forms) > 1 or bool(title) or lowers[0] not in TITLES),
+            string_id(title.rstrip(".")) if title else 0,
+            generation,
+            string_id(initials) if len(initials) > 1 else 0,
+            person,
+            row,
+            ord(lowers[0][0])
+            * (-1 if len(lowers[0].rstrip(".")) == 1 else 1),  # < 0: only an initial
+            gender,
+            title in _SURE_TITLES,
+            share,
             lexicon.entries["name_sense"][lexicon.rows.get(spelled, 0)],
         )

@@ -35,8 +35,10 @@ def transcript_labels(words: Words) -> list[tuple[int, int]]:
     for colon in np.flatnonzero(words.has_form(frozenset(":"))).tolist():
         for start in range(colon - 1, max(colon - MAX_LABEL, 0) - 1, -1):
             form = words.spelling(start)
-            if words.newlines[start + 1] or form.lower in FIELD_LABELS or (
-                form.shape not in (TITLE, UPPER, DIGITS) and form.lower != "."
+            if (
+                words.newlines[start + 1]
+                or form.lower in FIELD_LABELS
+                or (form.shape not in (TITLE, UPPER, DIGITS) and form.lower != ".")
             ):
                 break
             if words.newlines[start]:
@@ -89,8 +91,12 @@ def add_dialogue(
     for start, end, name in speakers:
         voice[start:end] = string_id(name)
         voices[words.document[start], _voice_id(name)] = string_id(name)
-    turn = np.cumsum(run_starts(words.paragraph) & (voice == 0) | run_starts(voice)
-                     | run_starts(words.document) | label_starts)
+    turn = np.cumsum(
+        run_starts(words.paragraph) & (voice == 0)
+        | run_starts(voice)
+        | run_starts(words.document)
+        | label_starts
+    )
     head = mentions["head"]
     mentions["turn"], mentions["voice"] = turn[head], voice[head]
     mentions["speaker"], mentions["addressee"] = label_of[head], -1
@@ -111,17 +117,26 @@ def _add_vocatives(mentions: Array, words: Words) -> None:
     before, after = words.beside(mentions["start"], -1), words.beside(mentions["end"] - 1, 1)
     head, kind = mentions["head"], mentions["kind"]
     governor = mentions["governor"]
-    set_off = ((before < 0) | PUNCTUATION[words.tag[before]] | (words.tag[before] == TAG["UH"])
-               | (words.dep[head] == DEP["npadvmod"])) & ((after < 0) | PUNCTUATION[words.tag[after]])
+    set_off = (
+        (before < 0)
+        | PUNCTUATION[words.tag[before]]
+        | (words.tag[before] == TAG["UH"])
+        | (words.dep[head] == DEP["npadvmod"])
+    ) & ((after < 0) | PUNCTUATION[words.tag[after]])
     speaks = np.zeros(len(words.segment_offsets), bool)
     speaks[mentions["sentence"][(kind <= s.YOU) | (mentions["quote"] > 0)]] = True
     speaks[words.segment[(words.tag == TAG["VB"]) & (words.head < 0)]] = True
     speaks[words.segment[words.has_form(frozenset("?!"))]] = True
     described = ((words.dep[head] == DEP["appos"]) | (words.dep[head] == DEP["conj"])) & (
-        np.isin(words.tag[governor], (TAG["NNP"], TAG["NN"], TAG["NNS"])))
+        np.isin(words.tag[governor], (TAG["NNP"], TAG["NN"], TAG["NNS"]))
+    )
     vocative = np.flatnonzero(
-        set_off & ~described & speaks[mentions["sentence"]] & _LOOSE[words.dep[head]]
-        & (mentions["end"] - mentions["start"] <= 4) & ~_NOT_ADDRESSED[words.entity[head]]
+        set_off
+        & ~described
+        & speaks[mentions["sentence"]]
+        & _LOOSE[words.dep[head]]
+        & (mentions["end"] - mentions["start"] <= 4)
+        & ~_NOT_ADDRESSED[words.entity[head]]
         & ((kind == s.NAME) | (kind >= s.BARE_SINGULAR) & (mentions["semclass"] == s.PERSON))
     )
     if not len(vocative):
@@ -132,16 +147,25 @@ def _add_vocatives(mentions: Array, words: Words) -> None:
     earlier, later = vocative[np.maximum(at - 1, 0)], vocative[np.minimum(at, len(vocative) - 1)]
     for other, scope in ((later, "turn"), (earlier, "turn"), (later, "sentence")):
         shared = (mentions[scope][other] == mentions[scope]) & (
-            (mentions["quote"][other] > 0) == (mentions["quote"] > 0))
+            (mentions["quote"][other] > 0) == (mentions["quote"] > 0)
+        )
         mentions["addressee"][shared] = other[shared]
-    answers = ((mentions["turn"][earlier] == mentions["turn"] - 1) & (mentions["speaker"] < 0)
-               & (mentions["quote"] == 0) & (mentions["quote"][earlier] == 0)
-               & (earlier >= mentions["document_start"]))
+    answers = (
+        (mentions["turn"][earlier] == mentions["turn"] - 1)
+        & (mentions["speaker"] < 0)
+        & (mentions["quote"] == 0)
+        & (mentions["quote"][earlier] == 0)
+        & (earlier >= mentions["document_start"])
+    )
     mentions["speaker"][answers] = earlier[answers]
 
 
 def _attribute(
-    mentions: Array, words: Words, at_head: Array, quotes: list[tuple[int, int]], quote: Array,
+    mentions: Array,
+    words: Words,
+    at_head: Array,
+    quotes: list[tuple[int, int]],
+    quote: Array,
     turn: Array,
 ) -> None:
     """By a verb of speech nearby; else the turn's other quotations, its subject, or alternation."""
@@ -152,9 +176,23 @@ def _attribute(
     for verb in verbs:
         nearby = range(verb + 1, min(verb + 6, len(words)))
         inverted = verb > 0 and (quote[verb - 1] or words.tag[verb - 1] == TAG[","])
-        after = next((w for w in nearby if at_head[w] >= 0 and not quote[w]
-                      and words.dep[w] != DEP["compound"] and words.dep[w] != DEP["poss"]), -1)
-        for word in (subject[verb], after if inverted else -1, subject[tree.parent[verb]], verb - 1):
+        after = next(
+            (
+                w
+                for w in nearby
+                if at_head[w] >= 0
+                and not quote[w]
+                and words.dep[w] != DEP["compound"]
+                and words.dep[w] != DEP["poss"]
+            ),
+            -1,
+        )
+        for word in (
+            subject[verb],
+            after if inverted else -1,
+            subject[tree.parent[verb]],
+            verb - 1,
+        ):
             if word >= 0 and at_head[word] >= 0 and not quote[word]:
                 said_by[verb] = at_head[word]
                 break
@@ -164,23 +202,34 @@ def _attribute(
         near = [
             (max(start - verb, verb - end + 1), verb)
             for verb in verb_at[slice(*verb_at.searchsorted([start - 3 * NEAR, end + 2 * NEAR]))]
-            if turn[verb] == turn[start] and (
+            if turn[verb] == turn[start]
+            and (
                 words.segment[verb] in (words.segment[start], words.segment[end - 1])
-                or start - 3 <= verb <= end + 3)
+                or start - 3 <= verb <= end + 3
+            )
         ]
         if near:
             speaker[number] = said_by[min(near)[1]]
-    narrated = mentions[(mentions["quote"] == 0) & (mentions["role"] == s.SUBJECT)
-                        & (mentions["animacy"] == s.ANIMATE)]
-    subject_of_turn = dict(zip(narrated["turn"][::-1].tolist(), at_head[narrated["head"][::-1]], strict=True))
+    narrated = mentions[
+        (mentions["quote"] == 0)
+        & (mentions["role"] == s.SUBJECT)
+        & (mentions["animacy"] == s.ANIMATE)
+    ]
+    subject_of_turn = dict(
+        zip(narrated["turn"][::-1].tolist(), at_head[narrated["head"][::-1]], strict=True)
+    )
     turns = [0, *(int(turn[start]) for start, _ in quotes)]
     of_turn = {t: who for t, who in zip(turns[::-1], speaker[::-1], strict=True) if who >= 0}
     addressee = np.full(len(speaker), -1)
     for number, (start, _) in enumerate(quotes, 1):
         t = turns[number]
         earlier = [of_turn.get(t - back, -1) for back in (1, 2)]
-        earlier = [who if who >= 0 and words.document[mentions["head"][who]] == words.document[start]
-                   else -1 for who in earlier]
+        earlier = [
+            who
+            if who >= 0 and words.document[mentions["head"][who]] == words.document[start]
+            else -1
+            for who in earlier
+        ]
         if speaker[number] < 0:
             speaker[number] = of_turn.get(t, subject_of_turn.get(t, earlier[1]))
         of_turn.setdefault(t, speaker[number])
@@ -200,12 +249,17 @@ def _add_parties(
     runs = np.flatnonzero(run_starts(spoken) | run_starts(document))
     spoken, document = spoken[runs], document[runs]
     starts_document = run_starts(document)
-    other = np.where(starts_document, np.append(spoken[1:] * ~starts_document[1:], 0),
-                     np.roll(spoken, 1))
+    other = np.where(
+        starts_document, np.append(spoken[1:] * ~starts_document[1:], 0), np.roll(spoken, 1)
+    )
     run = first_words[runs].searchsorted(mentions["head"], side="right") - 1
     direct = (mentions["quote"] == 0) & (mentions["voice"] != 0)
     first, second = direct & (mentions["kind"] == s.I_), direct & (mentions["kind"] == s.YOU)
     mentions["party"][first] = mentions["voice"][first]
     mentions["party"][second] = other[run[second]]
-    for i in np.flatnonzero((mentions["kind"] == s.NAME) & (mentions["party"] == 0)) if voices else ():
-        mentions["party"][i] = voices.get((words.document[mentions["head"][i]], mentions["name"][i]), 0)
+    for i in (
+        np.flatnonzero((mentions["kind"] == s.NAME) & (mentions["party"] == 0)) if voices else ()
+    ):
+        mentions["party"][i] = voices.get(
+            (words.document[mentions["head"][i]], mentions["name"][i]), 0
+        )

@@ -9,8 +9,13 @@ def _words(text: str) -> frozenset[str]:
 PERSONAL_PRONOUNS = {
     "I": ("i", "me", "my", "mine", "myself"),
     "we": ("we", "us 's", "our", "ours", "ourselves ourself"),
-    "you": ("you ya u thou ye y'all", "thee", "your thy", "yours thine",
-            "yourself yourselves thyself"),
+    "you": (
+        "you ya u thou ye y'all",
+        "thee",
+        "your thy",
+        "yours thine",
+        "yourself yourselves thyself",
+    ),
     "he": ("he", "him", "his", "", "himself"),
     "she": ("she", "her", "", "hers", "herself"),
     "it": ("it", "", "its", "", "itself"),
@@ -20,12 +25,16 @@ MALE_TITLES = _words("mr mr. mister sir lord king prince duke master monsieur he
 FEMALE_TITLES = _words(
     "mrs mrs. ms ms. miss lady dame queen princess duchess countess madam madame mademoiselle aunt"
 )
-TITLES = MALE_TITLES | FEMALE_TITLES | _words(
-    "dr dr. doctor prof prof. professor president vice senator sen. rep. representative governor "
-    "gov. mayor judge justice chief general gen. colonel col. major captain capt. lieutenant lt. "
-    "sergeant sgt. admiral officer detective inspector reverend rev. father brother sister pope "
-    "bishop minister prime secretary chancellor emperor empress count baron congressman "
-    "congresswoman chairman coach nurse mx mx. cousin old young"
+TITLES = (
+    MALE_TITLES
+    | FEMALE_TITLES
+    | _words(
+        "dr dr. doctor prof prof. professor president vice senator sen. rep. representative governor "
+        "gov. mayor judge justice chief general gen. colonel col. major captain capt. lieutenant lt. "
+        "sergeant sgt. admiral officer detective inspector reverend rev. father brother sister pope "
+        "bishop minister prime secretary chancellor emperor empress count baron congressman "
+        "congresswoman chairman coach nurse mx mx. cousin old young"
+    )
 )
 NAME_SUFFIXES = _words("inc inc. corp corp. co co. ltd ltd. llc plc esq esq. phd ph.d. md m.d.")
 GENERATIONS = _words("jr jr. sr sr. ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")

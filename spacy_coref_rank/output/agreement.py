@@ -26,14 +26,24 @@ def spelled_out(token: Token) -> str:
     """``'s`` is *has* or *is*, and ``'d`` *had* or *would*, by the verb that follows."""
     if plain(token) in _CONTRACTIONS:
         return _CONTRACTIONS[plain(token)]
-    verb = next((word for word in token.doc[token.i + 1:token.i + 6]
-                 if not word.is_space and (word.tag_ != "RB" or word.lower_ == "better")), token)
+    verb = next(
+        (
+            word
+            for word in token.doc[token.i + 1 : token.i + 6]
+            if not word.is_space and (word.tag_ != "RB" or word.lower_ == "better")
+        ),
+        token,
+    )
     participle = verb.tag_ in ("VBN", "VBD") and verb != token
     if plain(token) == "'d":
         return "had" if participle or verb.lower_ in ("better", "best", "been") else "would"
     relations = {child.dep_ for child in verb.children}
-    perfect = verb.lower_ in ("been", "got", "gone") or participle and "agent" not in relations and (
-        verb.lower_ in _PERFECT or bool(relations & _COMPLEMENTS))
+    perfect = (
+        verb.lower_ in ("been", "got", "gone")
+        or participle
+        and "agent" not in relations
+        and (verb.lower_ in _PERFECT or bool(relations & _COMPLEMENTS))
+    )
     return "has" if perfect else "is"
 
 
@@ -49,8 +59,13 @@ def finite_verbs(subject: Token) -> Iterator[Token]:
             yield finite
         elif finite.tag_ == "VB" and verb != subject.head and verbs[0].tag_ == "VBP":
             yield finite  # a conjoined present tense is often tagged as a bare form
-        verbs += [child for child in verb.rights if child.dep_ == "conj" and child.tag_.startswith("V")
-                  and not any(below.dep_.startswith("nsubj") for below in child.children)]
+        verbs += [
+            child
+            for child in verb.rights
+            if child.dep_ == "conj"
+            and child.tag_.startswith("V")
+            and not any(below.dep_.startswith("nsubj") for below in child.children)
+        ]
 
 
 def agreeing(word: str, verb: Token, plural: bool) -> str | None:

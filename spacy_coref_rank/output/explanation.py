@@ -31,7 +31,9 @@ class Explanation:
         if self.anaphoricity is not None:
             lines.append(f"anaphoricity {self.anaphoricity:.2f}")
         for option in self.options:
-            lines.append(f"{option.score:5.2f}  {'new' if option.antecedent is None else _quoted(option.antecedent)}")
+            lines.append(
+                f"{option.score:5.2f}  {'new' if option.antecedent is None else _quoted(option.antecedent)}"
+            )
             if option.path:
                 lines.append(f"       path: {' '.join(option.path)}")
             lines += [f"       {weight:+.2f}  {name}" for name, weight in option.evidence]
@@ -50,14 +52,21 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
     from ..pipeline.coref_ranker import ranker_of
 
     ranker, doc = ranker_of(nlp), span.doc
-    mention = doc[span.i:span.i + 1] if isinstance(span, Token) else span
+    mention = doc[span.i : span.i + 1] if isinstance(span, Token) else span
     ranker.check(doc)
     analysis = ranker.analyse([doc])
     spans = [doc[start:end] for start, end in next(locate(analysis, 1)).tokens.tolist()]
     places = [(other.start, other.end) for other in spans]
     if (mention.start, mention.end) not in places:
-        near = [_quoted(other) for other in spans if other.start < mention.end and mention.start < other.end]
-        raise ValueError(f"{_quoted(mention)} is no mention." + f" These overlap it: {', '.join(near[:5])}." * bool(near))
+        near = [
+            _quoted(other)
+            for other in spans
+            if other.start < mention.end and mention.start < other.end
+        ]
+        raise ValueError(
+            f"{_quoted(mention)} is no mention."
+            + f" These overlap it: {', '.join(near[:5])}." * bool(near)
+        )
     wanted, node = places.index((mention.start, mention.end)), analysis.mentions["node"]
     found: dict[int, Option] = {}
 
@@ -66,12 +75,20 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
             if probabilities[o] > 0:
                 j = options.nearest[o]
                 evidence = sorted(scorer.evidence(k, options, o), key=lambda item: -abs(item[1]))
-                found[options.cluster[o] if o else k] = found.get(options.cluster[o] if o else k) or Option(
-                    spans[j] if o else None, float(probabilities[o]), evidence[:N_EVIDENCE],
-                    analysis.forest.path(node[k], node[j]) if o else [])
+                found[options.cluster[o] if o else k] = found.get(
+                    options.cluster[o] if o else k
+                ) or Option(
+                    spans[j] if o else None,
+                    float(probabilities[o]),
+                    evidence[:N_EVIDENCE],
+                    analysis.forest.path(node[k], node[j]) if o else [],
+                )
 
     ranking = ranker.rank(analysis, [doc], observe)
     taken = found.get(ranking.decisions.cluster[wanted])
-    return Explanation(mention, taken.antecedent if taken else None,
-                       None if ranking.anaphoricity is None else float(ranking.anaphoricity[wanted]),
-                       list(found.values()))
+    return Explanation(
+        mention,
+        taken.antecedent if taken else None,
+        None if ranking.anaphoricity is None else float(ranking.anaphoricity[wanted]),
+        list(found.values()),
+    )

@@ -38,19 +38,23 @@ def _asset(name: str) -> str:
 
 
 def page_start() -> str:
-    return ('<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-            '<meta name="color-scheme" content="light dark"><title>Coreference</title>'
-            f"<style>{_asset('style.css')}</style></head>"
-            '<body style="max-width: 48em; margin: 1.5em auto; padding: 0 1em">\n')
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"><title>Coreference</title>'
+        f"<style>{_asset('style.css')}</style></head>"
+        '<body style="max-width: 48em; margin: 1.5em auto; padding: 0 1em">\n'
+    )
 
 
 def _opening(mark: Mark, levels: int) -> str:
     score = "" if mark.score is None else f"{mark.score:.2f}"
     title = f"Cluster {mark.cluster + 1}: {mark.main}" + f" (score {score})" * bool(score)
-    return (f'<span class="mention" tabindex="0" data-cluster="{mark.cluster + 1}" data-score="{score}" '
-            f'title="{escape(title)}" style="--hue:{(210 + mark.cluster * _GOLDEN_ANGLE) % 360:.0f};'
-            f'--levels:{min(levels, MAX_LEVELS)}">')
+    return (
+        f'<span class="mention" tabindex="0" data-cluster="{mark.cluster + 1}" data-score="{score}" '
+        f'title="{escape(title)}" style="--hue:{(210 + mark.cluster * _GOLDEN_ANGLE) % 360:.0f};'
+        f'--levels:{min(levels, MAX_LEVELS)}">'
+    )
 
 
 def _nested(text: str, marks: list[Mark]) -> Iterator[str]:
@@ -62,7 +66,7 @@ def _nested(text: str, marks: list[Mark]) -> Iterator[str]:
     while pending or stack:
         if stack and (not pending or stack[-1][0].end <= pending[-1].start):
             mark, at, levels = stack.pop()
-            parts += [escape(text[position:mark.end]), "</span>"]
+            parts += [escape(text[position : mark.end]), "</span>"]
             parts[at], position = _opening(mark, levels), mark.end
             if stack:
                 stack[-1][2] = max(stack[-1][2], levels + 1)
@@ -72,7 +76,7 @@ def _nested(text: str, marks: list[Mark]) -> Iterator[str]:
             pending.append(mark._replace(start=limit))
             pending.sort(key=lambda mark: (-mark.start, mark.end))
             mark = mark._replace(end=limit)
-        parts += [escape(text[position:mark.start]), ""]
+        parts += [escape(text[position : mark.start]), ""]
         stack.append([mark, len(parts) - 1, 0])
         position = mark.start
     yield from parts
@@ -80,15 +84,26 @@ def _nested(text: str, marks: list[Mark]) -> Iterator[str]:
 
 
 def marked_up(text: str, marks: Iterable[Mark]) -> str:
-    handlers = " ".join(f'on{event}="{escape(_asset("hover.js"))}"' for event in ("mouseover", "mouseout"))
+    handlers = " ".join(
+        f'on{event}="{escape(_asset("hover.js"))}"' for event in ("mouseover", "mouseout")
+    )
     # MathJax would take the text between two dollar signs for a formula.
-    return (f'<div class="coref-rank tex2jax_ignore mathjax_ignore" {handlers}>'
-            f'{"".join(_nested(text, list(marks)))}</div>\n')
+    return (
+        f'<div class="coref-rank tex2jax_ignore mathjax_ignore" {handlers}>'
+        f"{''.join(_nested(text, list(marks)))}</div>\n"
+    )
 
 
 def render(doc: Doc, *, page: bool = False) -> Html:
     """A fragment with its own style, or with ``page`` a whole document."""
-    marks = [Mark(mention.start_char, mention.end_char, cluster.i, cluster.main.text, views.score(mention))
-             for cluster in views.clusters(doc) for mention in cluster]
+    marks = [
+        Mark(
+            mention.start_char, mention.end_char, cluster.i, cluster.main.text, views.score(mention)
+        )
+        for cluster in views.clusters(doc)
+        for mention in cluster
+    ]
     body = marked_up(doc.text, marks)
-    return Html(page_start() + body + PAGE_END if page else f"<style>{_asset('style.css')}</style>{body}")
+    return Html(
+        page_start() + body + PAGE_END if page else f"<style>{_asset('style.css')}</style>{body}"
+    )

@@ -17,7 +17,11 @@ def is_nominal(mention: Span) -> bool:
     root = mention.root
     if any(child.dep_ == "conj" and child.i < mention.end for child in root.rights):
         return True
-    if pronoun_of(root) or root.tag_.startswith("W") or plain(root) in {*DEMONSTRATIVES, "there", "here"}:
+    if (
+        pronoun_of(root)
+        or root.tag_.startswith("W")
+        or plain(root) in {*DEMONSTRATIVES, "there", "here"}
+    ):
         return False
     determined = mention[0].tag_ in ("DT", "PRP$") and len(mention) > 1
     return determined or not root.tag_.startswith(("VB", "MD", "DT"))
@@ -35,22 +39,33 @@ def trimmed(mention: Span) -> Span:
     conjuncts = [token for token in root.conjuncts if root.i < token.i < mention.end]
     last = max([root, *conjuncts], key=lambda token: token.i)
     end = mention.end
-    for token in doc[last.i + 1:end]:
+    for token in doc[last.i + 1 : end]:
         if token.ent_iob_ == "I" and token.text not in _BREAKS and token.text != ",":
             continue  # inside a name
-        below = [token, *(above for above in token.ancestors if above.left_edge == token and above.i > last.i)]
-        loose = any(word.dep_ in _CLAUSES or word.dep_ == "appos" and not _continues_name(word, token)
-                    or word.tag_ == "PRP" and word.lower_.endswith(("self", "selves")) for word in below)
+        below = [
+            token,
+            *(above for above in token.ancestors if above.left_edge == token and above.i > last.i),
+        ]
+        loose = any(
+            word.dep_ in _CLAUSES
+            or word.dep_ == "appos"
+            and not _continues_name(word, token)
+            or word.tag_ == "PRP"
+            and word.lower_.endswith(("self", "selves"))
+            for word in below
+        )
         comma = token.text == "," and not (doc[token.i - 1].like_num and token.ent_iob_ == "I")
         if loose or comma or token.text in _BREAKS and not _joins(token):
             end = token.i
             break
     start = mention.start
-    while start < root.i and (doc[start].is_space or doc[start].tag_ in ("RB", ",", "UH")
-                              and doc[start].head == root):
+    while start < root.i and (
+        doc[start].is_space or doc[start].tag_ in ("RB", ",", "UH") and doc[start].head == root
+    ):
         start += 1
-    while end > last.i + 1 and (doc[end - 1].is_space or doc[end - 1].tag_ in _EDGE
-                                or plain(doc[end - 1]) in ("'s", ".")):
+    while end > last.i + 1 and (
+        doc[end - 1].is_space or doc[end - 1].tag_ in _EDGE or plain(doc[end - 1]) in ("'s", ".")
+    ):
         end -= 1
     return doc[start:end]
 
@@ -68,16 +83,24 @@ def _name(mention: Span, core: Span) -> Span | None:
     """The name that a mention is, or has in apposition: ``her brother Tom`` gives ``Tom``."""
     root = mention.root
     if not _is_proper(root):
-        apposed = [child for child in root.rights
-                   if child.dep_ == "appos" and child.i < mention.end and _is_proper(child)
-                   and child.i >= core.end and mention.doc[core.end].text not in ("(", "[")]
+        apposed = [
+            child
+            for child in root.rights
+            if child.dep_ == "appos"
+            and child.i < mention.end
+            and _is_proper(child)
+            and child.i >= core.end
+            and mention.doc[core.end].text not in ("(", "[")
+        ]
         if not apposed or root.tag_ == "NNS":
             return None
         root = apposed[0]
-        core = trimmed(mention.doc[root.left_edge.i:min(root.right_edge.i + 1, mention.end)])
+        core = trimmed(mention.doc[root.left_edge.i : min(root.right_edge.i + 1, mention.end)])
     if plain(core[0]) in ("a", "an") and len(core) > 1:
         return None
-    if root.ent_type_ != "PERSON" or any(core.start <= token.i < core.end for token in root.conjuncts):
+    if root.ent_type_ != "PERSON" or any(
+        core.start <= token.i < core.end for token in root.conjuncts
+    ):
         return core
     doc, start, end = core.doc, root.i, root.i + 1
     while start > core.start and (_is_proper(doc[start - 1]) or doc[start].ent_iob_ == "I"):
@@ -91,7 +114,9 @@ def _fullness(name: Span) -> tuple[int, int]:
     """Words of the name proper; a title counts only where it is all that there is to add."""
     words = [token for token in name if _is_proper(token)]
     if name.root.ent_type_ == "PERSON" and any(token.ent_type_ == "PERSON" for token in words):
-        own = [token for token in words if token.ent_type_ == "PERSON" and token.lower_ not in TITLES]
+        own = [
+            token for token in words if token.ent_type_ == "PERSON" and token.lower_ not in TITLES
+        ]
     else:
         own = [token for token in words if token.lower_ not in TITLES]
     return len(own), len(own) == 1 and len(words) > 1

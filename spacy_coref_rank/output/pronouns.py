@@ -19,8 +19,12 @@ class Pronoun(NamedTuple):
         return _PERSONS.get(self.base, 3)
 
 
-_PRONOUNS = {word: Pronoun(base, case) for base, forms in PERSONAL_PRONOUNS.items()
-             for case, words in enumerate(forms) for word in words.split()}
+_PRONOUNS = {
+    word: Pronoun(base, case)
+    for base, forms in PERSONAL_PRONOUNS.items()
+    for case, words in enumerate(forms)
+    for word in words.split()
+}
 
 
 def plain(token: Token) -> str:

@@ -35,7 +35,10 @@ class Resolution(NamedTuple):
 
 
 def resolve(
-    doc_or_span: Doc | Span, *, persons: Collection[int] = (3,), nominals: bool = False,
+    doc_or_span: Doc | Span,
+    *,
+    persons: Collection[int] = (3,),
+    nominals: bool = False,
     min_score: float = 0.0,
 ) -> Resolution:
     """Replace the pronouns of the given grammatical ``persons``, and noun phrases if ``nominals``.
@@ -45,13 +48,19 @@ def resolve(
     """
     span = doc_or_span[:] if isinstance(doc_or_span, Doc) else doc_or_span
     if not isinstance(span, Span):
-        raise TypeError(f"resolve takes a Doc or a Span, not {type(span).__name__}: call nlp(text) first.")
+        raise TypeError(
+            f"resolve takes a Doc or a Span, not {type(span).__name__}: call nlp(text) first."
+        )
     resolver = Resolver(views.clusters(span.doc), views.score, persons, nominals, min_score)
     edits = resolver.edits(span)
     start = span.start_char
     text = doc_or_span.text
-    return Resolution(apply_edits(text, [(e.start_char - start, e.end_char - start, e.replacement)
-                                         for e in edits]), edits)
+    return Resolution(
+        apply_edits(
+            text, [(e.start_char - start, e.end_char - start, e.replacement) for e in edits]
+        ),
+        edits,
+    )
 
 
 def apply_edits(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
@@ -66,14 +75,23 @@ class Resolver:
     """Finds the edits for given clusters, whose mentions may lie in several Docs."""
 
     def __init__(
-        self, clusters: Sequence[Cluster], score: Callable[[Span], float | None],
-        persons: Collection[int] = (3,), nominals: bool = False, min_score: float = 0.0,
+        self,
+        clusters: Sequence[Cluster],
+        score: Callable[[Span], float | None],
+        persons: Collection[int] = (3,),
+        nominals: bool = False,
+        min_score: float = 0.0,
     ) -> None:
         if not set(persons) <= {1, 2, 3}:
             raise ValueError(f"persons is {persons!r}; it lists some of 1, 2 and 3.")
         if not 0 <= min_score <= 1:
             raise ValueError(f"min_score is {min_score}; it is a probability, from 0 to 1.")
-        self.score, self.persons, self.nominals, self.min_score = score, persons, nominals, min_score
+        self.score, self.persons, self.nominals, self.min_score = (
+            score,
+            persons,
+            nominals,
+            min_score,
+        )
         self._mentions: dict[Doc, dict[tuple[int, int], Cluster]] = {}
         for cluster in clusters:
             for mention in cluster:
@@ -89,11 +107,15 @@ class Resolver:
         for start, end in sorted(places, key=lambda place: (place[0], -place[1])):
             if position <= start and end <= span.end:
                 edits = self._replace(span.doc[start:end], places[start, end])
-                if edits and all(span.start_char <= e.start_char and e.end_char <= span.end_char for e in edits):
+                if edits and all(
+                    span.start_char <= e.start_char and e.end_char <= span.end_char for e in edits
+                ):
                     found.append(edits)
                     position = end
         kept: list[Edit] = []
-        for edit in sorted((edit for edits in found for edit in edits), key=lambda e: (e[0], -e[1])):
+        for edit in sorted(
+            (edit for edits in found for edit in edits), key=lambda e: (e[0], -e[1])
+        ):
             if not kept or kept[-1].end_char <= edit.start_char:
                 kept.append(edit)
         return kept
@@ -106,7 +128,9 @@ class Resolver:
         elif not self.nominals or not is_nominal(mention):
             return []
         main = cluster.main
-        inside_main = main.doc is mention.doc and mention.start < main.end and main.start < mention.end
+        inside_main = (
+            main.doc is mention.doc and mention.start < main.end and main.start < mention.end
+        )
         if inside_main or self._score(mention, cluster) < self.min_score:
             return []
         phrase = self._phrase(cluster)
@@ -115,8 +139,11 @@ class Resolver:
         if pronoun:
             return self._replace_pronoun(mention[0], pronoun, phrase, cluster)
         core = trimmed(mention)
-        if (core.text.lower() in (phrase.lower(), main.text.lower()) or core.root.dep_ in ("compound", "attr", "appos")
-                or _is_plural(core) != _is_plural(main)):
+        if (
+            core.text.lower() in (phrase.lower(), main.text.lower())
+            or core.root.dep_ in ("compound", "attr", "appos")
+            or _is_plural(core) != _is_plural(main)
+        ):
             return []
         return [Edit(core.start_char, core.end_char, _cased(phrase, core[0]), cluster)]
 
@@ -128,11 +155,15 @@ class Resolver:
         score = self.score(cluster[1] if first and len(cluster) > 1 else mention)
         return 1.0 if score is None else score
 
-    def _replace_pronoun(self, token: Token, pronoun: Pronoun, phrase: str, cluster: Cluster) -> list[Edit]:
+    def _replace_pronoun(
+        self, token: Token, pronoun: Pronoun, phrase: str, cluster: Cluster
+    ) -> list[Edit]:
         if _is_possessive(token, pronoun):
             phrase = self._possessive(phrase, cluster, token.doc)
         end, following = token.idx + len(token), token.doc[min(token.i + 1, len(token.doc) - 1)]
-        contracted = following != token and not token.whitespace_ and agreement.is_contraction(following)
+        contracted = (
+            following != token and not token.whitespace_ and agreement.is_contraction(following)
+        )
         verbs = {verb: plain(verb) for verb in agreement.finite_verbs(token)}
         if contracted:
             verbs[following] = agreement.spelled_out(following)
@@ -211,7 +242,12 @@ def _definite(token: Token, main: Span) -> str:
         return token.text
     if token.lower_ in _OWN_DETERMINERS and following not in ("of", "lot", "number", "couple"):
         return "the other" if token.lower_ == "another" else "the"
-    if token.dep_ == "nummod" and token.head == root or token.lower_ == "several" and following != "of":
+    if (
+        token.dep_ == "nummod"
+        and token.head == root
+        or token.lower_ == "several"
+        and following != "of"
+    ):
         return f"the {token.lower_}"
     return token.text
 
@@ -220,27 +256,46 @@ def _binds(main: Span) -> bool:
     """Whether it is a quantifier, whose pronouns are variables and name nothing."""
     if main.root.tag_.startswith("NNP") and main[0].lower_ not in ("each", "every", "no", "any"):
         return False
-    return main[0].lower_ in _BINDERS or main.root.lower_ in _BINDERS or main.text.lower() in ("one", "few")
+    return (
+        main[0].lower_ in _BINDERS
+        or main.root.lower_ in _BINDERS
+        or main.text.lower() in ("one", "few")
+    )
 
 
 def _is_plural(span: Span) -> bool:
     root = span.root
     if any(span.start <= token.i < span.end for token in root.conjuncts):
-        return not (span[-1].ent_iob_ == "I" and root.ent_type_ in ("ORG", "GPE", "WORK_OF_ART")
-                    and all(token.ent_iob_ == "I" for token in span[root.i - span.start + 1:]))
+        return not (
+            span[-1].ent_iob_ == "I"
+            and root.ent_type_ in ("ORG", "GPE", "WORK_OF_ART")
+            and all(token.ent_iob_ == "I" for token in span[root.i - span.start + 1 :])
+        )
     if root.tag_ == "NNPS" and root.ent_type_ in ("ORG", "GPE", "WORK_OF_ART"):
-        return any(verb.tag_ == "VBP" or verb.lower_ == "were" for verb in agreement.finite_verbs(root))
+        return any(
+            verb.tag_ == "VBP" or verb.lower_ == "were" for verb in agreement.finite_verbs(root)
+        )
     if root.tag_ in ("NNS", "NNPS"):
         return True
-    partitive = any(child.lower_ == "of" and any(word.tag_ == "NNS" for word in child.rights)
-                    for child in root.rights)
-    return root.lower_ != "one" and (root.tag_ == "CD" and not root.is_digit or partitive and (
-        not root.tag_.startswith("NN") or root.lower_ in ("lot", "number", "couple")))
+    partitive = any(
+        child.lower_ == "of" and any(word.tag_ == "NNS" for word in child.rights)
+        for child in root.rights
+    )
+    return root.lower_ != "one" and (
+        root.tag_ == "CD"
+        and not root.is_digit
+        or partitive
+        and (not root.tag_.startswith("NN") or root.lower_ in ("lot", "number", "couple"))
+    )
 
 
 def _is_possessive(token: Token, pronoun: Pronoun) -> bool:
     if token.lower_ == "her":
-        return token.dep_ == "poss" or token.tag_ == "PRP$" and token.dep_ not in ("dobj", "pobj", "dative")
+        return (
+            token.dep_ == "poss"
+            or token.tag_ == "PRP$"
+            and token.dep_ not in ("dobj", "pobj", "dative")
+        )
     return pronoun.case in (DETERMINER, POSSESSIVE)
 
 
@@ -249,15 +304,27 @@ def _can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
     if pronoun.case == REFLEXIVE or plain(token) in ("'s", "y'all") or token.dep_ == "expl":
         return False
     before, after = list(_neighbours(token, -1, 3)), list(_neighbours(token, 1, 1))
-    if after and after[0].lower_ == "own" or any(child.dep_ in ("appos", "nummod") and child.i == token.i + 1
-                                                 and child.lower_ not in ("both", "all", "each")
-                                                 for child in token.rights):
+    if (
+        after
+        and after[0].lower_ == "own"
+        or any(
+            child.dep_ in ("appos", "nummod")
+            and child.i == token.i + 1
+            and child.lower_ not in ("both", "all", "each")
+            for child in token.rights
+        )
+    ):
         return False
     if token.i and token.nbor(-1).text == "/" or after and after[0].text == "/":
         return False
     auxiliaries = [word for word in before if plain(word) not in ("n't", "not")]
-    return not (after and after[0].text == "?" and len(auxiliaries) > 1 and auxiliaries[1].text == ","
-                and auxiliaries[0].tag_.startswith(("VB", "MD")))
+    return not (
+        after
+        and after[0].text == "?"
+        and len(auxiliaries) > 1
+        and auxiliaries[1].text == ","
+        and auxiliaries[0].tag_.startswith(("VB", "MD"))
+    )
 
 
 def _neighbours(token: Token, step: int, count: int) -> Iterator[Token]:
@@ -271,8 +338,14 @@ def _neighbours(token: Token, step: int, count: int) -> Iterator[Token]:
 
 def _starts_sentence(token: Token) -> bool:
     before = next(_neighbours(token, -1, 1), None)
-    return (before is None or bool(token.is_sent_start) or before.text in (".", "!", "?", ":")
-            or before.text in _OPENERS or token.nbor(-1).is_space and "\n" in token.nbor(-1).text)
+    return (
+        before is None
+        or bool(token.is_sent_start)
+        or before.text in (".", "!", "?", ":")
+        or before.text in _OPENERS
+        or token.nbor(-1).is_space
+        and "\n" in token.nbor(-1).text
+    )
 
 
 def _is_capitalised_by_position(token: Token) -> bool:
@@ -280,8 +353,16 @@ def _is_capitalised_by_position(token: Token) -> bool:
         return False
     if token.lower_ == "the" and token.ent_type_ != "WORK_OF_ART":
         return _starts_sentence(token)
-    named = token.tag_.startswith("NNP") or token.ent_type_ in ("PERSON", "NORP", "GPE", "ORG", "LANGUAGE",
-                                                               "WORK_OF_ART", "PRODUCT", "LOC")
+    named = token.tag_.startswith("NNP") or token.ent_type_ in (
+        "PERSON",
+        "NORP",
+        "GPE",
+        "ORG",
+        "LANGUAGE",
+        "WORK_OF_ART",
+        "PRODUCT",
+        "LOC",
+    )
     return not named and _starts_sentence(token)
 
 

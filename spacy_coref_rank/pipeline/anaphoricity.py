@@ -55,8 +55,12 @@ class Anaphoricity(Component):
     def set_annotations(self, docs: Sequence[Doc], predicted: tuple[Analysis, Array]) -> None:
         analysis, probabilities = predicted
         for doc, at in zip(docs, locate(analysis, len(docs)), strict=True):
-            storage.put_table(doc, storage.MENTIONS, [Span(doc, *place) for place in at.tokens.tolist()],
-                              {"chars": at.chars, "anaphoricity": probabilities[at.rows].astype("<f4")})
+            storage.put_table(
+                doc,
+                storage.MENTIONS,
+                [Span(doc, *place) for place in at.tokens.tolist()],
+                {"chars": at.chars, "anaphoricity": probabilities[at.rows].astype("<f4")},
+            )
             views.forget(doc)
 
     def clear(self, doc: Doc) -> None:

@@ -27,8 +27,11 @@ def tidy(text: str) -> str:
 
     def space(match: re.Match[str]) -> str:
         breaks = len(_LINE_BREAK.findall(match[0]))
-        labelled = breaks and _LABEL.match(text, match.end()) and (
-            transcript or text[match.start() - 1] in ".!?\"')-—")
+        labelled = (
+            breaks
+            and _LABEL.match(text, match.end())
+            and (transcript or text[match.start() - 1] in ".!?\"')-—")
+        )
         return "\n\n" if breaks > 1 or labelled else " "
 
     return _UNTIDY_SPACE.sub(space, text)
@@ -36,15 +39,20 @@ def tidy(text: str) -> str:
 
 def parse(nlp: Language, texts: Sequence[str], batch_size: int | None = None) -> Iterator[Doc]:
     """Run the components that come before ours."""
-    for text, doc in zip(texts, nlp.pipe(map(tidy, texts), disable=own_components(nlp), batch_size=batch_size),
-                         strict=True):
+    for text, doc in zip(
+        texts,
+        nlp.pipe(map(tidy, texts), disable=own_components(nlp), batch_size=batch_size),
+        strict=True,
+    ):
         doc.tensor = np.zeros((0,), np.float32)
         yield doc if doc.text == text else _moved(doc, text)
 
 
 def own_components(nlp: Language) -> list[str]:
     """The names of the first of our components and of all after it."""
-    first = min(i for i, (_, component) in enumerate(nlp.pipeline) if isinstance(component, Component))
+    first = min(
+        i for i, (_, component) in enumerate(nlp.pipeline) if isinstance(component, Component)
+    )
     return nlp.pipe_names[first:]
 
 
@@ -57,7 +65,10 @@ def _moved(parsed: Doc, text: str) -> Doc:
             start += 1
         if texts and text.startswith(" ", position):
             spaces[-1], position = True, position + 1
-        for piece, origin in ((text[position:start], -1), (text[start:start + len(token or "")], token.i if token else -1)):
+        for piece, origin in (
+            (text[position:start], -1),
+            (text[start : start + len(token or "")], token.i if token else -1),
+        ):
             if piece:
                 texts.append(piece)
                 spaces.append(False)
@@ -69,7 +80,9 @@ def _moved(parsed: Doc, text: str) -> Doc:
         return doc
     old = parsed.to_array(_ATTRIBUTES).view(np.int64)
     # A whitespace token of either Doc hangs on the word before it, and stands for that word.
-    new_index = words[np.maximum(origins[words].searchsorted(np.arange(len(parsed)), side="right") - 1, 0)]
+    new_index = words[
+        np.maximum(origins[words].searchsorted(np.arange(len(parsed)), side="right") - 1, 0)
+    ]
     word_of = words[np.maximum(words.searchsorted(np.arange(len(doc)), side="right") - 1, 0)]
     heads = np.arange(len(parsed)) + old[:, 0]
     on_space = origins[new_index[heads]] != heads
@@ -78,10 +91,14 @@ def _moved(parsed: Doc, text: str) -> Doc:
     table[:, 0] = np.where(origins >= 0, new_index[heads[origins]], word_of) - np.arange(len(doc))
     strings, gaps = doc.vocab.strings, np.flatnonzero(origins < 0)
     inside = np.append(table[:, 6] == 1, False)[gaps + 1]  # of an entity
-    table.view(np.uint64)[gaps, 1:6] = [strings.add(label) for label in ("dep", "_SP", "SPACE", "", "")]
+    table.view(np.uint64)[gaps, 1:6] = [
+        strings.add(label) for label in ("dep", "_SP", "SPACE", "", "")
+    ]
     table[gaps, 6], table[gaps, 7] = np.where(inside, 1, 2), table[gaps, 7] * inside
     doc.from_array(_ATTRIBUTES, table.view(np.uint64))
     for key, group in parsed.spans.items():
-        doc.spans[key] = [Span(doc, new_index[span.start], new_index[span.end - 1] + 1, label=span.label)
-                          for span in group]
+        doc.spans[key] = [
+            Span(doc, new_index[span.start], new_index[span.end - 1] + 1, label=span.label)
+            for span in group
+        ]
     return doc

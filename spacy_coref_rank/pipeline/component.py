@@ -19,8 +19,10 @@ from . import extensions, storage
 
 BATCH_TOKENS = 20_000
 SETTINGS_FILE = "component.json"
-_ADD_BASE = ("Add it after them, as in spacy.load('en_core_web_sm').add_pipe({name!r}), or give a "
-             "blank pipeline that model's 'tok2vec', 'tagger' and 'parser' with source=.")
+_ADD_BASE = (
+    "Add it after them, as in spacy.load('en_core_web_sm').add_pipe({name!r}), or give a "
+    "blank pipeline that model's 'tok2vec', 'tagger' and 'parser' with source=."
+)
 
 
 def choose(setting: str, value: str, choices: Sequence[str]) -> str:
@@ -76,11 +78,16 @@ class Component:
         return bool(storage.cluster_keys(reference))
 
     def check(self, doc: Doc) -> None:
-        missing = [part for part, attribute in (("tagger", "TAG"), ("parser", "DEP"))
-                   if not doc.has_annotation(attribute)]
+        missing = [
+            part
+            for part, attribute in (("tagger", "TAG"), ("parser", "DEP"))
+            if not doc.has_annotation(attribute)
+        ]
         if missing:
-            raise ValueError(f"{self.name} needs a tagger and a parser, and no {' or '.join(missing)} "
-                             f"has run on this Doc. {_ADD_BASE.format(name=self.name)}")
+            raise ValueError(
+                f"{self.name} needs a tagger and a parser, and no {' or '.join(missing)} "
+                f"has run on this Doc. {_ADD_BASE.format(name=self.name)}"
+            )
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         worded = []
@@ -128,8 +135,12 @@ class Component:
         return self.error_handler
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None,
-        start: list[str] | None = None, trainers: dict[str, Any] | None = None,
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start: list[str] | None = None,
+        trainers: dict[str, Any] | None = None,
     ) -> None:
         """Fit on the examples, if they are annotated; ``nlp.initialize()`` alone changes nothing.
 
@@ -147,7 +158,9 @@ class Component:
             self.weights.fill(weights)
         self.weights.fill(Weights.open("fast"), ("lexicon", "parser"))
         samples = [Sample.of(example) for example in self._parsed(examples, nlp)]
-        for trainer in [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers():
+        for trainer in (
+            [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers()
+        ):
             trainer(samples, self.weights)
         if "mentions" in self.parts():
             self._report(samples)
@@ -159,12 +172,18 @@ class Component:
             lost = sample.lost_mentions(sample.analysis(self.weights).spans._asdict())
             losses.update(cause for cause, _ in lost)
             losses["all"] += len(sample.chains.start)
-            examples += [f"  {sample.gold.id} {list(at)} {sample.gold.text[slice(*at)][:60]!r} {cause}"
-                         for cause, at in lost[:1]]
-        print(f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the tokens "
-              f"around them are used) and {losses['matches no candidate']} match no candidate (they "
-              "cannot be learned)." + " For example:" * bool(examples), *examples[:5], sep="\n",
-              file=sys.stderr)
+            examples += [
+                f"  {sample.gold.id} {list(at)} {sample.gold.text[slice(*at)][:60]!r} {cause}"
+                for cause, at in lost[:1]
+            ]
+        print(
+            f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the tokens "
+            f"around them are used) and {losses['matches no candidate']} match no candidate (they "
+            "cannot be learned)." + " For example:" * bool(examples),
+            *examples[:5],
+            sep="\n",
+            file=sys.stderr,
+        )
 
     def _parsed(self, examples: list[Example], nlp: Language | None) -> Iterator[Example]:
         """spaCy hands over unparsed Docs and disables frozen components, so run them here."""
@@ -218,6 +237,8 @@ class Component:
 
     def _restore(self, state: dict[str, Any], source: str) -> None:
         if state.get("format", FORMAT) > FORMAT:
-            raise WeightsError(f"{source} has format {state['format']}, and this release reads up to "
-                               f"{FORMAT}. Upgrade spacy-coref-rank.")
+            raise WeightsError(
+                f"{source} has format {state['format']}, and this release reads up to "
+                f"{FORMAT}. Upgrade spacy-coref-rank."
+            )
         self.restore(state)

@@ -58,8 +58,11 @@ class ConstituencyParser(Component):
     def set_annotations(self, docs: Sequence[Doc], predicted: list[list[Labelled]]) -> None:
         for doc, phrases in zip(docs, predicted, strict=True):
             # A sentence of whitespace gets an empty tree, so that trees and sentences pair up.
-            empty = [("X", sentence.start, sentence.end) for sentence in doc.sents
-                     if all(token.is_space for token in sentence)]
+            empty = [
+                ("X", sentence.start, sentence.end)
+                for sentence in doc.sents
+                if all(token.is_space for token in sentence)
+            ]
             ordered = sorted(phrases + empty, key=lambda phrase: (phrase[1], -phrase[2]))
             spans = [Span(doc, start, end, label=label) for label, start, end in ordered]
             storage.put_group(doc, storage.TREES, spans, tokens=len(doc))

@@ -35,14 +35,25 @@ class Ranking(NamedTuple):
         for i, cluster in enumerate(self.decisions.cluster[rows].tolist()):
             members[cluster].append(i)
         refers = self.analysis.mentions["refers"][rows]
-        return [group for group in members.values() if len(group) > 1 or singletons and refers[group[0]]]
+        return [
+            group for group in members.values() if len(group) > 1 or singletons and refers[group[0]]
+        ]
 
 
 class CorefRanker(Component):
     def __init__(
-        self, nlp: Language, name: str, pretrained: str | None, *, threshold: float,
-        lexicon: dict[str, str] | str | None, singletons: bool, anaphoricity: str,
-        mentions: str | None, encoder: str | None, scorer: Callable | None,
+        self,
+        nlp: Language,
+        name: str,
+        pretrained: str | None,
+        *,
+        threshold: float,
+        lexicon: dict[str, str] | str | None,
+        singletons: bool,
+        anaphoricity: str,
+        mentions: str | None,
+        encoder: str | None,
+        scorer: Callable | None,
     ) -> None:
         super().__init__(nlp, name, pretrained)
         if not 0 <= threshold <= 1:
@@ -62,7 +73,9 @@ class CorefRanker(Component):
     def known(self) -> KnownPhrases:
         if self._known is None:
             source = self._lexicon
-            self._known = KnownPhrases(read_entries(Path(source)) if isinstance(source, str) else source or {})
+            self._known = KnownPhrases(
+                read_entries(Path(source)) if isinstance(source, str) else source or {}
+            )
         return self._known
 
     @property
@@ -97,21 +110,44 @@ class CorefRanker(Component):
                 f"{self.name} is set to cluster doc.spans[{key!r}], which this Doc does not have. "
                 "Set it first, to [] if the Doc has no mentions."
             )
-        return Analysis.of_docs(docs, self.weights, mentions=key, known=self.known,
-                                one_document=one_document)
+        return Analysis.of_docs(
+            docs, self.weights, mentions=key, known=self.known, one_document=one_document
+        )
 
-    def rank(self, analysis: Analysis, docs: Sequence[Doc] = (), observe: Callable | None = None) -> Ranking:
+    def rank(
+        self, analysis: Analysis, docs: Sequence[Doc] = (), observe: Callable | None = None
+    ) -> Ranking:
         """As a filter, the scores of an earlier ``anaphoricity`` component on ``docs`` come first."""
         model = self.ranker
         if model.filters or self.anaphoricity == "filter":
-            scores = np.full(len(analysis.mentions), np.nan) if model.filters else _scores_on(analysis, docs)
+            scores = (
+                np.full(len(analysis.mentions), np.nan)
+                if model.filters
+                else _scores_on(analysis, docs)
+            )
             if np.isnan(scores).any():
-                scores = np.where(np.isnan(scores), analysis.anaphoricity(model.kernel or DEFAULT_KERNEL), scores)
-            return Ranking(analysis, scores, decode(model, analysis, resolvable=scores >= 0.5,
-                                                    threshold=self.threshold, observe=observe))
+                scores = np.where(
+                    np.isnan(scores), analysis.anaphoricity(model.kernel or DEFAULT_KERNEL), scores
+                )
+            return Ranking(
+                analysis,
+                scores,
+                decode(
+                    model,
+                    analysis,
+                    resolvable=scores >= 0.5,
+                    threshold=self.threshold,
+                    observe=observe,
+                ),
+            )
         evidence = analysis.anaphoricity(model.kernel) if model.kernel else None
-        return Ranking(analysis, evidence, decode(model, analysis, anaphoricity=evidence,
-                                                  threshold=self.threshold, observe=observe))
+        return Ranking(
+            analysis,
+            evidence,
+            decode(
+                model, analysis, anaphoricity=evidence, threshold=self.threshold, observe=observe
+            ),
+        )
 
     def predict(self, docs: Sequence[Doc]) -> Ranking:
         return self.rank(self.analyse(docs), docs)
@@ -120,10 +156,16 @@ class CorefRanker(Component):
         decisions = predicted.decisions
         for doc, at in zip(docs, locate(predicted.analysis, len(docs)), strict=True):
             tokens, antecedents = at.tokens.tolist(), decisions.antecedents[at.rows]
-            storage.write_clusters(doc, [[Span(doc, *tokens[i]) for i in cluster]
-                                         for cluster in predicted.clusters(at.rows, self.singletons)])
+            storage.write_clusters(
+                doc,
+                [
+                    [Span(doc, *tokens[i]) for i in cluster]
+                    for cluster in predicted.clusters(at.rows, self.singletons)
+                ],
+            )
             table = {
-                "chars": at.chars, "score": decisions.score[at.rows].astype("<f4"),
+                "chars": at.chars,
+                "score": decisions.score[at.rows].astype("<f4"),
                 "antecedents": (antecedents - at.rows.start * (antecedents >= 0)).astype("<i4"),
                 "probabilities": decisions.probabilities[at.rows].astype("<f4"),
             }
@@ -143,7 +185,9 @@ def _scores_on(analysis: Analysis, docs: Sequence[Doc]) -> Array:
     scores = np.full(len(analysis.mentions), np.nan)
     for doc, at in zip(docs, locate(analysis, len(docs)), strict=True):
         if table := storage.read_table(doc, storage.MENTIONS):
-            stored = dict(zip(map(tuple, table["chars"].tolist()), table["anaphoricity"], strict=True))
+            stored = dict(
+                zip(map(tuple, table["chars"].tolist()), table["anaphoricity"], strict=True)
+            )
             scores[at.rows] = [stored.get(tuple(chars), np.nan) for chars in at.chars.tolist()]
     return scores
 

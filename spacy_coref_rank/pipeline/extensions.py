@@ -38,5 +38,7 @@ def register() -> None:
     if not Span.has_extension("speaker"):
         Span.set_extension("speaker", default=None)
     if taken:
-        warnings.warn(f"spacy-coref-rank replaces {', '.join(taken)}, which another library had "
-                      "registered.", stacklevel=2)
+        warnings.warn(
+            f"spacy-coref-rank replaces {', '.join(taken)}, which another library had registered.",
+            stacklevel=2,
+        )

@@ -31,8 +31,11 @@ def make_constituency_parser(
     requires=["token.tag", "token.dep", "token.head"],
     assigns=["doc.spans", "span._.anaphoricity"],
     default_config={"pretrained": "fast", "kernel": "drt+dcpt"},
-    default_score_weights={"anaphoricity_acc": 1.0, "anaphoricity_acc_pos": None,
-                           "anaphoricity_acc_neg": None},
+    default_score_weights={
+        "anaphoricity_acc": 1.0,
+        "anaphoricity_acc_pos": None,
+        "anaphoricity_acc_neg": None,
+    },
 )
 def make_anaphoricity(nlp: Language, name: str, pretrained: str | None, kernel: str) -> Any:
     from .anaphoricity import Anaphoricity
@@ -45,20 +48,47 @@ def make_anaphoricity(nlp: Language, name: str, pretrained: str | None, kernel: 
     requires=["token.tag", "token.dep", "token.head"],
     assigns=["doc.spans", "doc._.coref_clusters"],
     default_config={
-        "pretrained": "fast", "threshold": 0.0, "lexicon": None, "singletons": False,
-        "anaphoricity": "joint", "mentions": None, "encoder": None,
+        "pretrained": "fast",
+        "threshold": 0.0,
+        "lexicon": None,
+        "singletons": False,
+        "anaphoricity": "joint",
+        "mentions": None,
+        "encoder": None,
         "scorer": {"@scorers": "spacy_coref_rank.coref_scorer.v1"},
     },
-    default_score_weights={"coref_conll_f": 1.0, "coref_muc_f": 0.0, "coref_b3_f": 0.0,
-                           "coref_ceafe_f": 0.0, "coref_ceafm_f": None, "coref_lea_f": None},
+    default_score_weights={
+        "coref_conll_f": 1.0,
+        "coref_muc_f": 0.0,
+        "coref_b3_f": 0.0,
+        "coref_ceafe_f": 0.0,
+        "coref_ceafm_f": None,
+        "coref_lea_f": None,
+    },
 )
 def make_coref_ranker(
-    nlp: Language, name: str, pretrained: str | None, threshold: float,
-    lexicon: dict[str, str] | str | None, singletons: bool, anaphoricity: str,
-    mentions: str | None, encoder: str | None, scorer: Callable | None,
+    nlp: Language,
+    name: str,
+    pretrained: str | None,
+    threshold: float,
+    lexicon: dict[str, str] | str | None,
+    singletons: bool,
+    anaphoricity: str,
+    mentions: str | None,
+    encoder: str | None,
+    scorer: Callable | None,
 ) -> Any:
     from .coref_ranker import CorefRanker
 
-    return CorefRanker(nlp, name, pretrained, threshold=threshold, lexicon=lexicon,
-                       singletons=singletons, anaphoricity=anaphoricity, mentions=mentions,
-                       encoder=encoder, scorer=scorer)
+    return CorefRanker(
+        nlp,
+        name,
+        pretrained,
+        threshold=threshold,
+        lexicon=lexicon,
+        singletons=singletons,
+        anaphoricity=anaphoricity,
+        mentions=mentions,
+        encoder=encoder,
+        scorer=scorer,
+    )

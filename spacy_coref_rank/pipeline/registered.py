@@ -28,20 +28,26 @@ def make_coref_scorer(singletons: bool = False) -> Callable:
 
 @registry.readers("spacy_coref_rank.ParsedCorpus.v1")
 def make_parsed_corpus(
-    paths: list[str] | str, base: str, second_base: str | None = None,
-    gold: list[str] | None = None, cache: str | None = None,
+    paths: list[str] | str,
+    base: str,
+    second_base: str | None = None,
+    gold: list[str] | None = None,
+    cache: str | None = None,
 ) -> Callable:
     from ..training.parsed_corpus import ParsedCorpus
 
-    return ParsedCorpus([paths] if isinstance(paths, str) else paths, [base, second_base or base],
-                        gold or (), cache)
+    return ParsedCorpus(
+        [paths] if isinstance(paths, str) else paths, [base, second_base or base], gold or (), cache
+    )
 
 
 @registry.misc("spacy_coref_rank.Trainer.v1")
 def make_trainer(kind: str, settings: dict[str, Any] | None = None) -> Any:
     """One stage's trainer. Its settings are the fields of its class."""
     if kind not in TRAINERS:
-        raise ValueError(f"There is no trainer of kind {kind!r}; choose from {', '.join(TRAINERS)}.")
+        raise ValueError(
+            f"There is no trainer of kind {kind!r}; choose from {', '.join(TRAINERS)}."
+        )
     module, name = TRAINERS[kind].split(".")
     trainer = getattr(import_module(f"..training.{module}", __package__), name)
     known = [field.name for field in fields(trainer)]

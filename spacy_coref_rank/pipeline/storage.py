@@ -25,8 +25,9 @@ FIRST = "coref_first"
 
 _CLUSTER_KEY = re.compile(CLUSTER_PREFIX + r"\d+")
 # A serialised span: id, kb_id, label, start, end, start_char, end_char.
-_SPAN = np.dtype([("id", ">u8"), ("kb_id", ">u8"), ("label", ">u8"), ("tokens", ">i4", 2),
-                  ("chars", ">i4", 2)])
+_SPAN = np.dtype(
+    [("id", ">u8"), ("kb_id", ">u8"), ("label", ">u8"), ("tokens", ">i4", 2), ("chars", ">i4", 2)]
+)
 assert _SPAN.itemsize == struct.calcsize(">QQQllll")
 
 
@@ -46,14 +47,23 @@ def group_attrs(doc: Doc, key: str) -> dict[str, Any]:
 
 def put_table(doc: Doc, key: str, spans: Iterable[Span], table: dict[str, Array]) -> None:
     """Keep arrays with a group, as plain data. ``table["chars"]`` says whose each row is."""
-    put_group(doc, key, spans, tokens=len(doc), table={
-        name: [array.dtype.str, list(array.shape), array.tobytes()] for name, array in table.items()
-    })
+    put_group(
+        doc,
+        key,
+        spans,
+        tokens=len(doc),
+        table={
+            name: [array.dtype.str, list(array.shape), array.tobytes()]
+            for name, array in table.items()
+        },
+    )
 
 
 def read_table(doc: Doc, key: str) -> dict[str, Array]:
-    return {name: np.frombuffer(data, dtype).reshape(shape)
-            for name, (dtype, shape, data) in group_attrs(doc, key).get("table", {}).items()}
+    return {
+        name: np.frombuffer(data, dtype).reshape(shape)
+        for name, (dtype, shape, data) in group_attrs(doc, key).get("table", {}).items()
+    }
 
 
 def mend_groups(doc: Doc) -> None:
@@ -78,7 +88,14 @@ def read_group(doc: Doc, key: str) -> list[Span]:
     stored = np.frombuffer(b"".join(srsly.msgpack_loads(group.to_bytes())["spans"]), _SPAN)
     tokens = TokenOffsets(doc).covering(stored["chars"]).tolist()
     spans = [
-        Span(doc, start, end, label=int(row["label"]), kb_id=int(row["kb_id"]), span_id=int(row["id"]))
+        Span(
+            doc,
+            start,
+            end,
+            label=int(row["label"]),
+            kb_id=int(row["kb_id"]),
+            span_id=int(row["id"]),
+        )
         for row, (start, end) in zip(stored, tokens, strict=True)
     ]
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=attrs)
@@ -99,8 +116,13 @@ class TokenOffsets:
 
     def covering(self, chars: Array) -> Array:
         """Rows of character offsets to rows of token offsets."""
-        return np.stack([self.end.searchsorted(chars[:, 0], side="right"),
-                         self.start.searchsorted(chars[:, 1])], axis=1)
+        return np.stack(
+            [
+                self.end.searchsorted(chars[:, 0], side="right"),
+                self.start.searchsorted(chars[:, 1]),
+            ],
+            axis=1,
+        )
 
 
 def cluster_keys(doc: Doc) -> list[str]:
@@ -143,8 +165,12 @@ def write_speaker(doc: Doc, start_char: int, end_char: int, speaker: str) -> Non
 def read_speakers(doc: Doc) -> list[tuple[int, int, str]]:
     """All values of ``span._.speaker``, as character ranges, longest first."""
     turns = [
-        (key[2], key[3], str(value)) for key, value in doc.user_data.items()
-        if isinstance(key, tuple) and key[:2] == ("._.", "speaker") and value is not None
-        and key[2] is not None and key[3] is not None
+        (key[2], key[3], str(value))
+        for key, value in doc.user_data.items()
+        if isinstance(key, tuple)
+        and key[:2] == ("._.", "speaker")
+        and value is not None
+        and key[2] is not None
+        and key[3] is not None
     ]
     return sorted(turns, key=lambda turn: turn[0] - turn[1])

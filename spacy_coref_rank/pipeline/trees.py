@@ -37,7 +37,9 @@ class Tree:
                 parts.append(f" ({node.label}")
                 stack += [")", *reversed(node.children)]
             else:
-                parts.append(f" ({node.label} {node.span.text.strip().translate(_ESCAPES)}".rstrip() + ")")
+                parts.append(
+                    f" ({node.label} {node.span.text.strip().translate(_ESCAPES)}".rstrip() + ")"
+                )
         return "".join(parts)[1:]
 
     __repr__ = __str__
@@ -53,8 +55,11 @@ def read_trees(doc: Doc) -> list[Tree]:
         nonlocal position
         while stack:
             end = stack[-1].span.end
-            stack[-1].children += [Tree(word.tag_ or "XX", doc[word.i:word.i + 1])
-                                   for word in doc[position:min(token, end)] if not word.is_space]
+            stack[-1].children += [
+                Tree(word.tag_ or "XX", doc[word.i : word.i + 1])
+                for word in doc[position : min(token, end)]
+                if not word.is_space
+            ]
             position = max(position, min(token, end))
             if end > token:
                 break

@@ -136,7 +136,9 @@ def _detail(span: Span, key: str) -> tuple[Any, Array, dict[str, Array]]:
     if key not in index.details:
         table = storage.read_table(span.doc, key)
         places = storage.TokenOffsets(span.doc).covering(table.get("chars", np.zeros((0, 2))))
-        rows = {(start, end): row for row, (start, end) in reversed(list(enumerate(places.tolist())))}
+        rows = {
+            (start, end): row for row, (start, end) in reversed(list(enumerate(places.tolist())))
+        }
         index.details[key] = rows, places, table
     rows, places, table = index.details[key]
     return rows.get((span.start, span.end)), places, table
@@ -153,7 +155,9 @@ def candidates(span: Span) -> list[Candidate]:
         return []
     return [
         Candidate(span.doc[slice(*places[other])] if other >= 0 else None, float(probability))
-        for other, probability in zip(table["antecedents"][row], table["probabilities"][row], strict=True)
+        for other, probability in zip(
+            table["antecedents"][row], table["probabilities"][row], strict=True
+        )
         if other >= -1
     ]
 

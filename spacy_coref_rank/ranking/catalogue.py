@@ -29,31 +29,78 @@ _TERNARY = (*_NO_YES, "n/a")
 
 # Rahman and Ng's features 11-39. Pairs of values list the earlier mention's first.
 PAPER_RELATIONS = {
-    "head_match": _NO_YES, "str_match": _NO_YES, "substr_match": _NO_YES, "pro_str_match": _NO_YES,
-    "pn_str_match": _NO_YES, "nonpro_str_match": _NO_YES, "modifier_match": _TERNARY,
-    "pro_type_match": _TERNARY, "number": _TERNARY, "gender": _TERNARY, "agreement": _TERNARY,
-    "animacy": _TERNARY, "both_pronouns": _TERNARY, "both_proper_nouns": _TERNARY,
-    "maximalnp": _NO_YES, "span": _NO_YES, "indefinite": _NO_YES, "appositive": _NO_YES,
-    "copular": _NO_YES, "semclass": _TERNARY, "alias": _NO_YES, "distance": _upto(5),
-    "number_pair": _cross(NUMBERS, NUMBERS), "gender_pair": _cross(GENDERS, GENDERS),
-    "pronoun_pair": _cross(_NO_YES, _NO_YES), "nested_pair": _cross(_NO_YES, _NO_YES),
-    "semclass_pair": _cross(CLASSES, CLASSES), "animacy_pair": _cross(ANIMACIES, ANIMACIES),
+    "head_match": _NO_YES,
+    "str_match": _NO_YES,
+    "substr_match": _NO_YES,
+    "pro_str_match": _NO_YES,
+    "pn_str_match": _NO_YES,
+    "nonpro_str_match": _NO_YES,
+    "modifier_match": _TERNARY,
+    "pro_type_match": _TERNARY,
+    "number": _TERNARY,
+    "gender": _TERNARY,
+    "agreement": _TERNARY,
+    "animacy": _TERNARY,
+    "both_pronouns": _TERNARY,
+    "both_proper_nouns": _TERNARY,
+    "maximalnp": _NO_YES,
+    "span": _NO_YES,
+    "indefinite": _NO_YES,
+    "appositive": _NO_YES,
+    "copular": _NO_YES,
+    "semclass": _TERNARY,
+    "alias": _NO_YES,
+    "distance": _upto(5),
+    "number_pair": _cross(NUMBERS, NUMBERS),
+    "gender_pair": _cross(GENDERS, GENDERS),
+    "pronoun_pair": _cross(_NO_YES, _NO_YES),
+    "nested_pair": _cross(_NO_YES, _NO_YES),
+    "semclass_pair": _cross(CLASSES, CLASSES),
+    "animacy_pair": _cross(ANIMACIES, ANIMACIES),
     "pro_type_pair": _cross(PRONOUN_TYPES, PRONOUN_TYPES),
 }
 
-NAMES = ("none", "clash", "unrelated", "share a word", "nickname", "alias", "longer", "shorter",
-         "same")
+NAMES = (
+    "none",
+    "clash",
+    "unrelated",
+    "share a word",
+    "nickname",
+    "alias",
+    "longer",
+    "shorter",
+    "same",
+)
 NO_NAMES, CLASH, UNRELATED, OVERLAP, NICKNAME, ALIAS, LONGER, SHORTER, SAME = range(len(NAMES))
-WORDINGS = ("none", "a shared word", "its head modifies the earlier one", "a more general noun",
-            "a synonym", "same head, other number", "same head, new modifiers",
-            "same head, no new modifier", "same up to the head", "same words")
-LINKS = ("none", "same governor", "same verb", "in a clause under its verb",
-         "in a clause above its verb", "inside it", "under its governor", "same sentence")
+WORDINGS = (
+    "none",
+    "a shared word",
+    "its head modifies the earlier one",
+    "a more general noun",
+    "a synonym",
+    "same head, other number",
+    "same head, new modifiers",
+    "same head, no new modifier",
+    "same up to the head",
+    "same words",
+)
+LINKS = (
+    "none",
+    "same governor",
+    "same verb",
+    "in a clause under its verb",
+    "in a clause above its verb",
+    "inside it",
+    "under its governor",
+    "same sentence",
+)
 PERSONS = ("I", "we", "you", "other")
 
 # Ours. The first value of each is the default, which gets no feature.
 EXTRA_RELATIONS = {
-    "names": NAMES, "wording": WORDINGS, "numbers": ("none", "same", "differ", "only one has"),
+    "names": NAMES,
+    "wording": WORDINGS,
+    "numbers": ("none", "same", "differ", "only one has"),
     "titles": ("none", "same", "differ", "only one has"),
     "possessors": ("none", "corefer", "differ", "only one has"),
     "syntax": _cross(LINKS, ("not a subject", "subject")),
@@ -62,13 +109,24 @@ EXTRA_RELATIONS = {
     "dialogue": ("none", *_cross(("speaks it", "is addressed by it"), PERSONS)),
     "parties": ("none", "same", "differ"),
     "cataphora": ("none", "a fronted phrase of its clause", "a fronted pronoun of its clause"),
-    "surroundings": ("none", "inside different phrases", "inside like phrases", "modifies like phrases"),
+    "surroundings": (
+        "none",
+        "inside different phrases",
+        "inside like phrases",
+        "modifies like phrases",
+    ),
 }
 RELATIONS = {**PAPER_RELATIONS, **EXTRA_RELATIONS}
 
 _KINDS = tuple("he or she" if kind == "he" else kind for kind in KINDS)  # "she" counts as "he"
 _FAMILIES = ("I, we or you", "he or she", "it", "they", "this", "name", "definite", "other nominal")
-_QUOTES = ("no quotation", "only this quoted", "only that quoted", "other quotation", "same quotation")
+_QUOTES = (
+    "no quotation",
+    "only this quoted",
+    "only that quoted",
+    "other quotation",
+    "same quotation",
+)
 _TURNS = (*_upto(7), "never")
 _FIT = ("unknown", "fits", "opposite", "neuter")
 SUMMARY = {
@@ -89,21 +147,25 @@ SUMMARY = {
     "cluster_gender": _cross(_FIT, _FAMILIES),
     "first_name_fit": _upto(7),
     "cluster_number": _cross(NUMBERS, _KINDS),
-    "cluster_pronouns": _cross(*[("-", kind) for kind in ("they", "it", "he or she", "you", "we", "I")],
-                               PERSONS),
+    "cluster_pronouns": _cross(
+        *[("-", kind) for kind in ("they", "it", "he or she", "you", "we", "I")], PERSONS
+    ),
     "best_wording": _cross(WORDINGS, _KINDS),
     "best_name": _cross(NAMES, ("a thing", "a person")),
     "sentences_to_best": _cross(BIN_NAMES, _NO_YES),
     "new_words": _cross(("none", "some"), ("none dropped", "some dropped"), _upto(2)),
     "similarity": _cross((*_upto(9), "unknown"), ("pronoun", "name", "nominal")),
-    "nearest_syntax": _cross(LINKS, ("not a subject", "subject"),
-                             ("other", "subject", "possessor", "reflexive")),
+    "nearest_syntax": _cross(
+        LINKS, ("not a subject", "subject"), ("other", "subject", "possessor", "reflexive")
+    ),
     "quotation": _cross(_QUOTES, PERSONS, PERSONS),
     "turns_since_I": _cross(_TURNS, PERSONS),
     "turns_since_you": _cross(_TURNS, PERSONS),
     "holds": _cross(("neither", "the speaker", "the addressee", "both"), PERSONS, ("", "quoted")),
     "place_of_first": _cross(BIN_NAMES[:6], ("", "in a title")),
-    "following_subject": _cross(("none", "is another", "is in this cluster"), ("", "and agrees"), _FAMILIES),
+    "following_subject": _cross(
+        ("none", "is another", "is in this cluster"), ("", "and agrees"), _FAMILIES
+    ),
     "subject_in_reach": _cross(_upto(3), ("main clause", "other clause", "none"), _FAMILIES),
     "best_role": _cross(ROLES, _FAMILIES),
 }
@@ -120,15 +182,21 @@ ANAPHORICITY_EDGES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 
 _ANAPHORICITY = ("not used", *(f"under {edge}" for edge in ANAPHORICITY_EDGES), "0.95 or more")
 NULL_MATCH_BASE = NULL_BASE + len(_ANAPHORICITY)
 _NULL_MATCH = _cross(WORDINGS, _KINDS)
-SUMMARY_OFFSETS = NULL_MATCH_BASE + len(_NULL_MATCH) + offsets_of([len(v) for v in SUMMARY.values()])
+SUMMARY_OFFSETS = (
+    NULL_MATCH_BASE + len(_NULL_MATCH) + offsets_of([len(v) for v in SUMMARY.values()])
+)
 PATH_BASE = int(SUMMARY_OFFSETS[-1])
 
 
 def feature_names() -> list[str]:
     """The name of each feature below ``PATH_BASE``."""
     return [
-        *(f"{name}: {value} ({predicate})" for name, values in RELATIONS.items()
-          for value in values for predicate in PREDICATES),
+        *(
+            f"{name}: {value} ({predicate})"
+            for name, values in RELATIONS.items()
+            for value in values
+            for predicate in PREDICATES
+        ),
         *(f"anaphoricity: {value}" for value in _ANAPHORICITY),
         *(f"best wording of any option: {value}" for value in _NULL_MATCH),
         *(f"{name}: {value.rstrip(', ')}" for name, values in SUMMARY.items() for value in values),

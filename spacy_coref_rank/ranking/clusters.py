@@ -18,39 +18,84 @@ N_KEYS = 7
 MAX_INDEXED = N_KEYS * PER_KEY + 2
 
 # Per mention. The fields after ``previous`` describe the cluster that the mention starts.
-STATE = np.dtype([(name, np.int64) for name in (
-    "cluster", "previous", "last", "size", "named", "nominal", "takes", "refuses", "gender",
-    "number", "female_share", "party", "pronouns", "last_I", "last_you", "salience", "subjects",
-    "seen_by",
-)])
+STATE = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "cluster",
+            "previous",
+            "last",
+            "size",
+            "named",
+            "nominal",
+            "takes",
+            "refuses",
+            "gender",
+            "number",
+            "female_share",
+            "party",
+            "pronouns",
+            "last_I",
+            "last_you",
+            "salience",
+            "subjects",
+            "seen_by",
+        )
+    ]
+)
 # Per option; the first is NULL. Its members are ``first_pair:end_pair`` of the pair buffers.
-OPTION = np.dtype([(name, np.int64) for name in (
-    "cluster", "via", "first_pair", "end_pair", "nearest", "anchor", "allowed",
-)])
+OPTION = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "cluster",
+            "via",
+            "first_pair",
+            "end_pair",
+            "nearest",
+            "anchor",
+            "allowed",
+        )
+    ]
+)
 
 
 def index_links(mentions: Array, lower: Array) -> Array:
     """For each mention and key, the previous entry with that key, as ``mention * N_KEYS + key``."""
     kind, named = mentions["kind"], mentions["name"] != 0
     gendered = (mentions["gender"] == MALE) | (mentions["gender"] == FEMALE)
-    keys = np.stack([
-        mentions["bare"] * (kind >= s.ONE),
-        mentions["lemma"] * (kind >= s.ONE),
-        np.where(mentions["acronym"] != 0, mentions["acronym"], mentions["name"]),
-        lower[mentions["name_end"] - 1] * named,
-        np.where(mentions["given_row"] > 0, mentions["given_row"], lower[mentions["name_start"]]) * named,
-        np.select([kind <= YOU, gendered & (kind != NAME), kind >= NAME],
-                  [-1 - kind, -4 - mentions["gender"], -mentions["sense"] * 8]),
-        np.where(mentions["party"] != 0, mentions["party"], mentions["formal_1"]),
-    ], axis=1)
+    keys = np.stack(
+        [
+            mentions["bare"] * (kind >= s.ONE),
+            mentions["lemma"] * (kind >= s.ONE),
+            np.where(mentions["acronym"] != 0, mentions["acronym"], mentions["name"]),
+            lower[mentions["name_end"] - 1] * named,
+            np.where(
+                mentions["given_row"] > 0, mentions["given_row"], lower[mentions["name_start"]]
+            )
+            * named,
+            np.select(
+                [kind <= YOU, gendered & (kind != NAME), kind >= NAME],
+                [-1 - kind, -4 - mentions["gender"], -mentions["sense"] * 8],
+            ),
+            np.where(mentions["party"] != 0, mentions["party"], mentions["formal_1"]),
+        ],
+        axis=1,
+    )
     links = previous_equal(mix(keys, mentions["document_start"][:, None]).ravel())
     return np.where(keys.ravel() == 0, -1, links)
 
 
 @compiled
 def gather(
-    k: int, mentions: Array, state: Array, links: Array, recent: int, max_members: int,
-    options: Array, members: Array,
+    k: int,
+    mentions: Array,
+    state: Array,
+    links: Array,
+    recent: int,
+    max_members: int,
+    options: Array,
+    members: Array,
 ) -> int:
     """List mention k's options and their members; return the number of options.
 
@@ -139,7 +184,8 @@ def join(k: int, target: int, mentions: Array, state: Array) -> None:
     elif mention.kind == YOU:
         cluster.last_you = k
     if mention.name != 0 and (
-        cluster.named < 0 or mention.name_end - mention.name_start
+        cluster.named < 0
+        or mention.name_end - mention.name_start
         > mentions[cluster.named].name_end - mentions[cluster.named].name_start
     ):
         cluster.named = k

@@ -16,7 +16,10 @@ class Context:
     """``projection`` has the ``mean`` and ``axes`` that reduce the encoder's vectors."""
 
     def __init__(
-        self, n_mentions: int, encoded: Iterable[Encoded], settings: Mapping[str, Any],
+        self,
+        n_mentions: int,
+        encoded: Iterable[Encoded],
+        settings: Mapping[str, Any],
         projection: Mapping[str, Array],
     ) -> None:
         mean, axes = (projection[name].astype(np.float32) for name in ("mean", "axes"))
@@ -36,8 +39,18 @@ class Context:
             first = options.table["first_pair"][1:n]
             attention = self.attention[k, np.minimum(k - 1 - members, BAND)]
             table[1:, :-N_SIMILARITIES] = np.maximum.reduceat(attention, first) / np.float32(255)
-            cosine = self.vectors[members] @ self.vectors[k] * (3 / self._norms[k]) / self._norms[members]
-            table[1:, -4], table[1:, -3] = np.maximum.reduceat(cosine, first), np.minimum.reduceat(cosine, first)
+            cosine = (
+                self.vectors[members]
+                @ self.vectors[k]
+                * (3 / self._norms[k])
+                / self._norms[members]
+            )
+            table[1:, -4], table[1:, -3] = (
+                np.maximum.reduceat(cosine, first),
+                np.minimum.reduceat(cosine, first),
+            )
             table[1:, -2] = cosine[first]
-            table[1:, -1] = np.add.reduceat(cosine, first) / (options.table["end_pair"][1:n] - first)
+            table[1:, -1] = np.add.reduceat(cosine, first) / (
+                options.table["end_pair"][1:n] - first
+            )
         return table

@@ -44,8 +44,12 @@ class Decisions(NamedTuple):
 
 
 def decode(
-    model: RankingModel, analysis: Analysis, *, anaphoricity: Array | None = None,
-    resolvable: Array | None = None, threshold: float = 0.0,
+    model: RankingModel,
+    analysis: Analysis,
+    *,
+    anaphoricity: Array | None = None,
+    resolvable: Array | None = None,
+    threshold: float = 0.0,
     observe: Callable[[int, Options, Scorer, Array], None] | None = None,
 ) -> Decisions:
     """``anaphoricity`` is evidence on NULL; a mention that is not ``resolvable`` must choose it.
@@ -53,7 +57,10 @@ def decode(
     ``observe`` sees each mention's options and their probabilities before it joins one.
     """
     n_mentions = len(analysis.mentions)
-    options, scorer = Options(analysis, model.scope, model.paths, anaphoricity), model.scorer(analysis)
+    options, scorer = (
+        Options(analysis, model.scope, model.paths, anaphoricity),
+        model.scorer(analysis),
+    )
     score = np.zeros(n_mentions, np.float32)
     antecedents = np.full((n_mentions, N_CANDIDATES), -2)
     probabilities = np.zeros((n_mentions, N_CANDIDATES), np.float32)
@@ -61,8 +68,17 @@ def decode(
     for k in range(n_mentions):
         n = options.describe(k)
         scores = scorer(k, options)
-        choice = _choose(k, scores, options.table, n if may_link[k] else 1, model.closest_first,
-                         float(threshold), score, antecedents, probabilities)
+        choice = _choose(
+            k,
+            scores,
+            options.table,
+            n if may_link[k] else 1,
+            model.closest_first,
+            float(threshold),
+            score,
+            antecedents,
+            probabilities,
+        )
         if observe:
             observe(k, options, scorer, scores)
         options.join(k, choice)
@@ -71,8 +87,15 @@ def decode(
 
 @compiled
 def _choose(
-    k: int, scores: Array, options: Array, n: int, closest_first: bool, threshold: float,
-    chosen: Array, antecedents: Array, probabilities: Array,
+    k: int,
+    scores: Array,
+    options: Array,
+    n: int,
+    closest_first: bool,
+    threshold: float,
+    chosen: Array,
+    antecedents: Array,
+    probabilities: Array,
 ) -> int:
     """Turn the scores into probabilities in place. Ties go to NULL, and then to recency."""
     best, top = 0, -np.inf
@@ -91,7 +114,10 @@ def _choose(
         while at and scores[o] > probabilities[k, at - 1]:
             at -= 1
             if at + 1 < N_CANDIDATES:
-                probabilities[k, at + 1], antecedents[k, at + 1] = probabilities[k, at], antecedents[k, at]
+                probabilities[k, at + 1], antecedents[k, at + 1] = (
+                    probabilities[k, at],
+                    antecedents[k, at],
+                )
         if at < N_CANDIDATES:
             probabilities[k, at], antecedents[k, at] = scores[o], options[o].nearest if o else -1
     if scores[best] < threshold:

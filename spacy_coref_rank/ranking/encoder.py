@@ -54,8 +54,9 @@ def load_encoder(name: str, depth: int) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()  # the upper layers go unused on purpose
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModel.from_pretrained(name, num_hidden_layers=depth,
-                                                       attn_implementation="eager").eval()
+        model = transformers.AutoModel.from_pretrained(
+            name, num_hidden_layers=depth, attn_implementation="eager"
+        ).eval()
     except (OSError, ValueError) as error:
         raise OSError(
             f"The encoder {name!r} could not be loaded: {error}\nWithout access to huggingface.co, "
@@ -69,8 +70,15 @@ def load_encoder(name: str, depth: int) -> tuple[Any, Any]:
             warnings.simplefilter("ignore")  # deprecated, but torch has no successor built in
             quantization = torch.ao.quantization
             return tokenizer, quantization.quantize_dynamic(
-                model, {torch.nn.Linear: quantization.per_channel_dynamic_qconfig})
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+                model, {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
+            )
+    device = (
+        "cuda"
+        if torch.cuda.is_available()
+        else "mps"
+        if torch.backends.mps.is_available()
+        else "cpu"
+    )
     return tokenizer, model.to(device, getattr(torch, precision))
 
 
@@ -78,9 +86,17 @@ def _pieces(words: Words, tokenizer: Any, document: slice) -> tuple[Array, Array
     """A document's piece ids, and each word's first piece with the total last."""
     start, end = words.start_char[document], words.end_char[document]
     gaps = np.where(words.newlines[document] > 1, "\n", np.where(start == np.roll(end, 1), "", " "))
-    texts = [gap + words.forms[form].text for gap, form in zip(gaps.tolist(), words.form[document], strict=True)]
+    texts = [
+        gap + words.forms[form].text
+        for gap, form in zip(gaps.tolist(), words.form[document], strict=True)
+    ]
     texts[0] = texts[0].lstrip()
-    encoding = tokenizer("".join(texts).translate(PLAIN_QUOTES), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    encoding = tokenizer(
+        "".join(texts).translate(PLAIN_QUOTES),
+        add_special_tokens=False,
+        return_offsets_mapping=True,
+        verbose=False,
+    )
     ids = np.array(encoding["input_ids"] or [tokenizer.unk_token_id])
     piece_end = np.array(encoding["offset_mapping"], np.int64).reshape(-1, 2)[:, 1]
     word_start = offsets_of([len(text) for text in texts])[:-1] + np.append(0, gaps[1:] != "")
@@ -104,10 +120,19 @@ def encode(
         m = mentions[rows]
         named = m["name"] != 0
         # Per mention, in pieces: its head, its span, and what is attended to (its name, if any).
-        places = first[np.stack([
-            m["head"], m["head"] + 1, m["start"], m["end"], np.where(named, m["name_start"], m["head"]),
-            np.where(named, m["name_end"], m["head"] + 1),
-        ]) - span.start]
+        places = first[
+            np.stack(
+                [
+                    m["head"],
+                    m["head"] + 1,
+                    m["start"],
+                    m["end"],
+                    np.where(named, m["name_start"], m["head"]),
+                    np.where(named, m["name_end"], m["head"] + 1),
+                ]
+            )
+            - span.start
+        ]
         done = 0
         while done < len(ids):
             low = max(done - LOOK_BACK, 0)
@@ -128,25 +153,47 @@ def encode(
 
 
 def _run(
-    model: Any, window: list[int], places: Array, layers: Sequence[int], channels: Sequence[int] | None
+    model: Any,
+    window: list[int],
+    places: Array,
+    layers: Sequence[int],
+    channels: Sequence[int] | None,
 ) -> tuple[Array, Array]:
     import torch
 
     def pooling(start: Array, end: Array, mean: bool = True) -> Any:
         table = np.zeros((len(start), len(window)), np.float32)
         table[ranges(start, np.maximum(end, start + 1))] = 1
-        return torch.from_numpy(table / table.sum(1, keepdims=True) if mean else table).to(model.device)
+        return torch.from_numpy(table / table.sum(1, keepdims=True) if mean else table).to(
+            model.device
+        )
 
     with torch.inference_mode():
-        output = model(torch.tensor([window], device=model.device), output_attentions=True,
-                       output_hidden_states=True)
-        head, states = pooling(*places[:2]), [output.hidden_states[layer][0].float() for layer in layers]
-        vectors = torch.cat([*(head @ state for state in states), pooling(*places[2:4]) @ states[-1]], 1)
+        output = model(
+            torch.tensor([window], device=model.device),
+            output_attentions=True,
+            output_hidden_states=True,
+        )
+        head, states = (
+            pooling(*places[:2]),
+            [output.hidden_states[layer][0].float() for layer in layers],
+        )
+        vectors = torch.cat(
+            [*(head @ state for state in states), pooling(*places[2:4]) @ states[-1]], 1
+        )
         n_heads, source = output.attentions[0].shape[1], torch.from_numpy(places[0].copy())
-        wanted = np.arange(2 * n_heads * max(layers)) if channels is None else np.array(channels, np.int64)
+        wanted = (
+            np.arange(2 * n_heads * max(layers))
+            if channels is None
+            else np.array(channels, np.int64)
+        )
         maps, inverse = np.unique(wanted // 2, return_inverse=True)
-        rows = torch.stack([output.attentions[i // n_heads][0, i % n_heads][source] for i in maps.tolist()])
+        rows = torch.stack(
+            [output.attentions[i // n_heads][0, i % n_heads][source] for i in maps.tolist()]
+        )
         shares = rows.float() @ pooling(*places[4:], mean=False).T
-        levels = (torch.log10(shares.clamp(1e-4, 1)) * 63 + 255).to(torch.uint8).cpu().numpy()[inverse]
+        levels = (
+            (torch.log10(shares.clamp(1e-4, 1)) * 63 + 255).to(torch.uint8).cpu().numpy()[inverse]
+        )
     attention = np.where(wanted[:, None, None] % 2, levels.transpose(0, 2, 1), levels)
     return vectors.cpu().numpy(), attention.transpose(1, 2, 0)

@@ -30,18 +30,27 @@ def _repeats(keys: Array, sentence: Array) -> tuple[Array, Array, Array]:
     counts = np.empty((3, len(keys)), np.int64)
     rank = np.arange(len(keys)) - bounds[group]
     gap = binned(np.diff(sentence[order], prepend=0))
-    counts[:, order] = (np.minimum(rank, 4), np.minimum(np.diff(bounds)[group] - rank - 1, 4),
-                        np.where(starts, -1, gap))
+    counts[:, order] = (
+        np.minimum(rank, 4),
+        np.minimum(np.diff(bounds)[group] - rank - 1, 4),
+        np.where(starts, -1, gap),
+    )
     return counts[0], counts[1], counts[2]
 
 
 class MentionFeatures:
     def __init__(self, analysis: Analysis) -> None:
-        self.words, self.mentions, self.lexicon = analysis.words, analysis.mentions, analysis.lexicon
+        self.words, self.mentions, self.lexicon = (
+            analysis.words,
+            analysis.mentions,
+            analysis.lexicon,
+        )
         words, mentions, tree = self.words, self.mentions, analysis.words.dependencies
         self._children = {
-            name: np.append(tree.first_child(chosen), -1) for name, chosen in {
-                "adjective": words.dep == DEP["amod"], "aux": words.dep == DEP["aux"],
+            name: np.append(tree.first_child(chosen), -1)
+            for name, chosen in {
+                "adjective": words.dep == DEP["amod"],
+                "aux": words.dep == DEP["aux"],
                 "mark": (words.dep == DEP["mark"]) | (words.tag == TAG["WRB"]),
                 "complement": DEP.among("acomp attr dobj oprd")[words.dep],
                 "clause": DEP.among("ccomp xcomp csubj")[words.dep],
@@ -52,25 +61,42 @@ class MentionFeatures:
         document, sentence = mentions["document_start"], mentions["sentence"]
         head = np.where(mentions["kind"] < s.THIS, mentions["kind"], mentions["lemma"])
         each, turn = np.arange(len(mentions)), mentions["turn"]
-        self._whole = dict(zip(
-            ("head_before", "head_after", "sentences_since_head", "string_before", "string_after"),
-            (*_repeats(mix(head, document), sentence), *_repeats(mix(mentions["bare"], document), sentence)),
-            strict=False,
-        ))
+        self._whole = dict(
+            zip(
+                (
+                    "head_before",
+                    "head_after",
+                    "sentences_since_head",
+                    "string_before",
+                    "string_after",
+                ),
+                (
+                    *_repeats(mix(head, document), sentence),
+                    *_repeats(mix(mentions["bare"], document), sentence),
+                ),
+                strict=False,
+            )
+        )
         first_of_turn = np.maximum.accumulate(each * run_starts(turn))
         self._whole.update(
-            place_in_sentence=np.minimum(each - np.maximum.accumulate(each * run_starts(sentence)), 5),
+            place_in_sentence=np.minimum(
+                each - np.maximum.accumulate(each * run_starts(sentence)), 5
+            ),
             place_in_turn=binned(sentence - sentence[first_of_turn]) // 2,
             turn_length=binned(np.bincount(first_of_turn)[first_of_turn]) // 2,
             sentence_index=binned(sentence - sentence[document]),
             possessor_kind=np.append(mentions["kind"], -1)[mentions["possessor"]],
         )
         awaits = mentions["awaits"]
-        clash = sum((mentions[field] != mentions[field][awaits]) & (mentions[field] * mentions[field][awaits] > 0)
-                    for field in ("gender", "number", "animacy"))
+        clash = sum(
+            (mentions[field] != mentions[field][awaits])
+            & (mentions[field] * mentions[field][awaits] > 0)
+            for field in ("gender", "number", "animacy")
+        )
         awaiting = (awaits >= 0) & (mentions["kind"] < s.THIS)
         self._whole.update(
-            awaited_fit=awaiting * (1 + (clash == 0) * (1 + (mentions["semclass"][awaits] == s.PERSON))),
+            awaited_fit=awaiting
+            * (1 + (clash == 0) * (1 + (mentions["semclass"][awaits] == s.PERSON))),
             awaited_kind=awaiting * mentions["kind"][awaits],
             awaited_seen=awaiting * (self._whole["head_before"][awaits] > 0),
             first_name_frequency=self.lexicon.entries["name_frequency"][mentions["given_row"]],
@@ -86,27 +112,54 @@ class MentionFeatures:
         head, verb, last = m["head"], m["verb"], m["end"] - 1
         post = children["post"][head]
         atoms = words.atoms(
-            head=head, first=m["start"], determiner=m["determiner"], governor=m["governor"],
-            verb=verb, upper=m["upper_verb"], before=words.beside(m["start"], -1),
-            after=words.beside(last, 1), further=words.beside(last, 2),
-            adjective=children["adjective"][head], post=np.where(post <= last, post, -1),
+            head=head,
+            first=m["start"],
+            determiner=m["determiner"],
+            governor=m["governor"],
+            verb=verb,
+            upper=m["upper_verb"],
+            before=words.beside(m["start"], -1),
+            after=words.beside(last, 1),
+            further=words.beside(last, 2),
+            adjective=children["adjective"][head],
+            post=np.where(post <= last, post, -1),
             final=words.segment_offsets[m["sentence"] + 1] - 1,
             **{name: children[name][verb] for name in ("mark", "aux", "complement", "clause")},
         )
         atoms.update({name: column[rows] for name, column in self._whole.items()})
-        atoms.update({name: m[name] for name in (
-            "role", "entity", "supersense", "semclass", "animacy", "gender", "number",
-            "may_be_person", "in_title", "refers")})
+        atoms.update(
+            {
+                name: m[name]
+                for name in (
+                    "role",
+                    "entity",
+                    "supersense",
+                    "semclass",
+                    "animacy",
+                    "gender",
+                    "number",
+                    "may_be_person",
+                    "in_title",
+                    "refers",
+                )
+            }
+        )
         # People's names, and words that the user has typed, say nothing by their spelling.
         anonymous = (m["personal_name"] > 0) & (m["kind"] == s.NAME) | (m["known"] > 0)
         for name in ("head_word", "first_word", "determiner_word"):
             atoms[name] = atoms[name] * ~anonymous
         atoms.update(
-            kind=m["kind"] - (m["kind"] == s.SHE), word=atoms["head_word"], shape=words.shape[head],
-            suffix=words.suffix[head] * (m["known"] == 0), name_gender=m["female_share"],
-            length=binned(last - m["start"]), nested=m["outer"] >= 0, quoted=m["quote"] > 0,
+            kind=m["kind"] - (m["kind"] == s.SHE),
+            word=atoms["head_word"],
+            shape=words.shape[head],
+            suffix=words.suffix[head] * (m["known"] == 0),
+            name_gender=m["female_share"],
+            length=binned(last - m["start"]),
+            nested=m["outer"] >= 0,
+            quoted=m["quote"] > 0,
             has_voice=(m["voice"] != 0) + 2 * (m["speaker"] >= 0) + 4 * (m["addressee"] >= 0),
-            titled=m["title"] != 0, name_length=np.minimum(m["name_end"] - m["name_start"], 4),
+            titled=m["title"] != 0,
+            name_length=np.minimum(m["name_end"] - m["name_start"], 4),
         )
         return atoms
 

@@ -23,8 +23,18 @@ from ..learning.layers import (
 
 # The blocks of a mention's encoding, each as wide as the first layer.
 AS_NEAREST, AS_ANCHOR, AS_KEY, AS_MENTION, AS_QUERY = range(5)
-ENTITY_TYPES = ("abstract", "animal", "event", "object", "organization", "person", "place", "plant",
-                "substance", "time")
+ENTITY_TYPES = (
+    "abstract",
+    "animal",
+    "event",
+    "object",
+    "organization",
+    "person",
+    "place",
+    "plant",
+    "substance",
+    "time",
+)
 # The outputs after the blocks: a term of NULL's score, then the side targets.
 NEW, IN_CHAIN, GIVEN, TYPES = range(4)
 N_SIDE = TYPES + len(ENTITY_TYPES)
@@ -54,21 +64,34 @@ class Batch(NamedTuple):
 def Network(shape: Shape, dropout: float = 0.0, mention_dropout: float = 0.0) -> Model:
     """A ``Batch`` to a score per option and the side outputs per mention."""
     layers = {
-        "mention_features": BagSum(shape.n_mention_features, shape.mention_width,
-                                   dropout=mention_dropout),
+        "mention_features": BagSum(
+            shape.n_mention_features, shape.mention_width, dropout=mention_dropout
+        ),
         "dense": Dense(shape.n_dense, shape.mention_width),
-        "encoder": chain(Rectify(mention_dropout), Dense(shape.mention_width, 5 * shape.width + N_SIDE)),
+        "encoder": chain(
+            Rectify(mention_dropout), Dense(shape.mention_width, 5 * shape.width + N_SIDE)
+        ),
         "option_features": BagSum(shape.n_option_features, shape.width, dropout=dropout / 2),
-        "output": chain(Rectify(dropout), Dense(shape.width, shape.hidden), Rectify(),
-                        Dense(shape.hidden, 1)),
+        "output": chain(
+            Rectify(dropout), Dense(shape.width, shape.hidden), Rectify(), Dense(shape.hidden, 1)
+        ),
     }
     if shape.n_pair_dense:
         layers["pair_dense"] = Dense(shape.n_pair_dense, shape.width)
-    return prepared(Model("coref_options", _forward, layers=list(layers.values()),
-                          refs=dict(layers), attrs={"width": shape.width}))
+    return prepared(
+        Model(
+            "coref_options",
+            _forward,
+            layers=list(layers.values()),
+            refs=dict(layers),
+            attrs={"width": shape.width},
+        )
+    )
 
 
-def encode(model: Model, features: Bags, dense: Array, is_train: bool = False) -> tuple[Array, Backprop]:
+def encode(
+    model: Model, features: Bags, dense: Array, is_train: bool = False
+) -> tuple[Array, Backprop]:
     sparse_sum, d_sparse = model.get_ref("mention_features")(features, is_train)
     dense_sum, d_dense = model.get_ref("dense")(dense, is_train)
     encoded, d_encoder = model.get_ref("encoder")(sparse_sum + dense_sum, is_train)
@@ -86,11 +109,15 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[tuple[Array, A
     encoded, d_encode = encode(model, batch.mention_features, batch.dense, is_train)
     blocks = np.zeros((5, n + 1, width), np.float32)  # row -1 is NULL's missing member
     blocks[:, :n] = encoded[:, : 5 * width].reshape(n, 5, width).transpose(1, 0, 2)
-    side, is_null = encoded[:, 5 * width:], batch.nearest < 0
+    side, is_null = encoded[:, 5 * width :], batch.nearest < 0
     first, d_features = model.get_ref("option_features")(batch.option_features, is_train)
     query, key = blocks[AS_QUERY][batch.mention], blocks[AS_KEY][batch.nearest]
     first += query * key
-    for block, rows in ((AS_MENTION, batch.mention), (AS_NEAREST, batch.nearest), (AS_ANCHOR, batch.anchor)):
+    for block, rows in (
+        (AS_MENTION, batch.mention),
+        (AS_NEAREST, batch.nearest),
+        (AS_ANCHOR, batch.anchor),
+    ):
         first += blocks[block][rows]
     d_pairs: Any = None
     if batch.pair_dense is not None:
@@ -107,8 +134,10 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[tuple[Array, A
             d_pairs(d_first)
         d_blocks, each = np.zeros((5, n, width), np.float32), np.arange(len(d_first) + 1)
         for block, rows, gradient in (
-            (AS_MENTION, batch.mention, d_first), (AS_NEAREST, batch.nearest, d_first),
-            (AS_ANCHOR, batch.anchor, d_first), (AS_QUERY, batch.mention, d_first * key),
+            (AS_MENTION, batch.mention, d_first),
+            (AS_NEAREST, batch.nearest, d_first),
+            (AS_ANCHOR, batch.anchor, d_first),
+            (AS_QUERY, batch.mention, d_first * key),
             (AS_KEY, batch.nearest, d_first * query),
         ):
             spread_gradient(rows.astype(np.int32), each, gradient, d_blocks[block])

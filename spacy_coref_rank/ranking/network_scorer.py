@@ -18,7 +18,17 @@ from .context import Context
 from .encoder import Encoded
 from .encoder import encode as run_encoder
 from .mention_features import MentionFeatures
-from .network import AS_ANCHOR, AS_KEY, AS_MENTION, AS_NEAREST, AS_QUERY, NEW, Network, Shape, encode
+from .network import (
+    AS_ANCHOR,
+    AS_KEY,
+    AS_MENTION,
+    AS_NEAREST,
+    AS_QUERY,
+    NEW,
+    Network,
+    Shape,
+    encode,
+)
 from .options import Options, Scope
 
 BLOCK = 1024  # mentions encoded at a time
@@ -40,12 +50,16 @@ def _stack(members: list[Any], temperature: float) -> Stacked:
     scale, pairs = 1 / (temperature * len(members)), None
     if members[0].has_ref("pair_dense"):
         dense = [member.get_ref("pair_dense") for member in members]
-        pairs = np.hstack([np.vstack([layer.get_param("W").T, layer.get_param("b")]) for layer in dense])
+        pairs = np.hstack(
+            [np.vstack([layer.get_param("W").T, layer.get_param("b")]) for layer in dense]
+        )
     return Stacked(
-        np.hstack([member.get_ref("option_features").get_param("E") for member in members]), pairs,
+        np.hstack([member.get_ref("option_features").get_param("E") for member in members]),
+        pairs,
         np.array([layer[1].get_param("W").T for layer in layers]),
         np.array([layer[1].get_param("b") for layer in layers]),
-        np.array([layer[3].get_param("W")[0] for layer in layers]) * np.float32(scale), scale,
+        np.array([layer[3].get_param("W")[0] for layer in layers]) * np.float32(scale),
+        scale,
     )
 
 
@@ -56,8 +70,12 @@ class NetworkModel:
     encoder_name: str | None = None  # where to load the encoder from, if not by its trained name
 
     def __init__(
-        self, meta: dict[str, Any], vocabulary: Vocabulary, paths: Vocabulary,
-        projection: dict[str, Array], **dropouts: float,
+        self,
+        meta: dict[str, Any],
+        vocabulary: Vocabulary,
+        paths: Vocabulary,
+        projection: dict[str, Array],
+        **dropouts: float,
     ) -> None:
         self.meta, self.vocabulary, self.projection = meta, vocabulary, projection
         self.paths: Vocabulary | None = paths
@@ -77,22 +95,41 @@ class NetworkModel:
     def from_part(cls, part: Part, **dropouts: float) -> "NetworkModel":
         arrays = part.arrays
         projection = {name: arrays[name] for name in ("mean", "axes") if part.meta["encoder"]}
-        model = cls(part.meta, Vocabulary(arrays["keys"]), Vocabulary(arrays["paths"]), projection,
-                    **dropouts)
+        model = cls(
+            part.meta,
+            Vocabulary(arrays["keys"]),
+            Vocabulary(arrays["paths"]),
+            projection,
+            **dropouts,
+        )
         import_params(model.network, part.arrays)
         return model
 
     def to_part(self) -> Part:
         assert self.paths is not None
         meta = {**self.meta, "scorer": "network", "scope": asdict(self.scope)}
-        return Part(meta, {"keys": self.vocabulary.keys, "paths": self.paths.keys,
-                           **self.projection, **export_params(self.network)})
+        return Part(
+            meta,
+            {
+                "keys": self.vocabulary.keys,
+                "paths": self.paths.keys,
+                **self.projection,
+                **export_params(self.network),
+            },
+        )
 
-    def context(self, analysis: Analysis, encoded: Iterable[Encoded] | None = None) -> Context | None:
+    def context(
+        self, analysis: Analysis, encoded: Iterable[Encoded] | None = None
+    ) -> Context | None:
         if not (settings := self.meta["encoder"]):
             return None
-        encoded = encoded or run_encoder(analysis.words, analysis.mentions, self.encoder_name or settings["name"],
-                                         settings["layers"], settings["channels"])
+        encoded = encoded or run_encoder(
+            analysis.words,
+            analysis.mentions,
+            self.encoder_name or settings["name"],
+            settings["layers"],
+            settings["channels"],
+        )
         return Context(len(analysis.mentions), encoded, settings, self.projection)
 
     def scorer(self, analysis: Analysis) -> "NetworkScorer":
@@ -107,7 +144,10 @@ class MentionInputs:
         self.rows = np.empty((n, len(model.templates.names)), np.int32)
         for chunk in chunks(n):
             self.rows[chunk] = model.vocabulary.rows(model.templates.keys(features.atoms(chunk)))
-        self._vector_rows, self._vectors = features.vector_rows(slice(None)), analysis.lexicon.vectors
+        self._vector_rows, self._vectors = (
+            features.vector_rows(slice(None)),
+            analysis.lexicon.vectors,
+        )
         self.context = context
 
     def dense(self, rows: slice | Array) -> Array:
@@ -128,9 +168,13 @@ class NetworkScorer:
         rows, width = slice(start, start + BLOCK), self.model.shape.width
         inputs = Bags.of_rows(self.inputs.rows[rows]), self.inputs.dense(rows)
         encoded = [encode(member, *inputs)[0] for member in self.model.members]
-        self._block = np.hstack([each[:, block * width:(block + 1) * width] for block in range(5) for each in encoded])
+        self._block = np.hstack(
+            [each[:, block * width : (block + 1) * width] for block in range(5) for each in encoded]
+        )
         self._block_start, self._earlier[rows] = start, self._block[:, : 3 * self._width]
-        new = np.sum([each[:, 5 * width + NEW] - self.model.meta["link_bias"] for each in encoded], axis=0)
+        new = np.sum(
+            [each[:, 5 * width + NEW] - self.model.meta["link_bias"] for each in encoded], axis=0
+        )
         self._null = (new * self._net.scale).tolist()
 
     def _first_layer(self, k: int, options: Options) -> Array:
@@ -157,12 +201,19 @@ class NetworkScorer:
         net, first = self._net, self._first_layer(k, options)[:, option]
         active = np.einsum("nw,nwh->nh", first, net.hidden) + net.hidden_bias > 0
         gradient = (np.einsum("nwh,nh->nw", net.hidden, net.output * active) * (first > 0)).ravel()
-        ids, names = options.ids[options.offsets[option]:options.offsets[option + 1]], feature_names()
+        ids, names = (
+            options.ids[options.offsets[option] : options.offsets[option + 1]],
+            feature_names(),
+        )
         shares = net.features[ids] @ gradient
-        rest = float(first.ravel() @ gradient - shares.sum()) + (0 if option else self._null[k - self._block_start])
+        rest = float(first.ravel() @ gradient - shares.sum()) + (
+            0 if option else self._null[k - self._block_start]
+        )
         return [
-            *((names[i] if i < PATH_BASE else "syntactic path", float(share))
-              for i, share in zip(ids, shares, strict=True)),
+            *(
+                (names[i] if i < PATH_BASE else "syntactic path", float(share))
+                for i, share in zip(ids, shares, strict=True)
+            ),
             ("the words and their context", rest),
         ]
 
@@ -171,12 +222,12 @@ class NetworkScorer:
 def _add_mentions(own: Array, earlier: Array, options: Array, first: Array) -> None:
     """Complete the first layer and rectify it."""
     width = first.shape[1]
-    mention, query = own[AS_MENTION * width:], own[AS_QUERY * width:]
+    mention, query = own[AS_MENTION * width :], own[AS_QUERY * width :]
     for o in range(len(first)):
         if o:
-            nearest = earlier[options[o].nearest, AS_NEAREST * width:]
-            key = earlier[options[o].nearest, AS_KEY * width:]
-            anchor = earlier[options[o].anchor, AS_ANCHOR * width:]
+            nearest = earlier[options[o].nearest, AS_NEAREST * width :]
+            key = earlier[options[o].nearest, AS_KEY * width :]
+            anchor = earlier[options[o].anchor, AS_ANCHOR * width :]
             for unit in range(width):
                 first[o, unit] += nearest[unit] + anchor[unit] + query[unit] * key[unit]
         for unit in range(width):
@@ -189,6 +240,8 @@ def _output(hidden: Array, bias: Array, weights: Array, null: float, scores: Arr
         for o in range(len(scores)):
             total = np.float32(0)
             for unit in range(weights.shape[1]):
-                total += max(hidden[net, o, unit] + bias[net, unit], np.float32(0)) * weights[net, unit]
+                total += (
+                    max(hidden[net, o, unit] + bias[net, unit], np.float32(0)) * weights[net, unit]
+                )
             scores[o] += total
     scores[0] += null

@@ -11,7 +11,9 @@ from .catalogue import COMPATIBLE, INCOMPATIBLE
 from .options import Options
 
 # Rahman and Ng's features 4-10, and 1-3.
-_OF_MENTION = Templates(["number", "gender", "pronoun", "nested", "semclass", "animacy", "pronoun_type"])
+_OF_MENTION = Templates(
+    ["number", "gender", "pronoun", "nested", "semclass", "animacy", "pronoun_type"]
+)
 _OF_CANDIDATE = Templates(["pronoun", "subject", "nested"])
 N_ATTRIBUTES = len(_OF_MENTION.names)
 # Each use has keys of its own. Shared ones would cancel when NULL is subtracted from a cluster.
@@ -20,25 +22,41 @@ AS_ANAPHOR, AS_NULL, AS_CANDIDATE, AS_UNIGRAM = range(4)
 
 def attribute_keys(mentions: Array, use: int) -> Array:
     atoms = {name: mentions[name] for name in ("number", "gender", "semclass", "pronoun_type")}
-    atoms.update(pronoun=mentions["kind"] < s.THIS, nested=mentions["outer"] >= 0,
-                 subject=mentions["role"] == s.SUBJECT, animacy=mentions["animacy"] == s.ANIMATE)
+    atoms.update(
+        pronoun=mentions["kind"] < s.THIS,
+        nested=mentions["outer"] >= 0,
+        subject=mentions["role"] == s.SUBJECT,
+        animacy=mentions["animacy"] == s.ANIMATE,
+    )
     return mix((_OF_CANDIDATE if use == AS_CANDIDATE else _OF_MENTION).keys(atoms), use)
 
 
 def null_keys(analysis: Analysis, unigrams: bool) -> tuple[Array, Array]:
     """NULL's flat features for each mention, as keys and offsets."""
     mentions = analysis.mentions
-    owner, keys = np.repeat(np.arange(len(mentions)), N_ATTRIBUTES), attribute_keys(mentions, AS_NULL).ravel()
+    owner, keys = (
+        np.repeat(np.arange(len(mentions)), N_ATTRIBUTES),
+        attribute_keys(mentions, AS_NULL).ravel(),
+    )
     if unigrams:
         of_word, word = ranges(mentions["start"], mentions["end"])
-        owner, keys = np.append(owner, of_word), np.append(keys, mix(analysis.words.lower[word], AS_UNIGRAM))
+        owner, keys = (
+            np.append(owner, of_word),
+            np.append(keys, mix(analysis.words.lower[word], AS_UNIGRAM)),
+        )
     owner, keys = np.unique(np.stack([owner, keys]), axis=1)
     return keys, offsets_of(np.bincount(owner, minlength=len(mentions)))
 
 
 def bag_sums(bags: Bags, weights: Array) -> Array:
     sums = np.zeros((len(bags.offsets) - 1, 1), np.float32)
-    add_embeddings(bags.ids, bags.offsets, len(sums), weights[:, None].copy() if weights.ndim == 1 else weights, sums)
+    add_embeddings(
+        bags.ids,
+        bags.offsets,
+        len(sums),
+        weights[:, None].copy() if weights.ndim == 1 else weights,
+        sums,
+    )
     return sums[:, 0]
 
 
@@ -47,11 +65,27 @@ def attribute_sums(mentions: Array, use: int, vocabulary: Vocabulary, weights: A
 
 
 YANG_FEATURES = (
-    "candidate definite", "candidate indefinite", "candidate pronoun", "candidate proper",
-    "candidate mentioned before", "candidate proper with apposition", "candidate in apposition",
-    "candidate embedded", "candidate in title", "definite", "indefinite", "pronoun", "proper",
-    "pronoun type", "reflexive", "nearest candidate", "string match", "gender agreement",
-    "number agreement", "apposition", "alias",
+    "candidate definite",
+    "candidate indefinite",
+    "candidate pronoun",
+    "candidate proper",
+    "candidate mentioned before",
+    "candidate proper with apposition",
+    "candidate in apposition",
+    "candidate embedded",
+    "candidate in title",
+    "definite",
+    "indefinite",
+    "pronoun",
+    "proper",
+    "pronoun type",
+    "reflexive",
+    "nearest candidate",
+    "string match",
+    "gender agreement",
+    "number agreement",
+    "apposition",
+    "alias",
 )
 PRONOUN_WINDOW = 2  # sentences
 _AGREEMENT = np.zeros(3, np.int8)
@@ -64,15 +98,29 @@ class YangFeatures:
     def __init__(self, mentions: Array) -> None:
         kind, self._sentence = mentions["kind"], mentions["sentence"]
         proper, self._pronoun = kind == s.NAME, kind < s.THIS
-        form = [np.isin(kind, (s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)),
-                np.isin(kind, (s.INDEFINITE, s.BARE_PLURAL)), self._pronoun, proper]
+        form = [
+            np.isin(kind, (s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)),
+            np.isin(kind, (s.INDEFINITE, s.BARE_PLURAL)),
+            self._pronoun,
+            proper,
+        ]
         repeated = previous_equal(mix(mentions["string"], mentions["document_start"])) >= 0
         apposed = mentions["has_apposition"] > 0
-        self._candidate = np.array([
-            *form, proper & repeated, proper & apposed, apposed | (mentions["apposed_to"] >= 0),
-            mentions["outer"] >= 0, mentions["in_title"]], np.int8).T
-        pronoun_type = np.select([(kind == s.HE) | (kind == s.SHE), kind == s.IT, kind == s.THEY, self._pronoun],
-                                 [1, 2, 3, 4])
+        self._candidate = np.array(
+            [
+                *form,
+                proper & repeated,
+                proper & apposed,
+                apposed | (mentions["apposed_to"] >= 0),
+                mentions["outer"] >= 0,
+                mentions["in_title"],
+            ],
+            np.int8,
+        ).T
+        pronoun_type = np.select(
+            [(kind == s.HE) | (kind == s.SHE), kind == s.IT, kind == s.THEY, self._pronoun],
+            [1, 2, 3, 4],
+        )
         self._anaphor = np.array([*form, pronoun_type, mentions["role"] == s.REFLEXIVE], np.int8).T
 
     def __call__(self, k: int, options: Options) -> tuple[Array, Array]:
@@ -80,11 +128,20 @@ class YangFeatures:
         pairs, earlier = options.relations[: options.n_pairs], options.members[: options.n_pairs]
         kept = np.arange(len(pairs))
         if self._pronoun[k]:
-            kept = kept[(self._sentence[k] - self._sentence[earlier] <= PRONOUN_WINDOW)
-                        & (pairs["gender"] != INCOMPATIBLE) & (pairs["number"] != INCOMPATIBLE)]
+            kept = kept[
+                (self._sentence[k] - self._sentence[earlier] <= PRONOUN_WINDOW)
+                & (pairs["gender"] != INCOMPATIBLE)
+                & (pairs["number"] != INCOMPATIBLE)
+            ]
         table = np.zeros((len(kept), len(YANG_FEATURES)), np.int8)
-        table[:, :9], table[:, 9:15], table[:1, 15] = self._candidate[earlier[kept]], self._anaphor[k], 1
-        for column, field in enumerate(("str_match", "gender", "number", "appositive", "alias"), 16):
+        table[:, :9], table[:, 9:15], table[:1, 15] = (
+            self._candidate[earlier[kept]],
+            self._anaphor[k],
+            1,
+        )
+        for column, field in enumerate(
+            ("str_match", "gender", "number", "appositive", "alias"), 16
+        ):
             values = pairs[field][kept]
             table[:, column] = _AGREEMENT[values] if field in ("gender", "number") else values
         return kept + 1, table

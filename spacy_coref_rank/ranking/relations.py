@@ -93,18 +93,32 @@ def name_relations(
                     break
         own, other = m.name_end - m.name_start, a.name_end - a.name_start
         people = (a.personal_name | m.personal_name) != 0
-        short_for = people & (a.given_row != 0) & (m.given_row != 0) & (
-            (a.given_row == m.formal_1) | (a.given_row == m.formal_2) | (a.given_row == m.formal_3)
-            | (m.given_row == a.formal_1) | (m.given_row == a.formal_2) | (m.given_row == a.formal_3)
-            | (a.formal_1 != 0) & (a.formal_1 == m.formal_1))
+        short_for = (
+            people
+            & (a.given_row != 0)
+            & (m.given_row != 0)
+            & (
+                (a.given_row == m.formal_1)
+                | (a.given_row == m.formal_2)
+                | (a.given_row == m.formal_3)
+                | (m.given_row == a.formal_1)
+                | (m.given_row == a.formal_2)
+                | (m.given_row == a.formal_3)
+                | (a.formal_1 != 0) & (a.formal_1 == m.formal_1)
+            )
+        )
         same_family = lower[a.name_end - 1] == lower[m.name_end - 1]
         if _compare(a.generation, m.generation) == 2:
             r.names = CLASH
         elif a.name == m.name:
             r.names = SAME
-        elif r.alias or (not people and not shared and a.sense != 0 and m.sense != 0 and (
-            (a.sense == m.sense) | (a.sense == m.second_sense) | (a.second_sense == m.sense)
-        )):
+        elif r.alias or (
+            not people
+            and not shared
+            and a.sense != 0
+            and m.sense != 0
+            and ((a.sense == m.sense) | (a.sense == m.second_sense) | (a.second_sense == m.sense))
+        ):
             r.names = ALIAS
         elif shared >= min(own, other):
             r.names = SHORTER if own < other else LONGER
@@ -136,13 +150,20 @@ def extra_relations(
                 wording = 8
             elif a.lemma == m.lemma:
                 wording = 5 if a.number != m.number else 6 if m.modifier_mask & ~a.word_mask else 7
-            elif m.sense != 0 and ((m.sense == a.sense) | (m.sense == a.second_sense)
-                                   | (m.second_sense == a.sense != 0)):
+            elif m.sense != 0 and (
+                (m.sense == a.sense)
+                | (m.sense == a.second_sense)
+                | (m.second_sense == a.sense != 0)
+            ):
                 wording = 4
             elif m.sense != 0 and (
-                (m.sense == a.hypernym_1) | (m.sense == a.hypernym_2) | (m.sense == a.hypernym_3)
-                | (m.sense == a.hypernym_4) | (m.second_sense == a.hypernym_1 != 0)
-                | (m.second_sense == a.hypernym_2 != 0) | (m.hypernym_1 == a.sense != 0)
+                (m.sense == a.hypernym_1)
+                | (m.sense == a.hypernym_2)
+                | (m.sense == a.hypernym_3)
+                | (m.sense == a.hypernym_4)
+                | (m.second_sense == a.hypernym_1 != 0)
+                | (m.second_sense == a.hypernym_2 != 0)
+                | (m.hypernym_1 == a.sense != 0)
             ):
                 wording = 3
             elif not m.word_mask & ~(a.modifier_mask | m.modifier_mask):
@@ -159,8 +180,10 @@ def extra_relations(
             r.possessors = 3
             if min(a.possessor, m.possessor) >= 0:  # m's possessor comes after m: not yet resolved
                 mine, theirs = mentions[m.possessor], mentions[a.possessor]
-                r.possessors = 2 - ((mine.string == theirs.string)
-                                    | (mine.gender == theirs.gender != 0) & (mine.kind < THIS))
+                r.possessors = 2 - (
+                    (mine.string == theirs.string)
+                    | (mine.gender == theirs.gender != 0) & (mine.kind < THIS)
+                )
         link = 0  # an index into LINKS
         if a.sentence == m.sentence:
             if a.end >= m.end:
@@ -185,15 +208,21 @@ def extra_relations(
             elif m.quote > 0 and min(a.speaker, m.speaker) >= 0:
                 mine_at = state[m.speaker].cluster if m.speaker < k else m.speaker
                 theirs_at = state[a.speaker].cluster if a.speaker < k else a.speaker
-                differ = int(mine_at != theirs_at
-                             and mentions[a.speaker].string != mentions[m.speaker].string)
+                differ = int(
+                    mine_at != theirs_at
+                    and mentions[a.speaker].string != mentions[m.speaker].string
+                )
             r.voices = (differ >= 0) * (1 + 9 * differ + 3 * a.kind + m.kind)
-        r.dialogue = (1 + min(a.kind, 3)) * (a.speaker == k) or (5 + min(a.kind, 3)) * (a.addressee == k)
+        r.dialogue = (1 + min(a.kind, 3)) * (a.speaker == k) or (5 + min(a.kind, 3)) * (
+            a.addressee == k
+        )
         r.parties = _compare(a.party, m.party) % 3
         r.cataphora = (a.awaits == k) * (1 + (a.kind < THIS))
         r.surroundings = 0
         if wording > 5 and min(a.outer, m.outer) >= 0:
-            r.surroundings = 1 + (mentions[a.outer].core == mentions[m.outer].core) * (1 + (m.role == MODIFIER))
+            r.surroundings = 1 + (mentions[a.outer].core == mentions[m.outer].core) * (
+                1 + (m.role == MODIFIER)
+            )
 
 
 @compiled
@@ -208,7 +237,11 @@ def paths(
             if source > target:  # nodes are in pre-order, so the later one is no ancestor
                 up, source = up * MULTIPLIER + label[source], parent[source]
             else:
-                down, scale, target = down + label[target] * scale, scale * MULTIPLIER, parent[target]
+                down, scale, target = (
+                    down + label[target] * scale,
+                    scale * MULTIPLIER,
+                    parent[target],
+                )
             steps += 1
         apex = label[source] if source >= 0 else 1  # R, above all sentences
         keys[pair] = ((up * MULTIPLIER + apex) * scale + down) * (source == target)

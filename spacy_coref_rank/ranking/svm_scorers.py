@@ -48,8 +48,15 @@ def cluster_lengths(bags: Bags) -> Array:
 class _LinearScorer:
     """An option's score is its features' weights plus what its two mentions add."""
 
-    def __init__(self, weights: Array, anaphor: Array, null: Array, candidate: Array | None) -> None:
-        self.weights, self.anaphor, self.null, self.candidate = weights[:, None].copy(), anaphor, null, candidate
+    def __init__(
+        self, weights: Array, anaphor: Array, null: Array, candidate: Array | None
+    ) -> None:
+        self.weights, self.anaphor, self.null, self.candidate = (
+            weights[:, None].copy(),
+            anaphor,
+            null,
+            candidate,
+        )
 
     def __call__(self, k: int, options: Options) -> Array:
         bags = options.bags()
@@ -66,8 +73,10 @@ class _LinearScorer:
             return [("the mention's attributes, words and tree", float(self.null[k]))]
         bags, names = options.bags(), feature_names()
         length = cluster_lengths(bags)[option] if self.candidate is None else 1
-        return [(names[i] if i < PATH_BASE else "syntactic path", float(self.weights[i, 0] / length))
-                for i in bags.ids[bags.offsets[option]:bags.offsets[option + 1]]]
+        return [
+            (names[i] if i < PATH_BASE else "syntactic path", float(self.weights[i, 0] / length))
+            for i in bags.ids[bags.offsets[option] : bags.offsets[option + 1]]
+        ]
 
 
 class ClusterRanker(SvmModel):
@@ -83,7 +92,9 @@ class ClusterRanker(SvmModel):
         scores = bag_sums(Bags(self.vocabulary.rows(keys), offsets), self.arrays[f"{name}.own"])
         scores = scores / np.sqrt(np.diff(offsets))
         if settings["alpha"]:
-            dag = Dag({field: self.arrays[f"{name}.{field}"] for field in Dag.FIELDS}, self.meta["decay"])
+            dag = Dag(
+                {field: self.arrays[f"{name}.{field}"] for field in Dag.FIELDS}, self.meta["decay"]
+            )
             scores += TreeSvm({"substructure": dag}).margins(analysis.trees, len(scores))
         return scores
 
@@ -91,8 +102,12 @@ class ClusterRanker(SvmModel):
         null = self._null_scores(analysis, "ranker")
         if "gate" in self.meta:
             null[self._null_scores(analysis, "gate") > self.meta["gate"]["bias"]] = -NEVER
-        anaphor = attribute_sums(analysis.mentions, AS_ANAPHOR, self.vocabulary, self.arrays["ranker.own"])
-        return _LinearScorer(self.arrays["options"], anaphor + self.meta["ranker"]["bias"], null, None)
+        anaphor = attribute_sums(
+            analysis.mentions, AS_ANAPHOR, self.vocabulary, self.arrays["ranker.own"]
+        )
+        return _LinearScorer(
+            self.arrays["options"], anaphor + self.meta["ranker"]["bias"], null, None
+        )
 
 
 class MentionPair(SvmModel):
@@ -102,9 +117,13 @@ class MentionPair(SvmModel):
 
     def scorer(self, analysis: Analysis) -> _LinearScorer:
         mentions, vocabulary = analysis.mentions, Vocabulary(self.arrays["keys"])
-        anaphor, candidate = (attribute_sums(mentions, use, vocabulary, self.arrays["own"])
-                              for use in (AS_ANAPHOR, AS_CANDIDATE))
-        return _LinearScorer(self.arrays["options"], anaphor + self.meta["bias"], np.zeros(len(mentions)), candidate)
+        anaphor, candidate = (
+            attribute_sums(mentions, use, vocabulary, self.arrays["own"])
+            for use in (AS_ANAPHOR, AS_CANDIDATE)
+        )
+        return _LinearScorer(
+            self.arrays["options"], anaphor + self.meta["bias"], np.zeros(len(mentions)), candidate
+        )
 
 
 class SingleCandidate(SvmModel):
@@ -120,7 +139,9 @@ class SingleCandidate(SvmModel):
         key = features.tobytes()
         if key not in self._margins:
             distance = ((self.arrays["support"] - features) ** 2).sum(1)
-            self._margins[key] = self.arrays["dual"] @ np.exp(-self.meta["gamma"] * distance) + self.meta["bias"]
+            self._margins[key] = (
+                self.arrays["dual"] @ np.exp(-self.meta["gamma"] * distance) + self.meta["bias"]
+            )
         return self._margins[key]
 
     def scorer(self, analysis: Analysis) -> "_RbfScorer":
@@ -141,10 +162,15 @@ class _RbfScorer:
         """How far the margin falls when a feature is switched off."""
         candidates, table = self.features(k, options)
         margin, off = self.model.margin, 1 - np.eye(len(YANG_FEATURES), dtype=np.int8)
-        return [(f"{YANG_FEATURES[i]}: {row[i]}", float(margin(row) - margin(row * off[i])))
-                for row in table[candidates == option] for i in np.flatnonzero(row)]
+        return [
+            (f"{YANG_FEATURES[i]}: {row[i]}", float(margin(row) - margin(row * off[i])))
+            for row in table[candidates == option]
+            for i in np.flatnonzero(row)
+        ]
 
 
 SCORERS: dict[str, Callable[[Part], RankingModel]] = {
-    "cluster_ranker": ClusterRanker, "mention_pair": MentionPair, "single_candidate": SingleCandidate,
+    "cluster_ranker": ClusterRanker,
+    "mention_pair": MentionPair,
+    "single_candidate": SingleCandidate,
 }

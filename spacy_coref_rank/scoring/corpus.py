@@ -25,7 +25,9 @@ def document_counts(gold: Document, predicted: Document, singletons: bool = Fals
     return counts(keys, responses, singletons=singletons)
 
 
-def corpus_scores(pairs: Iterable[tuple[Document, Document]], singletons: bool = False) -> dict[str, float]:
+def corpus_scores(
+    pairs: Iterable[tuple[Document, Document]], singletons: bool = False
+) -> dict[str, float]:
     total = np.zeros((len(METRICS), 4))
     for gold, predicted in pairs:
         total += document_counts(gold, predicted, singletons)
@@ -41,7 +43,9 @@ def predictions(
     from ..long_text import read_many
 
     for batch in minibatch(documents, 8):
-        readings = read_many(nlp, [d.text for d in batch], [d.speakers if speakers else [] for d in batch])
+        readings = read_many(
+            nlp, [d.text for d in batch], [d.speakers if speakers else [] for d in batch]
+        )
         for document, reading in zip(batch, readings, strict=True):
             yield document, replace(document, clusters=reading.cluster_offsets())
 
@@ -50,8 +54,10 @@ def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Docume
     """By id if both files have the same distinct ids, and else in order."""
     if len(gold) != len(predicted):
         missing = sorted({d.id for d in gold} ^ {d.id for d in predicted})
-        raise CorpusError(f"The gold corpus has {len(gold)} documents and the predicted one "
-                          f"{len(predicted)}. Only one has: {', '.join(missing[:5]) or 'a repeated id'}")
+        raise CorpusError(
+            f"The gold corpus has {len(gold)} documents and the predicted one "
+            f"{len(predicted)}. Only one has: {', '.join(missing[:5]) or 'a repeated id'}"
+        )
     by_id = {(d.id, d.part or 0): d for d in predicted}
     if len(by_id) == len(gold) and set(by_id) == {(d.id, d.part or 0) for d in gold}:
         predicted = [by_id[d.id, d.part or 0] for d in gold]
@@ -60,6 +66,14 @@ def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Docume
 
 def score_table(scores: dict[str, float]) -> str:
     names = dict(zip(METRICS, ("MUC", "B3", "CEAF-m", "CEAF-e", "LEA"), strict=True))
-    rows = [f"{name:8}" + "".join(f"{100 * scores[f'coref_{metric}_{x}']:8.2f}" for x in "prf")
-            for metric, name in names.items()]
-    return "\n".join([f"{'':8}{'P':>8}{'R':>8}{'F1':>8}", *rows, f"{'CoNLL':24}{100 * scores['coref_conll_f']:8.2f}"])
+    rows = [
+        f"{name:8}" + "".join(f"{100 * scores[f'coref_{metric}_{x}']:8.2f}" for x in "prf")
+        for metric, name in names.items()
+    ]
+    return "\n".join(
+        [
+            f"{'':8}{'P':>8}{'R':>8}{'F1':>8}",
+            *rows,
+            f"{'CoNLL':24}{100 * scores['coref_conll_f']:8.2f}",
+        ]
+    )

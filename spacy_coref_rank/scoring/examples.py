@@ -21,15 +21,23 @@ def without_spaces(text: str, clusters: Iterable[Iterable[Sequence[int]]]) -> li
 
 
 def clusters_of(doc: Doc) -> list[list[Offsets]]:
-    return without_spaces(doc.text, [[(span.start_char, span.end_char) for span in cluster]
-                                     for cluster in storage.read_clusters(doc)])
+    return without_spaces(
+        doc.text,
+        [
+            [(span.start_char, span.end_char) for span in cluster]
+            for cluster in storage.read_clusters(doc)
+        ],
+    )
 
 
-def score_coref(examples: Iterable[Example], *, singletons: bool = False, **_: Any) -> dict[str, Any]:
+def score_coref(
+    examples: Iterable[Example], *, singletons: bool = False, **_: Any
+) -> dict[str, Any]:
     total = np.zeros((len(METRICS), 4))
     for example in examples:
-        total += counts(clusters_of(example.reference), clusters_of(example.predicted),
-                        singletons=singletons)
+        total += counts(
+            clusters_of(example.reference), clusters_of(example.predicted), singletons=singletons
+        )
     scores = summarise(total)
     return scores if total[:, 1].any() else dict.fromkeys(scores)
 
@@ -38,7 +46,9 @@ def score_anaphoricity(examples: Iterable[Example]) -> dict[str, float | None]:
     """Accuracy on the predicted mentions: all, the anaphoric ones, and the others."""
     confusion = np.zeros((2, 2))
     for example in examples:
-        anaphors = {mention for cluster in clusters_of(example.reference) for mention in cluster[1:]}
+        anaphors = {
+            mention for cluster in clusters_of(example.reference) for mention in cluster[1:]
+        }
         if table := storage.read_table(example.predicted, storage.MENTIONS):
             (mentions,) = without_spaces(example.predicted.text, [table["chars"].tolist()])
             for mention, probability in zip(mentions, table["anaphoricity"], strict=True):
@@ -46,5 +56,8 @@ def score_anaphoricity(examples: Iterable[Example]) -> dict[str, float | None]:
     names = ("anaphoricity_acc_neg", "anaphoricity_acc_pos", "anaphoricity_acc")
     if not confusion[1].any():
         return dict.fromkeys(names)
-    values = [*(confusion.diagonal() / np.maximum(confusion.sum(1), 1)), confusion.trace() / confusion.sum()]
+    values = [
+        *(confusion.diagonal() / np.maximum(confusion.sum(1), 1)),
+        confusion.trace() / confusion.sum(),
+    ]
     return dict(zip(names, map(float, values), strict=True))

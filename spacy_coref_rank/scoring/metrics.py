@@ -20,8 +20,12 @@ def counts(gold: Clusters, predicted: Clusters, *, singletons: bool = False) -> 
     keys = [c for c in map(set, gold) if len(c) > 1 or singletons and c]
     key_of = {mention: i for i, cluster in enumerate(keys) for mention in cluster}
     responses = [c for c in map(set, predicted) if len(c) > 1 or singletons and c & key_of.keys()]
-    overlaps = Counter((key_of[mention], j) for j, cluster in enumerate(responses)
-                       for mention in cluster if mention in key_of)
+    overlaps = Counter(
+        (key_of[mention], j)
+        for j, cluster in enumerate(responses)
+        for mention in cluster
+        if mention in key_of
+    )
     i, j, shared = np.array([(*pair, n) for pair, n in overlaps.items()], np.int64).reshape(-1, 3).T
     k, r = (np.array([len(cluster) for cluster in side], float) for side in (keys, responses))
 
@@ -31,13 +35,15 @@ def counts(gold: Clusters, predicted: Clusters, *, singletons: bool = False) -> 
 
     muc = (shared - 1).sum()
     mention_ceaf, entity_ceaf = _aligned(i, j, shared), _aligned(i, j, 2 * shared / (k[i] + r[j]))
-    return np.array([
-        [muc, (k - 1).sum(), muc, (r - 1).sum()],
-        [(shared**2 / k[i]).sum(), k.sum(), (shared**2 / r[j]).sum(), r.sum()],
-        [mention_ceaf, k.sum(), mention_ceaf, r.sum()],
-        [entity_ceaf, len(k), entity_ceaf, len(r)],
-        [lea(k[i], r[j]), k.sum(), lea(r[j], k[i]), r.sum()],
-    ])
+    return np.array(
+        [
+            [muc, (k - 1).sum(), muc, (r - 1).sum()],
+            [(shared**2 / k[i]).sum(), k.sum(), (shared**2 / r[j]).sum(), r.sum()],
+            [mention_ceaf, k.sum(), mention_ceaf, r.sum()],
+            [entity_ceaf, len(k), entity_ceaf, len(r)],
+            [lea(k[i], r[j]), k.sum(), lea(r[j], k[i]), r.sum()],
+        ]
+    )
 
 
 def _aligned(i: Array, j: Array, similarity: Array) -> float:
@@ -49,8 +55,12 @@ def _aligned(i: Array, j: Array, similarity: Array) -> float:
         return 0.0
     rows, columns = np.arange(i.max() + 1), j.max() + 1
     # Each row may also take a column of its own, which is worth nothing.
-    graph = csr_matrix((np.append(similarity + 1.0, np.ones(len(rows))),
-                        (np.append(i, rows), np.append(j, columns + rows))))
+    graph = csr_matrix(
+        (
+            np.append(similarity + 1.0, np.ones(len(rows))),
+            (np.append(i, rows), np.append(j, columns + rows)),
+        )
+    )
     return float(graph[min_weight_full_bipartite_matching(graph, maximize=True)].sum() - len(rows))
 
 

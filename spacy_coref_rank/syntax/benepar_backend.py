@@ -52,7 +52,12 @@ class Benepar:
                 def load_state_dict(self, state: dict[str, Any]) -> Any:
                     known = self.state_dict()
                     return super().load_state_dict(
-                        {k: v for k, v in state.items() if k in known or not k.endswith("position_ids")})
+                        {
+                            k: v
+                            for k, v in state.items()
+                            if k in known or not k.endswith("position_ids")
+                        }
+                    )
 
             parser = Lenient.from_trained(self._location())
             self._parser = parser.cuda() if torch.cuda.is_available() else parser
@@ -61,18 +66,26 @@ class Benepar:
     def __call__(
         self, docs: Sequence[Doc], fallback: Callable[[Sequence[Doc]], list[list[Labelled]]]
     ) -> list[list[Labelled]]:
-        return [self._reused(doc) if _THEIR_DATA in doc.user_data else self._parse(doc, fallback)
-                for doc in docs]
+        return [
+            self._reused(doc) if _THEIR_DATA in doc.user_data else self._parse(doc, fallback)
+            for doc in docs
+        ]
 
     def _reused(self, doc: Doc) -> list[Labelled]:
         data, phrases = doc.user_data[_THEIR_DATA], []
         for sentence in doc.sents:
             rows = slice(*data.starts.searchsorted([sentence.start, sentence.end]))
-            phrases += _phrases(list(sentence), data.starts[rows] - sentence.start, data.ends[rows] - sentence.start,
-                                [data.label_vocab[label] for label in data.labels[rows]])
+            phrases += _phrases(
+                list(sentence),
+                data.starts[rows] - sentence.start,
+                data.ends[rows] - sentence.start,
+                [data.label_vocab[label] for label in data.labels[rows]],
+            )
         return phrases
 
-    def _parse(self, doc: Doc, fallback: Callable[[Sequence[Doc]], list[list[Labelled]]]) -> list[Labelled]:
+    def _parse(
+        self, doc: Doc, fallback: Callable[[Sequence[Doc]], list[list[Labelled]]]
+    ) -> list[Labelled]:
         from benepar.integrations.spacy_plugin import SentenceWrapper
 
         sentences, too_long = [], set()
@@ -85,23 +98,35 @@ class Benepar:
         chains = {i: label.split("::") for label, i in self.parser.config["label_vocab"].items()}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*arg_constraints")  # from torch-struct
-            parses = self.parser.parse(sentences, return_compressed=True,
-                                       subbatch_max_tokens=BATCH_PIECES) if sentences else []
+            parses = (
+                self.parser.parse(
+                    sentences, return_compressed=True, subbatch_max_tokens=BATCH_PIECES
+                )
+                if sentences
+                else []
+            )
         phrases = [
-            phrase for example, parse in zip(sentences, parses, strict=True)
-            for phrase in _phrases(example.sent, parse.starts, parse.ends, [chains.get(i, ()) for i in parse.labels])
+            phrase
+            for example, parse in zip(sentences, parses, strict=True)
+            for phrase in _phrases(
+                example.sent, parse.starts, parse.ends, [chains.get(i, ()) for i in parse.labels]
+            )
         ]
         if too_long:
             if not self._warned:
-                warnings.warn("A sentence is too long for benepar; the built-in parser takes such "
-                              "sentences.", stacklevel=2)
+                warnings.warn(
+                    "A sentence is too long for benepar; the built-in parser takes such sentences.",
+                    stacklevel=2,
+                )
             self._warned = True
             phrases += [phrase for phrase in fallback([doc])[0] if phrase[1] in too_long]
         return phrases
 
     def _fits(self, example: Any) -> bool:
         parser = self.parser
-        if parser.add_timing is not None and len(example.sent) + 2 > len(parser.add_timing.timing_table):
+        if parser.add_timing is not None and len(example.sent) + 2 > len(
+            parser.add_timing.timing_table
+        ):
             return False
         try:
             encoded = parser.encode(example)
@@ -118,7 +143,9 @@ class Benepar:
         """A model given as a path is copied, so that the saved pipeline does not depend on it."""
         source = Path(self.model)
         if source.exists() and source.resolve() != path.resolve():
-            shutil.copytree(source, path, dirs_exist_ok=True) if source.is_dir() else shutil.copy(source, path)
+            shutil.copytree(source, path, dirs_exist_ok=True) if source.is_dir() else shutil.copy(
+                source, path
+            )
 
 
 def _phrases(

@@ -44,13 +44,17 @@ class FocusTrees:
 
     def _dependents(self, word: Array) -> tuple[Array, Array]:
         first = self.stanford.child_offsets[word]
-        owner, at = ranges(first, np.minimum(self.stanford.child_offsets[word + 1],
-                                             first + MAX_DEPENDENTS))
+        owner, at = ranges(
+            first, np.minimum(self.stanford.child_offsets[word + 1], first + MAX_DEPENDENTS)
+        )
         return owner, self.stanford.children[at]
 
     @staticmethod
     def _paths(
-        forest: Forest, owners: list[Array], seeds: list[Array], focus: Array,
+        forest: Forest,
+        owners: list[Array],
+        seeds: list[Array],
+        focus: Array,
         top: Array | None = None,
     ) -> Fragments:
         owner, seed = np.concatenate(owners), np.concatenate(seeds)
@@ -68,7 +72,9 @@ class FocusTrees:
         kept = self.stanford.dep[dependent] != DEP["det"]
         leaf = self.relations.preterminal
         return self._paths(
-            self.relations, [owner, owner[of_word[kept]]], [leaf[word], leaf[dependent[kept]]],
+            self.relations,
+            [owner, owner[of_word[kept]]],
+            [leaf[word], leaf[dependent[kept]]],
             self.relations.parent[leaf[mentions["head"]]],
         )
 
@@ -78,7 +84,8 @@ class FocusTrees:
         governor = self.stanford.parent[head]
         owner, dependent = self._dependents(head)
         return self._paths(
-            self.forest, [each, each, owner],
+            self.forest,
+            [each, each, owner],
             [leaf[head], leaf[np.where(governor < 0, head, governor)], leaf[dependent]],
             mentions["node"],
         )
@@ -96,11 +103,14 @@ class FocusTrees:
         top = np.where(self.forest.parent[node] < 0, node, self.forest.parent[node])
         owner, seed = self._subtrees(top)
         outside = (seed < node[owner]) | (seed >= self._subtree_end[node][owner])
-        trees = self._paths(self.forest, [owner[outside], np.arange(len(node))],
-                            [seed[outside], node], node, top)
+        trees = self._paths(
+            self.forest, [owner[outside], np.arange(len(node))], [seed[outside], node], node, top
+        )
         is_focus = trees.label & FOCUS != 0
-        return trees._replace(label=trees.label ^ FOCUS * is_focus,
-                              word=np.where(is_focus, _Y, _X * (trees.word != 0)))
+        return trees._replace(
+            label=trees.label ^ FOCUS * is_focus,
+            word=np.where(is_focus, _Y, _X * (trees.word != 0)),
+        )
 
     @cached_property
     def _chunk_edges(self) -> tuple[Array, Array]:
@@ -126,7 +136,8 @@ class FocusTrees:
         owners = np.repeat(np.arange(len(node)), [len(seeds) for seeds in extra])
         seeds = np.array([seed for seeds in extra for seed in seeds], np.int64)
         return _without_chains(
-            self._paths(self.forest, [owner, owners], [inside, seeds], node, np.array(tops)))
+            self._paths(self.forest, [owner, owners], [inside, seeds], node, np.array(tops))
+        )
 
     def _expansion(self, mention: Array) -> tuple[int, list[int]]:
         forest, words, node = self.forest, self.words, mention["node"]
@@ -192,4 +203,6 @@ def _without_chains(trees: Fragments) -> Fragments:
         parent[node + 1] = parent[node]
     position = offsets_of(~removed)
     parent = np.where(parent < 0, -1, position[parent] - position[first])
-    return Fragments(position[trees.offsets], label[~removed], trees.word[~removed], parent[~removed])
+    return Fragments(
+        position[trees.offsets], label[~removed], trees.word[~removed], parent[~removed]
+    )

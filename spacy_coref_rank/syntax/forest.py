@@ -76,8 +76,13 @@ def uncrossed(start: Array, end: Array, score: Array) -> Array:
     """Indices of the spans in pre-order, less repeats and the weaker of any two that cross."""
     order = np.lexsort((-score, -end, start))
     kept = np.ones(len(order), bool)
-    _drop_crossing(start[order], end[order], score[order].astype(np.float64), kept,
-                   np.empty(len(order), np.int64))
+    _drop_crossing(
+        start[order],
+        end[order],
+        score[order].astype(np.float64),
+        kept,
+        np.empty(len(order), np.int64),
+    )
     return order[kept]
 
 

@@ -49,13 +49,19 @@ def root_paths(
         capacity *= 4
     nodes = nodes[: offsets[-1]]
     is_focus = nodes == np.repeat(focus, np.diff(offsets))
-    return Fragments(offsets, forest.label[nodes] ^ FOCUS * is_focus, forest.word[nodes],
-                     parent[: offsets[-1]])
+    return Fragments(
+        offsets, forest.label[nodes] ^ FOCUS * is_focus, forest.word[nodes], parent[: offsets[-1]]
+    )
 
 
 @compiled
 def _collect(
-    above: Array, seeds: Array, seed_offsets: Array, top: Array, nodes: Array, parent: Array,
+    above: Array,
+    seeds: Array,
+    seed_offsets: Array,
+    top: Array,
+    nodes: Array,
+    parent: Array,
     offsets: Array,
 ) -> bool:
     """Keep each tree's nodes sorted as they come. False if ``nodes`` is too small."""

@@ -43,8 +43,10 @@ class _Side:
         tree, n = words.dependencies, len(words)
         content = offsets_of(~PUNCTUATION[words.tag])
         child = tree.children[::direction]
-        child = child[(np.sign(child - tree.parent[child]) == direction)
-                      & (content[tree.right[child] + 1] > content[tree.left[child]])]
+        child = child[
+            (np.sign(child - tree.parent[child]) == direction)
+            & (content[tree.right[child] + 1] > content[tree.left[child]])
+        ]
         owner = np.concatenate([np.arange(n), tree.parent[child]])
         order = np.argsort(owner, kind="stable")
         owner, child = owner[order], np.concatenate([np.full(n, -1), child])[order]
@@ -73,17 +75,26 @@ def candidates(words: Words) -> Iterator[Candidates]:
         head, i = head[owner], i[owner]
         first, last = left.edge[i], right.edge[j]
         atoms = words.atoms(
-            head=head, governor=tree.parent[head], first=first, last=last,
-            before=words.beside(first, -1), after=words.beside(last, 1),
-            left=left.child[i], right=right.child[j],
-            next_left=left.following[i], next_right=right.following[j],
-            first_left=left.outermost[head], last_right=right.outermost[head],
+            head=head,
+            governor=tree.parent[head],
+            first=first,
+            last=last,
+            before=words.beside(first, -1),
+            after=words.beside(last, 1),
+            left=left.child[i],
+            right=right.child[j],
+            next_left=left.following[i],
+            next_right=right.following[j],
+            first_left=left.outermost[head],
+            last_right=right.outermost[head],
             end=words.segment_offsets[words.segment[head] + 1] - 1,
         )
         inside = (first <= subject[head]) & (subject[head] <= last)
         atoms.update(
-            head_suffix=words.suffix[head], length=binned(last - first),
-            n_left=np.minimum(left.rank[i], 4), n_right=np.minimum(right.rank[j], 4),
+            head_suffix=words.suffix[head],
+            length=binned(last - first),
+            n_left=np.minimum(left.rank[i], 4),
+            n_right=np.minimum(right.rank[j], 4),
             subject=(subject[head] >= 0) * (1 + inside + 2 * (subject[head] > head)),
             whole=(left.following[i] < 0) + 2 * (right.following[j] < 0),
         )

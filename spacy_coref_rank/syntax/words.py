@@ -14,8 +14,18 @@ from .labels import DEP, ENTITY, TAG
 
 PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 LOWER, TITLE, UPPER, DIGITS, MIXED, SYMBOL = range(1, 7)
-_COLUMNS = ["ORTH", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB", "SENT_START", "IDX", "LENGTH",
-            "IS_SPACE"]
+_COLUMNS = [
+    "ORTH",
+    "TAG",
+    "DEP",
+    "ENT_TYPE",
+    "HEAD",
+    "ENT_IOB",
+    "SENT_START",
+    "IDX",
+    "LENGTH",
+    "IS_SPACE",
+]
 
 
 class Form(NamedTuple):
@@ -72,8 +82,19 @@ class Words:
         rows = np.concatenate(pieces)
         piece = np.repeat(np.arange(len(sizes)), sizes)
         piece_start = offsets_of(sizes)[piece]
-        (form, tag, dep, entity, head, iob, sentence_start, start_char, length, is_space,
-         breaks) = rows.T
+        (
+            form,
+            tag,
+            dep,
+            entity,
+            head,
+            iob,
+            sentence_start,
+            start_char,
+            length,
+            is_space,
+            breaks,
+        ) = rows.T
         everything = np.arange(len(rows))
         first = everything == piece_start
         sentence = np.cumsum((sentence_start == 1) | first)
@@ -147,8 +168,9 @@ class Words:
         """The word ``step`` places on, or -1 outside the segment."""
         other = word + step
         inside = (other >= 0) & (other < len(self))
-        return np.where(inside & (self.segment.take(other, mode="clip") == self.segment[word]),
-                        other, -1)
+        return np.where(
+            inside & (self.segment.take(other, mode="clip") == self.segment[word]), other, -1
+        )
 
     @cached_property
     def context(self) -> Array:
@@ -161,9 +183,9 @@ class Words:
         """``<place>_word``, ``<place>_tag`` and ``<place>_dep`` for each array of words."""
         atoms = {}
         for place, word in places.items():
-            atoms[f"{place}_word"], atoms[f"{place}_tag"], atoms[f"{place}_dep"] = (
-                self.context[word].T
-            )
+            atoms[f"{place}_word"], atoms[f"{place}_tag"], atoms[f"{place}_dep"] = self.context[
+                word
+            ].T
         return atoms
 
     def at_chars(self, start_char: Array, end_char: Array, piece: int = 0) -> tuple[Array, Array]:

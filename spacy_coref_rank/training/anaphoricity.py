@@ -61,17 +61,23 @@ class AnaphoricityTrainer:
             raise ValueError("Anaphoricity needs a corpus with both anaphoric and other mentions.")
         owner = offsets.searchsorted(chosen, side="right") - 1
         rows = {i: judged[i][chosen[owner == i] - offsets[i]] for i in np.unique(owner)}
-        trees = {name: Fragments.join([analyses[i].trees(name, rows[i]) for i in rows])
-                 for name in self.kernel.split("+")}
+        trees = {
+            name: Fragments.join([analyses[i].trees(name, rows[i]) for i in rows])
+            for name in self.kernel.split("+")
+        }
         gram = np.zeros((len(chosen), len(chosen)), np.float32)
         for fragments in tqdm(trees.values(), desc="Tree kernels", unit="matrix"):
             gram_matrix(fragments, self.decay, gram)
         svm = self._solve(gram, trees, label, np.arange(len(label)))[0]
         fold = np.array([fold_of(sample, self.folds) for sample in samples])[owner]
         held_out, margins = [svm] * self.folds, np.full(len(label), np.nan)
-        for number in tqdm(range(self.folds if self.folds > 1 else 0), desc="Calibration", unit="fold"):
+        for number in tqdm(
+            range(self.folds if self.folds > 1 else 0), desc="Calibration", unit="fold"
+        ):
             if len(set(label[fold != number])) == 2:
-                held_out[number], scores = self._solve(gram, trees, label, np.flatnonzero(fold != number))
+                held_out[number], scores = self._solve(
+                    gram, trees, label, np.flatnonzero(fold != number)
+                )
                 margins[fold == number] = scores[fold == number]
         scored = ~np.isnan(margins)
         if len(set(label[scored])) == 2:
@@ -90,6 +96,8 @@ class AnaphoricityTrainer:
         svc = SVC(C=self.cost, kernel="precomputed", cache_size=1000)
         svc.fit(gram if len(rows) == len(gram) else gram[np.ix_(rows, rows)], label[rows])
         support, dual, bias = rows[svc.support_], svc.dual_coef_[0], float(svc.intercept_[0])
-        dags = {name: weighted_dag(fragments.take(support), dual, self.decay)
-                for name, fragments in trees.items()}
+        dags = {
+            name: weighted_dag(fragments.take(support), dual, self.decay)
+            for name, fragments in trees.items()
+        }
         return TreeSvm(dags, bias), dual.astype(np.float32) @ gram[support] + bias

@@ -12,10 +12,26 @@ from ..syntax.labels import ENTITY, NOUN, TAG
 from ..syntax.words import form_of
 from .gold import Sample
 
-_PAIRS = [("he", "she"), ("himself", "herself"), ("mr.", "mrs."), ("mr", "mrs"), ("sir", "lady"),
-          ("men", "women"), ("dad", "mom")]
-_SWAPS = {**dict(_PAIRS), **{b: a for a, b in _PAIRS}, "him": "her", "hers": "his", "miss": "mr.",
-          "ms.": "mr.", "ms": "mr", "lord": "lady", "madame": "monsieur"}
+_PAIRS = [
+    ("he", "she"),
+    ("himself", "herself"),
+    ("mr.", "mrs."),
+    ("mr", "mrs"),
+    ("sir", "lady"),
+    ("men", "women"),
+    ("dad", "mom"),
+]
+_SWAPS = {
+    **dict(_PAIRS),
+    **{b: a for a, b in _PAIRS},
+    "him": "her",
+    "hers": "his",
+    "miss": "mr.",
+    "ms.": "mr.",
+    "ms": "mr",
+    "lord": "lady",
+    "madame": "monsieur",
+}
 
 
 @cache
@@ -23,28 +39,38 @@ def _first_names(lexicon: Lexicon) -> dict[int, Array]:
     """Rows of fairly common first names that are no ordinary words, by female share."""
     entries = lexicon.entries
     usable = (entries["name_frequency"] >= 3) & (entries["sense"] == entries["name_sense"])
-    return {share: np.flatnonzero(usable & (entries["female_share"] == share)) for share in range(1, 8)}
+    return {
+        share: np.flatnonzero(usable & (entries["female_share"] == share)) for share in range(1, 8)
+    }
 
 
 def swapped(analysis: Analysis) -> Analysis:
     """Every *he* a *she* and back, with nouns, titles and first names to match. The parse stays."""
     words, lexicon = analysis.words, analysis.lexicon
     mentions = analysis.mentions[(analysis.mentions["personal_name"] > 0)]
-    family = {words.spelling(m["name_end"] - 1).lower for m in mentions
-              if m["name_end"] - m["name_start"] > 1}
+    family = {
+        words.spelling(m["name_end"] - 1).lower
+        for m in mentions
+        if m["name_end"] - m["name_start"] > 1
+    }
     names = {}
     for m in mentions:
         given = words.spelling(m["name_start"]).lower
         share = lexicon.entries["female_share"][m["given_row"]]
-        if share and given not in family and given not in names and len(
-            pool := _first_names(lexicon)[8 - share]
+        if (
+            share
+            and given not in family
+            and given not in names
+            and len(pool := _first_names(lexicon)[8 - share])
         ):
             names[given] = lexicon.words[np.random.choice(pool)]
     forms, form = list(words.forms), words.form.copy()
     for word in range(len(words)):
         old, tag = words.spelling(word), words.tag[word]
         if old.lower in ("her", "his"):
-            new = {"her": ("him", "his"), "his": ("hers", "her")}[old.lower][int(tag == TAG["PRP$"])]
+            new = {"her": ("him", "his"), "his": ("hers", "her")}[old.lower][
+                int(tag == TAG["PRP$"])
+            ]
         elif old.lower in names and not old.text.islower():
             new = names[old.lower]
         elif old.lower in _SWAPS and (NOUN[tag] or tag == TAG["PRP"]):
@@ -68,4 +94,6 @@ def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
 def _copy(analysis: Analysis, **changes: object) -> Analysis:
     """The same trees and mention spans."""
     settings: dict = {"words": analysis.words, "speakers": analysis.speakers, **changes}
-    return Analysis(weights=analysis.weights, phrases=analysis.phrases, spans=analysis.spans, **settings)
+    return Analysis(
+        weights=analysis.weights, phrases=analysis.phrases, spans=analysis.spans, **settings
+    )

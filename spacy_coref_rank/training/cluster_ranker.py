@@ -47,8 +47,12 @@ def gold_counts(sample: Sample, analysis: Analysis, cluster: Array, singletons: 
     """Metric counts for a decoding of the analysis."""
     words, mentions = analysis.words, analysis.mentions
     predicted: dict[int, list[tuple[int, int]]] = {}
-    for number, *offsets in zip(cluster.tolist(), words.start_char[mentions["start"]].tolist(),
-                                words.end_char[mentions["end"] - 1].tolist(), strict=True):
+    for number, *offsets in zip(
+        cluster.tolist(),
+        words.start_char[mentions["start"]].tolist(),
+        words.end_char[mentions["end"] - 1].tolist(),
+        strict=True,
+    ):
         predicted.setdefault(number, []).append((offsets[0], offsets[1]))
     return counts(sample.gold.clusters, predicted.values(), singletons=singletons)
 
@@ -74,39 +78,71 @@ class ClusterRankerTrainer:
         if self.trees and len(self.alphas) > 1:
             held_out = everything[3::4]
             if not len(held_out):
-                raise ValueError("Tuning alpha needs four documents or more; give one value in alphas.")
+                raise ValueError(
+                    "Tuning alpha needs four documents or more; give one value in alphas."
+                )
             train = problem.trainer(np.setdiff1d(everything, held_out), self.epochs // 2)
-            scores = [_mean_f(ClusterRanker(train(value)), [documents[i] for i in held_out])
-                      for value in self.alphas]
+            scores = [
+                _mean_f(ClusterRanker(train(value)), [documents[i] for i in held_out])
+                for value in self.alphas
+            ]
             alpha = self.alphas[int(np.argmax(scores))]
-            print(f"Held-out mean of B3 and CEAF by alpha: {dict(zip(self.alphas, scores, strict=True))}",
-                  file=sys.stderr)
+            print(
+                f"Held-out mean of B3 and CEAF by alpha: {dict(zip(self.alphas, scores, strict=True))}",
+                file=sys.stderr,
+            )
         weights.put("ranker", problem.trainer(everything, self.epochs)(alpha))
 
 
 def _mean_f(model: ClusterRanker, documents: list[tuple[Sample, Analysis]]) -> float:
-    total = np.sum([gold_counts(s, a, decode(model, a).cluster, True) for s, a in documents], axis=0)
-    return round(float(precision_recall_f(total)[[METRICS.index("b3"), METRICS.index("ceafm")], 2].mean()), 4)
+    total = np.sum(
+        [gold_counts(s, a, decode(model, a).cluster, True) for s, a in documents], axis=0
+    )
+    return round(
+        float(precision_recall_f(total)[[METRICS.index("b3"), METRICS.index("ceafm")], 2].mean()), 4
+    )
 
 
 class _Problem:
     """The instances of all documents. Features are numbered: options', then mentions' own."""
 
-    def __init__(self, settings: ClusterRankerTrainer, documents: list[tuple[Sample, Analysis]]) -> None:
+    def __init__(
+        self, settings: ClusterRankerTrainer, documents: list[tuple[Sample, Analysis]]
+    ) -> None:
         self.settings, self.documents = settings, documents
-        self.paths = Vocabulary.count(
-            (np.concatenate([o.path_keys[: o.n_pairs].copy() for _, o, _ in gold_walk(*d, Scope())])
-             for d in documents), settings.min_path_count) if settings.paths else None
-        self.vocabulary = Vocabulary.count((
-            np.append(null_keys(a, settings.unigrams)[0], attribute_keys(a.mentions, AS_ANAPHOR))
-            for _, a in documents), 1)
+        self.paths = (
+            Vocabulary.count(
+                (
+                    np.concatenate(
+                        [o.path_keys[: o.n_pairs].copy() for _, o, _ in gold_walk(*d, Scope())]
+                    )
+                    for d in documents
+                ),
+                settings.min_path_count,
+            )
+            if settings.paths
+            else None
+        )
+        self.vocabulary = Vocabulary.count(
+            (
+                np.append(
+                    null_keys(a, settings.unigrams)[0], attribute_keys(a.mentions, AS_ANAPHOR)
+                )
+                for _, a in documents
+            ),
+            1,
+        )
         self.own_base = PATH_BASE + len(self.paths or ())
         self.first_query = offsets_of([len(a.mentions) for _, a in documents])
-        self.tree, self.gram = np.zeros(self.first_query[-1], np.int64), np.zeros((1, 1), np.float32)
+        self.tree, self.gram = (
+            np.zeros(self.first_query[-1], np.int64),
+            np.zeros((1, 1), np.float32),
+        )
         if settings.trees:
             trees = Fragments.join([a.trees("substructure", slice(None)) for _, a in documents])
-            _, first, self.tree = np.unique(Nodes.of(trees).subtree[trees.offsets[:-1]],
-                                            return_index=True, return_inverse=True)
+            _, first, self.tree = np.unique(
+                Nodes.of(trees).subtree[trees.offsets[:-1]], return_index=True, return_inverse=True
+            )
             self.distinct = trees.take(first)
             self.gram = gram_matrix(self.distinct, settings.decay)
 
@@ -127,15 +163,28 @@ class _Problem:
                 lengths.append(np.append(np.sqrt(len(own)), other_lengths))
                 right.append(correct)
         offsets = offsets_of([len(size) for size in sizes])
-        return Queries(offsets, offsets[:-1] + right, self.tree, np.concatenate(ids, dtype=np.int32),
-                       offsets_of(np.concatenate(sizes)), 1 / np.concatenate(lengths))
+        return Queries(
+            offsets,
+            offsets[:-1] + right,
+            self.tree,
+            np.concatenate(ids, dtype=np.int32),
+            offsets_of(np.concatenate(sizes)),
+            1 / np.concatenate(lengths),
+        )
 
     def _clusters(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
         own = self._own(attribute_keys(analysis.mentions, AS_ANAPHOR))
         for k, options, right in gold_walk(sample, analysis, Scope(), self.paths):
             bags = options.bags()
-            ids = np.insert(bags.ids, np.repeat(bags.offsets[2:], own.shape[1]), np.tile(own[k], options.n - 1))
-            yield ids, np.diff(bags.offsets)[1:] + own.shape[1], cluster_lengths(bags)[1:], right.argmax()
+            ids = np.insert(
+                bags.ids, np.repeat(bags.offsets[2:], own.shape[1]), np.tile(own[k], options.n - 1)
+            )
+            yield (
+                ids,
+                np.diff(bags.offsets)[1:] + own.shape[1],
+                cluster_lengths(bags)[1:],
+                right.argmax(),
+            )
 
     def _constant(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
         """Ranking NULL against an option with one constant feature is classification with a bias."""
@@ -144,16 +193,31 @@ class _Problem:
 
     def trainer(self, documents: Array, epochs: int) -> Callable[[float], Part]:
         """From alpha to a model. Each run starts from the one before."""
-        settings, used = self.settings, ranges(self.first_query[documents], self.first_query[documents + 1])[1]
+        settings, used = (
+            self.settings,
+            ranges(self.first_query[documents], self.first_query[documents + 1])[1],
+        )
         if not hasattr(self, "ranking"):
-            self.ranking = self._queries(self._clusters, settings.unigrams and not settings.pipeline)
-            self.gating = self._queries(self._constant, settings.unigrams) if settings.pipeline else None
+            self.ranking = self._queries(
+                self._clusters, settings.unigrams and not settings.pipeline
+            )
+            self.gating = (
+                self._queries(self._constant, settings.unigrams) if settings.pipeline else None
+            )
         solutions: dict[str, Solution] = {}
 
         def run(name: str, queries: Queries, n_groups: int, alpha: float) -> None:
             solutions[name] = solve(
-                queries, used, self.own_base + len(self.vocabulary), n_groups, self.gram, alpha,
-                epochs=epochs, cost=settings.cost, start=solutions[name].duals if name in solutions else None)
+                queries,
+                used,
+                self.own_base + len(self.vocabulary),
+                n_groups,
+                self.gram,
+                alpha,
+                epochs=epochs,
+                cost=settings.cost,
+                start=solutions[name].duals if name in solutions else None,
+            )
 
         def train(alpha: float) -> Part:
             if self.gating:
@@ -165,19 +229,26 @@ class _Problem:
         return train
 
     def _part(self, solutions: dict[str, Solution], alpha: float) -> Part:
-        part = Part({"scorer": "cluster_ranker", "kernel": None, "decay": self.settings.decay},
-                    {"keys": self.vocabulary.keys, "options": solutions["ranker"].weights[: self.own_base]})
+        part = Part(
+            {"scorer": "cluster_ranker", "kernel": None, "decay": self.settings.decay},
+            {"keys": self.vocabulary.keys, "options": solutions["ranker"].weights[: self.own_base]},
+        )
         if self.paths is not None:
             part.arrays["paths"] = self.paths.keys
         for name, solution in solutions.items():
             rich = (name == "gate") == self.settings.pipeline
             support = np.flatnonzero(solution.trees)
             part.meta[name] = {
-                "unigrams": self.settings.unigrams and rich, "alpha": alpha if len(support) else 0.0,
+                "unigrams": self.settings.unigrams and rich,
+                "alpha": alpha if len(support) else 0.0,
                 "bias": float(solution.weights[0]) if name == "gate" else solution.bias,
             }
-            part.arrays[f"{name}.own"] = solution.weights[self.own_base:]
+            part.arrays[f"{name}.own"] = solution.weights[self.own_base :]
             if len(support):
-                dag = weighted_dag(self.distinct.take(support), solution.trees[support], self.settings.decay)
-                part.arrays.update({f"{name}.{field}": array for field, array in dag.to_arrays().items()})
+                dag = weighted_dag(
+                    self.distinct.take(support), solution.trees[support], self.settings.decay
+                )
+                part.arrays.update(
+                    {f"{name}.{field}": array for field, array in dag.to_arrays().items()}
+                )
         return part

@@ -24,14 +24,20 @@ def encoded(analysis: Analysis, settings: dict[str, Any], cache: str | None) -> 
     words, mentions = analysis.words, analysis.mentions
     arguments = settings["name"], settings["layers"], settings.get("channels")
     digest = hashlib.sha256(repr(arguments).encode())
-    for array in (words.lower, words.shape, words.start_char,
-                  *(mentions[field] for field in ("start", "end", "head", "name_start", "name_end"))):
+    for array in (
+        words.lower,
+        words.shape,
+        words.start_char,
+        *(mentions[field] for field in ("start", "end", "head", "name_start", "name_end")),
+    ):
         digest.update(array.tobytes())
     file = Path(cache or "", digest.hexdigest()[:24] + ".npz")
     if cache and file.exists():
         with np.load(file) as arrays:
             return [Encoded(**arrays)]
-    rows, vectors, attention = map(np.concatenate, zip(*encode(words, mentions, *arguments), strict=True))
+    rows, vectors, attention = map(
+        np.concatenate, zip(*encode(words, mentions, *arguments), strict=True)
+    )
     joined = Encoded(rows, vectors.astype(np.float16), attention)
     if cache:
         buffer = io.BytesIO()
@@ -42,7 +48,10 @@ def encoded(analysis: Analysis, settings: dict[str, Any], cache: str | None) -> 
 
 
 def fit_context(
-    samples: Sequence[Sample], analyses: Sequence[Analysis], settings: dict[str, Any], cache: str | None
+    samples: Sequence[Sample],
+    analyses: Sequence[Analysis],
+    settings: dict[str, Any],
+    cache: str | None,
 ) -> tuple[dict[str, Any], dict[str, Array]]:
     """``settings`` has ``name``, ``layers``, and the numbers of ``heads`` and ``axes`` to keep."""
     budget = dict.fromkeys((sample.gold.coverage for sample in samples), SAMPLE_WORDS)
@@ -69,7 +78,9 @@ def fit_context(
     # Half whitened, and scaled like the other inputs.
     axes = axes / spread[:, None] / np.maximum(variance, 1e-3) ** 0.25 / 8
     return {**base, "channels": sorted(channels.tolist())}, {
-        "mean": mean.astype(np.float16), "axes": axes.astype(np.float16)}
+        "mean": mean.astype(np.float16),
+        "axes": axes.astype(np.float16),
+    }
 
 
 def _gains(sample: Sample, mentions: Array, rows: Array, attention: Array) -> list[Array]:
@@ -80,7 +91,14 @@ def _gains(sample: Sample, mentions: Array, rows: Array, attention: Array) -> li
             earlier = k - 1 - np.arange(min(k, BAND))
             rivals = (kind[earlier] >= THIS) & band[: len(earlier)].any(1)
             right = rivals & (clusters[earlier] == clusters[k])
-            wrong = rivals & ~right & ((clusters[earlier] != UNJUDGED) | (sample.gold.coverage != "pairs"))
+            wrong = (
+                rivals
+                & ~right
+                & ((clusters[earlier] != UNJUDGED) | (sample.gold.coverage != "pairs"))
+            )
             if right.any() and wrong.any():
-                gains.append(band[: len(earlier)][right].max(0).astype(float) - band[: len(earlier)][wrong].max(0))
+                gains.append(
+                    band[: len(earlier)][right].max(0).astype(float)
+                    - band[: len(earlier)][wrong].max(0)
+                )
     return gains

@@ -66,14 +66,19 @@ class FinderTrainer:
     batch_size: int = 256  # edges to choose
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
-        continued = FeatureClassifier.from_part(weights.part("mentions"), self.dropout) if (
-            "mentions" in weights) else None
+        continued = (
+            FeatureClassifier.from_part(weights.part("mentions"), self.dropout)
+            if ("mentions" in weights)
+            else None
+        )
         templates = continued.templates if continued else Templates(TEMPLATES)
         keys, all_targets, sizes = [], [], []
         for sample in samples:
             for edges in candidate_edges(sample.words) if sample.gold.coverage != "pairs" else ():
                 targets = _targets(sample, edges)
-                bounds = np.append(np.flatnonzero(run_starts(edges.head * 3 + edges.slot)), len(targets))
+                bounds = np.append(
+                    np.flatnonzero(run_starts(edges.head * 3 + edges.slot)), len(targets)
+                )
                 size = np.diff(bounds)
                 has_edge = np.maximum.reduceat(targets[:, EDGE], bounds[:-1]) > 0
                 targets[np.repeat(~has_edge, size), EDGE] = -1
@@ -82,8 +87,12 @@ class FinderTrainer:
                 all_targets.append(targets[np.repeat(taught, size)])
                 sizes.append(size[taught])
         min_count = scaled_count(self.min_count, sum(map(len, keys)))
-        classifier = continued or FeatureClassifier(
-            TEMPLATES, Vocabulary.count(keys, min_count), self.width, 3, self.dropout).randomised()
+        classifier = (
+            continued
+            or FeatureClassifier(
+                TEMPLATES, Vocabulary.count(keys, min_count), self.width, 3, self.dropout
+            ).randomised()
+        )
         rows = np.concatenate([classifier.vocabulary.rows(batch) for batch in keys])
         targets, offsets = np.concatenate(all_targets), offsets_of(np.concatenate(sizes))
 
@@ -101,6 +110,12 @@ class FinderTrainer:
                 backprop(gradient.astype(np.float32) / len(size))
                 yield float((gradient**2).sum() / len(size))
 
-        optimize(classifier.model, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
-                 average=0.35, title="Mention finder")
+        optimize(
+            classifier.model,
+            epoch,
+            epochs=self.epochs,
+            learn_rate=self.learn_rate,
+            average=0.35,
+            title="Mention finder",
+        )
         weights.put("mentions", classifier.to_part(min_corefers=self.min_corefers))

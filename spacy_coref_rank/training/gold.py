@@ -48,7 +48,9 @@ class Sample:
     def of(cls, example: Example) -> "Sample":
         gold = from_doc(example.reference)
         if example.predicted.text != gold.text:
-            raise ValueError(f"{gold.id}: the predicted and the reference Doc differ in their text.")
+            raise ValueError(
+                f"{gold.id}: the predicted and the reference Doc differ in their text."
+            )
         return cls(example.predicted, gold)
 
     def analysis(self, weights: Weights) -> Analysis:
@@ -61,7 +63,9 @@ class Sample:
         cluster = np.repeat(np.arange(len(clusters)), [len(c) for c in clusters])
         chars = np.array(offsets, np.int64).reshape(-1, 2)
         start, end = self.words.at_chars(*chars.T)
-        exact = (self.words.start_char[start] == chars[:, 0]) & (self.words.end_char[end - 1] == chars[:, 1])
+        exact = (self.words.start_char[start] == chars[:, 0]) & (
+            self.words.end_char[end - 1] == chars[:, 1]
+        )
         key = head_keys(self.words, head_words(self.words, start, end), end - 1)
         return Layer(start, end, key, cluster, exact, offsets)
 
@@ -76,11 +80,15 @@ class Sample:
     def match(self, layer: Layer, mentions: Array) -> Array:
         """Each mention's gold mention, or -1: by exact span, or else by head."""
         places = zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True)
-        by_span = {place: i for i, place in enumerate(
-            zip(layer.start.tolist(), layer.end.tolist(), strict=True))}
+        by_span = {
+            place: i
+            for i, place in enumerate(zip(layer.start.tolist(), layer.end.tolist(), strict=True))
+        }
         matched = np.array([by_span.get(place, -1) for place in places], np.int64)
         taken = set(matched.tolist())
-        free = {key: i for i, key in reversed(list(enumerate(layer.key.tolist()))) if i not in taken}
+        free = {
+            key: i for i, key in reversed(list(enumerate(layer.key.tolist()))) if i not in taken
+        }
         keys = head_keys(self.words, mentions["head"], mentions["end"] - 1).tolist()
         for i in np.flatnonzero(matched < 0):
             matched[i] = free.pop(keys[i], -1)
@@ -91,17 +99,24 @@ class Sample:
         unmarked = NO_CLUSTER if self.gold.coverage == "full" else UNJUDGED
         clusters = np.append(self.chains.cluster, unmarked)[self.match(self.chains, mentions)]
         if self.gold.coverage == "pairs":  # GAP marks a name, which may be apposed to the head
-            for start, end, cluster in zip(self.chains.start, self.chains.end, self.chains.cluster,
-                                           strict=True):
-                clusters[(mentions["name_start"] < end) & (mentions["name_end"] > start)
-                         & (mentions["name_start"] > mentions["head"])] = cluster
+            for start, end, cluster in zip(
+                self.chains.start, self.chains.end, self.chains.cluster, strict=True
+            ):
+                clusters[
+                    (mentions["name_start"] < end)
+                    & (mentions["name_end"] > start)
+                    & (mentions["name_start"] > mentions["head"])
+                ] = cluster
             self._spread_by_name(mentions, clusters)
         return clusters
 
     def _spread_by_name(self, mentions: Array, clusters: Array) -> None:
         """An unmarked name that is a longer or shorter form of just one marked name joins it."""
-        names = {i: set(self.words.lower[m["name_start"]:m["name_end"]].tolist())
-                 for i, m in enumerate(mentions) if m["name"]}
+        names = {
+            i: set(self.words.lower[m["name_start"] : m["name_end"]].tolist())
+            for i, m in enumerate(mentions)
+            if m["name"]
+        }
         marked = [(clusters[i], name) for i, name in names.items() if clusters[i] >= 0]
         for i, name in names.items():
             fitting = {cluster for cluster, other in marked if name <= other or other <= name}
@@ -112,9 +127,11 @@ class Sample:
         """The gold mentions that the model cannot get right, each with the cause."""
         layer = self.chains
         found = np.isin(np.arange(len(layer.start)), self.match(layer, mentions))
-        return [(cause, layer.offsets[i])
-                for cause, fine in (("fits no tokens", layer.exact), ("matches no candidate", found))
-                for i in np.flatnonzero(~fine)]
+        return [
+            (cause, layer.offsets[i])
+            for cause, fine in (("fits no tokens", layer.exact), ("matches no candidate", found))
+            for i in np.flatnonzero(~fine)
+        ]
 
 
 def has_antecedent(clusters: Array) -> Array:

@@ -50,7 +50,9 @@ def _wordnet(folder: Path, entries: Entries) -> dict[str, Array]:
                 entry.setdefault("name_sense", number[senses[0]])
             if word.islower() or "sense" not in entry:
                 entry.update(zip(("sense", "second_sense"), map(number.get, senses), strict=False))
-                entry["may_be_person"] = any(SUPERSENSES[synsets[s][0]] == "person" for s in senses[:3])
+                entry["may_be_person"] = any(
+                    SUPERSENSES[synsets[s][0]] == "person" for s in senses[:3]
+                )
             for form in noun.get("form", []):
                 entries[str(form).lower()].setdefault("singular", word.lower())
     return {
@@ -78,7 +80,9 @@ def _first_names(folder: Path, entries: Entries) -> Counter[str]:
 def _gendered_words(path: Path, entries: Entries) -> None:
     """A noun has the gender of its first sense."""
     seen = set()
-    for item in sorted(json.loads(read_text(path)), key=lambda i: i.get("wordnet_senseno", "")[-2:]):
+    for item in sorted(
+        json.loads(read_text(path)), key=lambda i: i.get("wordnet_senseno", "")[-2:]
+    ):
         word = item["word"].lower()
         if word not in seen and "_" not in word and item["gender"] in ("m", "f"):
             entries[word]["gender"] = MALE if item["gender"] == "m" else FEMALE
@@ -104,13 +108,17 @@ def _vectors(pipeline: str, entries: Entries) -> Array:
         return np.zeros((1, VECTOR_WIDTH), np.int8)
     table = np.asarray(vocab.vectors.data, np.float64)
     table -= table.mean(0)
-    axes = np.linalg.eigh(table.T @ table)[1][:, ::-1][:, 2:VECTOR_WIDTH + 2]
+    axes = np.linalg.eigh(table.T @ table)[1][:, ::-1][:, 2 : VECTOR_WIDTH + 2]
     reduced = table @ (axes * np.sign(axes.sum(0)))
     reduced /= np.linalg.norm(reduced, axis=1, keepdims=True) + 1e-9
     seen = set()
     for key, row in vocab.vectors.key2row.items():  # the most frequent spelling comes first
         word = vocab.strings[key].lower()
-        if word not in seen and re.fullmatch(r"[a-z]+", word) and (word in entries or len(seen) < 40_000):
+        if (
+            word not in seen
+            and re.fullmatch(r"[a-z]+", word)
+            and (word in entries or len(seen) < 40_000)
+        ):
             seen.add(word)
             entries[word]["vector"] = row + 1
     return np.round(127 * np.vstack([np.zeros(VECTOR_WIDTH), reduced])).astype(np.int8)

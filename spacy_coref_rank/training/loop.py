@@ -13,8 +13,14 @@ def scaled_count(min_count: int, n_rows: int) -> int:
 
 
 def optimize(
-    model: Model, epoch: Callable[[int], Iterable[float]], *, epochs: int, learn_rate: float,
-    weight_decay: float = 0.0, average: float = 0.0, title: str,
+    model: Model,
+    epoch: Callable[[int], Iterable[float]],
+    *,
+    epochs: int,
+    learn_rate: float,
+    weight_decay: float = 0.0,
+    average: float = 0.0,
+    title: str,
 ) -> None:
     """``epoch`` backpropagates one batch at a time and yields its loss.
 

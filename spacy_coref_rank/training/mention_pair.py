@@ -32,27 +32,53 @@ class MentionPairTrainer:
         from sklearn.svm import LinearSVC
 
         documents, uses = analysed(samples, weights), (AS_ANAPHOR, AS_CANDIDATE)
-        vocabulary = Vocabulary.count((attribute_keys(a.mentions, use) for _, a in documents for use in uses), 1)
+        vocabulary = Vocabulary.count(
+            (attribute_keys(a.mentions, use) for _, a in documents for use in uses), 1
+        )
         rows, labels = [], []
         for sample, analysis in documents:
-            anaphor, candidate = (PATH_BASE + vocabulary.rows(attribute_keys(analysis.mentions, use)) for use in uses)
+            anaphor, candidate = (
+                PATH_BASE + vocabulary.rows(attribute_keys(analysis.mentions, use)) for use in uses
+            )
             for k, options, right in gold_walk(sample, analysis, MentionPair.scope):
                 if n := int(right.argmax()):
-                    rows.append(np.hstack([options.ids[: options.offsets[n + 1]].reshape(n, -1),
-                                           np.tile(anaphor[k], (n, 1)), candidate[options.nearest[1:n + 1]]]))
-                    labels.append(right[1:n + 1])
+                    rows.append(
+                        np.hstack(
+                            [
+                                options.ids[: options.offsets[n + 1]].reshape(n, -1),
+                                np.tile(anaphor[k], (n, 1)),
+                                candidate[options.nearest[1 : n + 1]],
+                            ]
+                        )
+                    )
+                    labels.append(right[1 : n + 1])
         if len(rows) == sum(map(len, rows)):
             raise ValueError(_TOO_FEW)
         ids = np.concatenate(rows)
-        matrix = csr_matrix((np.ones(ids.size), ids.ravel(), offsets_of([ids.shape[1]] * len(ids))),
-                            (len(ids), PATH_BASE + len(vocabulary)))
-        svc = LinearSVC(loss="hinge", dual=True, C=self.cost or 1 / ids.shape[1], tol=0.01, max_iter=5000,
-                        random_state=0).fit(matrix, np.concatenate(labels))
+        matrix = csr_matrix(
+            (np.ones(ids.size), ids.ravel(), offsets_of([ids.shape[1]] * len(ids))),
+            (len(ids), PATH_BASE + len(vocabulary)),
+        )
+        svc = LinearSVC(
+            loss="hinge",
+            dual=True,
+            C=self.cost or 1 / ids.shape[1],
+            tol=0.01,
+            max_iter=5000,
+            random_state=0,
+        ).fit(matrix, np.concatenate(labels))
         learned = svc.coef_[0].astype(np.float32)
-        weights.put("ranker", Part(
-            {"scorer": "mention_pair", "kernel": None, "bias": float(svc.intercept_[0])},
-            {"keys": vocabulary.keys, "options": learned[:PATH_BASE], "own": learned[PATH_BASE:]},
-        ))
+        weights.put(
+            "ranker",
+            Part(
+                {"scorer": "mention_pair", "kernel": None, "bias": float(svc.intercept_[0])},
+                {
+                    "keys": vocabulary.keys,
+                    "options": learned[:PATH_BASE],
+                    "own": learned[PATH_BASE:],
+                },
+            ),
+        )
 
 
 @dataclass
@@ -79,9 +105,18 @@ class SingleCandidateTrainer:
             raise ValueError(_TOO_FEW)
         # Repeats of an instance are one instance with their count as its weight: the same SVM.
         table = np.array([np.frombuffer(row, np.int8) for row, _ in seen])
-        svc = SVC(C=self.cost, gamma=self.gamma).fit(table, [label for _, label in seen], list(seen.values()))
-        weights.put("ranker", Part(
-            {"scorer": "single_candidate", "kernel": self.filter, "gamma": self.gamma,
-             "bias": float(svc.intercept_[0])},
-            {"support": table[svc.support_], "dual": svc.dual_coef_[0]},
-        ))
+        svc = SVC(C=self.cost, gamma=self.gamma).fit(
+            table, [label for _, label in seen], list(seen.values())
+        )
+        weights.put(
+            "ranker",
+            Part(
+                {
+                    "scorer": "single_candidate",
+                    "kernel": self.filter,
+                    "gamma": self.gamma,
+                    "bias": float(svc.intercept_[0]),
+                },
+                {"support": table[svc.support_], "dual": svc.dual_coef_[0]},
+            ),
+        )

@@ -71,19 +71,31 @@ class NetworkTrainer:
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         finders = self._held_out_finders(samples, weights)
-        analyses = [sample.analysis(finders[fold_of(sample, len(finders))] if sample.gold.coverage == "full" else weights)
-                    for sample in tqdm(samples, desc="Mentions", mininterval=2)]
+        analyses = [
+            sample.analysis(
+                finders[fold_of(sample, len(finders))]
+                if sample.gold.coverage == "full"
+                else weights
+            )
+            for sample in tqdm(samples, desc="Mentions", mininterval=2)
+        ]
         kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
         samples, analyses = [samples[i] for i in kept], [analyses[i] for i in kept]
         dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
         if "ranker" in weights:
             model = NetworkModel.from_part(weights.part("ranker"), **dropouts)
-            svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)] if model.kernel else []
+            svms = (
+                [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)]
+                if model.kernel
+                else []
+            )
         else:
             model = self._new_model(samples, analyses, dropouts)
             svms = self._fit_anaphoricity(samples, analyses, weights)
         versions = defaultdict(list)
-        for sample, analysis in tqdm(list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2):
+        for sample, analysis in tqdm(
+            list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2
+        ):
             svm = svms[fold_of(sample, len(svms))] if svms else None
             versions[sample.gold.text] += self._lessons(sample, analysis, svm, model)
         self.fit(model, list(versions.values()))
@@ -93,8 +105,14 @@ class NetworkTrainer:
         """The mention finder makes too few mistakes on its own training documents."""
         finders = [Weights() for _ in range(self.mention_folds)]
         for fold, finder in enumerate(finders):
-            FinderTrainer()([sample for sample in samples if sample.gold.coverage == "full"
-                             and fold_of(sample, len(finders)) != fold], finder)
+            FinderTrainer()(
+                [
+                    sample
+                    for sample in samples
+                    if sample.gold.coverage == "full" and fold_of(sample, len(finders)) != fold
+                ],
+                finder,
+            )
             finder.fill(weights)
         return finders or [weights]
 
@@ -107,7 +125,9 @@ class NetworkTrainer:
         full = [i for i, sample in enumerate(samples) if sample.gold.coverage == "full"]
         chosen = {samples[i].gold.text: i for i in reversed(full or range(len(samples)))}.values()
         fitted = Weights()
-        held_out = self.anaphoricity.fit([samples[i] for i in chosen], [analyses[i] for i in chosen], fitted)
+        held_out = self.anaphoricity.fit(
+            [samples[i] for i in chosen], [analyses[i] for i in chosen], fitted
+        )
         weights.fill(fitted)  # a classifier that was trained in an earlier step stays
         return held_out
 
@@ -118,7 +138,8 @@ class NetworkTrainer:
         templates = Templates(TEMPLATES)
         vocabulary = Vocabulary.count(
             (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses),
-            scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)))
+            scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)),
+        )
         paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
         n_dense, n_pair_dense = 2 * analyses[0].lexicon.vectors.shape[1], 0
         encoder, projection = None, {}
@@ -126,32 +147,58 @@ class NetworkTrainer:
             encoder, projection = fit_context(samples, analyses, self.encoder, self.encoder_cache)
             n_dense += projection["axes"].shape[1]
             n_pair_dense = len(encoder["channels"]) + N_SIMILARITIES
-        shape = Shape(len(vocabulary), PATH_BASE + len(paths), n_dense, n_pair_dense,
-                      self.mention_width, self.width, self.hidden)
-        model = NetworkModel({
-            "scope": asdict(scope), "shape": shape._asdict(), "templates": TEMPLATES,
-            "kernel": self.anaphoricity and self.anaphoricity.kernel, "encoder": encoder,
-            "networks": self.networks, "link_bias": self.link_bias, "temperature": self.temperature,
-        }, vocabulary, paths, projection, **dropouts)
+        shape = Shape(
+            len(vocabulary),
+            PATH_BASE + len(paths),
+            n_dense,
+            n_pair_dense,
+            self.mention_width,
+            self.width,
+            self.hidden,
+        )
+        model = NetworkModel(
+            {
+                "scope": asdict(scope),
+                "shape": shape._asdict(),
+                "templates": TEMPLATES,
+                "kernel": self.anaphoricity and self.anaphoricity.kernel,
+                "encoder": encoder,
+                "networks": self.networks,
+                "link_bias": self.link_bias,
+                "temperature": self.temperature,
+            },
+            vocabulary,
+            paths,
+            projection,
+            **dropouts,
+        )
         initialized(model.network)
         return model
 
     def _lessons(
         self, sample: Sample, analysis: Analysis, svm: TreeSvm | None, model: NetworkModel
     ) -> list[Lesson]:
-        scores = svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
+        scores = (
+            svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
+        )
         encoder = model.meta["encoder"]
-        context = model.context(analysis, encoder and encoded(analysis, encoder, self.encoder_cache))
+        context = model.context(
+            analysis, encoder and encoded(analysis, encoder, self.encoder_cache)
+        )
         # The encoder has read the original words, so a swapped copy would contradict it.
         copies = [analysis, swapped(analysis)] if self.swap and not encoder else [analysis]
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
             copies.append(with_speakers(sample, analysis))
-        return [Lesson(sample, copy, scores, MentionInputs(model, copy, context)) for copy in copies]
+        return [
+            Lesson(sample, copy, scores, MentionInputs(model, copy, context)) for copy in copies
+        ]
 
     def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
         """Each epoch takes one version of each document. Each network meets them in its own order."""
         names = [*feature_names(), *["paths"] * (model.shape.n_option_features - PATH_BASE)]
-        unused = [i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)]
+        unused = [
+            i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)
+        ]
 
         def silence() -> None:
             for member in model.members:
@@ -167,13 +214,26 @@ class NetworkTrainer:
                 rollout = lesson.rollout(model, number >= self.gold_epochs, np.random.rand() > 0.15)
                 if rollout:
                     n = len(rollout.queries) - 1
-                    pieces += [(lesson, rollout, start, min(start + 32, n)) for start in range(0, n, 32)]
+                    pieces += [
+                        (lesson, rollout, start, min(start + 32, n)) for start in range(0, n, 32)
+                    ]
             for batches in zip(*(self._batches(pieces) for _ in model.members), strict=False):
-                yield float(np.mean([self._learn(*pair) for pair in zip(model.members, batches, strict=True)]))
+                yield float(
+                    np.mean(
+                        [self._learn(*pair) for pair in zip(model.members, batches, strict=True)]
+                    )
+                )
                 silence()
 
-        optimize(model.network, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
-                 weight_decay=self.weight_decay, average=self.average, title="Ranker")
+        optimize(
+            model.network,
+            epoch,
+            epochs=self.epochs,
+            learn_rate=self.learn_rate,
+            weight_decay=self.weight_decay,
+            average=self.average,
+            title="Ranker",
+        )
         model.stacked(refresh=True)
 
     def _batches(self, pieces: list[Piece]) -> Iterator[list[Piece]]:
@@ -190,17 +250,29 @@ class NetworkTrainer:
     def _learn(self, network: Model, pieces: list[Piece]) -> float:
         batch, right, queries, side_targets = _assemble(pieces)
         by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
-        weight = np.repeat([by_coverage[piece[0].sample.gold.coverage] for piece in pieces],
-                           [end - start for *_, start, end in pieces]) / self.batch_size
+        weight = (
+            np.repeat(
+                [by_coverage[piece[0].sample.gold.coverage] for piece in pieces],
+                [end - start for *_, start, end in pieces],
+            )
+            / self.batch_size
+        )
         (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
         # Softmax-margin: a wrong option must lose by the cost of its kind of error.
         anaphoric = np.repeat(~right[queries[:-1]], size)
-        scores = scores + ~right * anaphoric * np.where(is_null, self.missed_link_cost, self.wrong_link_cost)
+        scores = scores + ~right * anaphoric * np.where(
+            is_null, self.missed_link_cost, self.wrong_link_cost
+        )
         probability = group_softmax(scores, queries)
         target = group_softmax(np.where(right, scores, -np.inf), queries)
         d_scores = (probability - target) * np.repeat(weight, size)
-        d_side = (sigmoid(side) - side_targets) * (side_targets >= 0) * self.side_weight / self.batch_size
+        d_side = (
+            (sigmoid(side) - side_targets)
+            * (side_targets >= 0)
+            * self.side_weight
+            / self.batch_size
+        )
         backprop((d_scores.astype(np.float32), d_side.astype(np.float32)))
         return float(-np.log(np.add.reduceat(probability * right, queries[:-1]) + 1e-9).mean())
 
@@ -225,19 +297,27 @@ def _assemble(pieces: list[Piece]) -> tuple[Batch, Array, Array, Array]:
         links = np.stack([rollout.mention[rows], rollout.nearest[rows], rollout.anchor[rows]])
         used, local = np.unique(links, return_inverse=True)  # the first is NULL's -1
         used = used[1:]
-        columns["links"].append(np.where(links < 0, -1, local.reshape(links.shape) - 1 + n_mentions).T)
+        columns["links"].append(
+            np.where(links < 0, -1, local.reshape(links.shape) - 1 + n_mentions).T
+        )
         n_mentions += len(used)
         columns["features"].append(lesson.inputs.rows[used])
         columns["dense"].append(lesson.inputs.dense(used))
-        columns["side"].append(np.where((used >= links[0, 0])[:, None], lesson.side_targets[used], -1))
-        columns["ids"].append(rollout.ids[rollout.offsets[rows.start]:rollout.offsets[rows.stop]])
-        columns["bag_sizes"].append(np.diff(rollout.offsets[rows.start:rows.stop + 1]))
-        columns["query_sizes"].append(np.diff(rollout.queries[start:end + 1]))
+        columns["side"].append(
+            np.where((used >= links[0, 0])[:, None], lesson.side_targets[used], -1)
+        )
+        columns["ids"].append(rollout.ids[rollout.offsets[rows.start] : rollout.offsets[rows.stop]])
+        columns["bag_sizes"].append(np.diff(rollout.offsets[rows.start : rows.stop + 1]))
+        columns["query_sizes"].append(np.diff(rollout.queries[start : end + 1]))
         columns["right"].append(rollout.right[rows])
         if rollout.pair_dense is not None:
             columns["pairs"].append(rollout.pair_dense[rows].astype(np.float32))
     joined = {name: np.concatenate(arrays) for name, arrays in columns.items()}
-    batch = Batch(Bags.of_rows(joined["features"]), joined["dense"],
-                  Bags(joined["ids"], offsets_of(joined["bag_sizes"])), joined.get("pairs"),
-                  *joined["links"].T)
+    batch = Batch(
+        Bags.of_rows(joined["features"]),
+        joined["dense"],
+        Bags(joined["ids"], offsets_of(joined["bag_sizes"])),
+        joined.get("pairs"),
+        *joined["links"].T,
+    )
     return batch, joined["right"], offsets_of(joined["query_sizes"]), joined["side"]

@@ -29,11 +29,16 @@ class ParsedCorpus:
     """
 
     def __init__(
-        self, paths: Sequence[str], bases: Sequence[str], gold: Sequence[str] = (),
+        self,
+        paths: Sequence[str],
+        bases: Sequence[str],
+        gold: Sequence[str] = (),
         cache: str | None = None,
     ) -> None:
         if unknown := set(gold) - {"tokens", "trees", "speakers", "mentions"}:
-            raise ValueError(f"gold has {sorted(unknown)}; choose tokens, trees, speakers, mentions")
+            raise ValueError(
+                f"gold has {sorted(unknown)}; choose tokens, trees, speakers, mentions"
+            )
         if {"trees", "mentions"} & set(gold) and "tokens" not in gold:
             raise ValueError("Gold trees and mentions need gold tokens: add 'tokens' to gold.")
         self.paths, self.bases, self.gold = [Path(path) for path in paths], bases, gold
@@ -64,8 +69,14 @@ class ParsedCorpus:
             return DocBin().from_disk(cached)
         nlp = load_base(base)
         inputs = (_bare(doc, nlp.vocab) if tokens else doc.text for doc in references)
-        parses = DocBin(docs=tqdm(nlp.pipe(inputs, batch_size=16), total=len(references),
-                                  desc=f"Parsing {path} with {base}", mininterval=2))
+        parses = DocBin(
+            docs=tqdm(
+                nlp.pipe(inputs, batch_size=16),
+                total=len(references),
+                desc=f"Parsing {path} with {base}",
+                mininterval=2,
+            )
+        )
         if cached:
             with atomic(cached) as file:
                 file.write(parses.to_bytes())
@@ -76,8 +87,9 @@ class ParsedCorpus:
             return [predicted.char_span(s.start_char, s.end_char, label=s.label) for s in spans]
 
         if "trees" in self.gold:
-            storage.put_group(predicted, storage.TREES,
-                              copied(storage.read_group(reference, storage.TREES)))
+            storage.put_group(
+                predicted, storage.TREES, copied(storage.read_group(reference, storage.TREES))
+            )
         if "mentions" in self.gold:
             mentions = [span for cluster in storage.read_clusters(reference) for span in cluster]
             predicted.spans[GOLD_MENTIONS] = copied(mentions)
@@ -92,6 +104,9 @@ def _version(base: str) -> str:
 
 
 def _bare(doc: Doc, vocab: Vocab) -> Doc:
-    return Doc(vocab, words=[token.text for token in doc],
-               spaces=[bool(token.whitespace_) for token in doc],
-               sent_starts=[bool(token.is_sent_start) for token in doc])
+    return Doc(
+        vocab,
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        sent_starts=[bool(token.is_sent_start) for token in doc],
+    )

@@ -48,16 +48,21 @@ class ParserTrainer:
                     keys.append(templates.keys(atoms))
                     labels += [gold.get(span, "") for span in zip(start, end, strict=True)]
         if not any(labels):
-            raise ValueError("The parser needs a corpus with constituency trees, and this has none.")
+            raise ValueError(
+                "The parser needs a corpus with constituency trees, and this has none."
+            )
         min_count = scaled_count(self.min_count, len(labels))
         counts = Counter(label for label in labels if label)
         chains = sorted(chain for chain in counts if counts[chain] >= min(10, min_count))
         column = {chain: i for i, chain in enumerate(chains, 1)}
         # A rare chain is taught as its lowest label.
-        targets = np.array([column.get(label) or column.get(label.split("+")[-1], 0) for label in labels])
+        targets = np.array(
+            [column.get(label) or column.get(label.split("+")[-1], 0) for label in labels]
+        )
         vocabulary = Vocabulary.count(keys, min_count)
-        classifier = FeatureClassifier(TEMPLATES, vocabulary, self.width, len(chains) + 1,
-                                       self.dropout).randomised()
+        classifier = FeatureClassifier(
+            TEMPLATES, vocabulary, self.width, len(chains) + 1, self.dropout
+        ).randomised()
         rows: Array = np.concatenate([vocabulary.rows(batch) for batch in keys])
 
         def epoch(_: int) -> Iterator[float]:
@@ -71,6 +76,12 @@ class ParserTrainer:
                 backprop(gradient / len(batch))
                 yield loss
 
-        optimize(classifier.model, epoch, epochs=self.epochs, learn_rate=self.learn_rate,
-                 average=0.35, title="Constituency parser")
+        optimize(
+            classifier.model,
+            epoch,
+            epochs=self.epochs,
+            learn_rate=self.learn_rate,
+            average=0.35,
+            title="Constituency parser",
+        )
         weights.put("parser", classifier.to_part(chains=chains))

@@ -39,13 +39,16 @@ def _save(path: Path, results: Any) -> None:
 def score_with_gold_mentions(model: Path, test: str, base: str, cache: str, output: Path) -> None:
     """Rahman and Ng's setting: gold mentions, singletons and trees."""
     nlp = spacy.blank("en")
-    ranker = nlp.add_pipe("coref_ranker", config={"pretrained": str(model), "mentions": "gold_mentions",
-                                                  "singletons": True})
+    ranker = nlp.add_pipe(
+        "coref_ranker",
+        config={"pretrained": str(model), "mentions": "gold_mentions", "singletons": True},
+    )
     results = {}
     for example in ParsedCorpus([test], [base], ["tokens", "trees", "mentions"], cache)(nlp):
         predicted = clusters_of(ranker(example.predicted))
-        results[Sample.of(example).gold.id] = counts(clusters_of(example.reference), predicted,
-                                                     singletons=True).tolist()
+        results[Sample.of(example).gold.id] = counts(
+            clusters_of(example.reference), predicted, singletons=True
+        ).tolist()
     _save(output, results)
 
 
@@ -55,13 +58,22 @@ def _trainer(configs: Path, system: str, name: str) -> Any:
 
 
 def cross_validate(
-    configs: Path, corpora: Sequence[str], base: str, cache: str, chosen: str, folds: int, output: Path
+    configs: Path,
+    corpora: Sequence[str],
+    base: str,
+    cache: str,
+    chosen: str,
+    folds: int,
+    output: Path,
 ) -> None:
     """Kong and Zhou's setting, in one domain. The rows of a fold share their resolver."""
     fix_random_seed(0)
     weights = Weights()
     weights.fill(Weights.open("fast"), ("lexicon", "parser", "mentions"))
-    samples = [Sample.of(example) for example in ParsedCorpus(corpora, [base], cache=cache)(spacy.blank("en"))]
+    samples = [
+        Sample.of(example)
+        for example in ParsedCorpus(corpora, [base], cache=cache)(spacy.blank("en"))
+    ]
     samples = sorted((s for s in samples if domain(s.gold.id) == chosen), key=lambda s: s.gold.id)
     analyses = [sample.analysis(weights) for sample in samples]
     results: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -69,12 +81,17 @@ def cross_validate(
         train = [i for i in range(len(samples)) if i % folds != fold]
         _trainer(configs, "none", "b_resolver")([samples[i] for i in train], weights)
         for kernel in FILTERS:
-            _trainer(configs, kernel, "a_filter").fit([samples[i] for i in train], [analyses[i] for i in train], weights)
+            _trainer(configs, kernel, "a_filter").fit(
+                [samples[i] for i in train], [analyses[i] for i in train], weights
+            )
         resolver = load_ranker(weights.part("ranker"))
         for sample, analysis in zip(samples[fold::folds], analyses[fold::folds], strict=True):
             _, truth = labelled(sample, analysis)
-            filters = {"none": np.ones(len(truth), bool), "golden": truth,
-                       **{kernel: analysis.anaphoricity(kernel) >= 0.5 for kernel in FILTERS}}
+            filters = {
+                "none": np.ones(len(truth), bool),
+                "golden": truth,
+                **{kernel: analysis.anaphoricity(kernel) >= 0.5 for kernel in FILTERS},
+            }
             for name, passed in filters.items():
                 cluster = decode(resolver, analysis, resolvable=passed).cluster
                 results[name][sample.gold.id] = {

@@ -55,7 +55,9 @@ class Lesson:
             layer = sample.entities
             match = sample.match(layer, mentions)
             targets[:, GIVEN] = has_antecedent(np.append(layer.cluster, -1)[match])
-            types = np.array([*(sample.gold.types.get(offsets, "") for offsets in layer.offsets), ""])
+            types = np.array(
+                [*(sample.gold.types.get(offsets, "") for offsets in layer.offsets), ""]
+            )
             targets[:, TYPES:] = types[match, None] == np.array(ENTITY_TYPES)
         return targets
 
@@ -64,11 +66,18 @@ class Lesson:
         n, own = options.n, self.clusters[k]
         right = np.zeros(n, bool)
         if n > 1:
-            members, first = self.clusters[options.members[: options.n_pairs]], options.table["first_pair"][1:n]
+            members, first = (
+                self.clusters[options.members[: options.n_pairs]],
+                options.table["first_pair"][1:n],
+            )
             if self.sample.gold.coverage == "pairs" and own not in self.clusters[:k]:
                 # Unless its name follows, anything but the mentions that it is not may be right.
-                is_cataphor = options.mentions["pronoun_type"][k] > 0 and own in self.clusters[k + 1:]
-                return np.append(True, (np.add.reduceat(members >= 0, first) == 0) & (not is_cataphor))
+                is_cataphor = (
+                    options.mentions["pronoun_type"][k] > 0 and own in self.clusters[k + 1 :]
+                )
+                return np.append(
+                    True, (np.add.reduceat(members >= 0, first) == 0) & (not is_cataphor)
+                )
             if own >= 0:
                 hits = np.add.reduceat(members == own, first) * options.allowed[1:n]
                 share = hits / np.maximum(np.add.reduceat(members != UNJUDGED, first), 1)
@@ -76,10 +85,13 @@ class Lesson:
         right[0] = not right.any() and self.sample.gold.coverage != "pairs"
         return right
 
-    def rollout(self, model: NetworkModel, follow_model: bool, use_anaphoricity: bool) -> Rollout | None:
+    def rollout(
+        self, model: NetworkModel, follow_model: bool, use_anaphoricity: bool
+    ) -> Rollout | None:
         """The clusters grow by the gold links, or by the model's own and so with its mistakes."""
-        options = Options(self.analysis, model.scope, model.paths,
-                          self.anaphoricity if use_anaphoricity else None)
+        options = Options(
+            self.analysis, model.scope, model.paths, self.anaphoricity if use_anaphoricity else None
+        )
         scorer, context = NetworkScorer(model, self.inputs), self.inputs.context
         ids, sizes, tables, rights, mentions, pair_dense = [], [], [], [], [], []
         for k in range(np.flatnonzero(self.taught).max(initial=-1) + 1):
@@ -99,7 +111,9 @@ class Lesson:
                     rights.append(right[allowed])
                     mentions.append(k)
                     if context:
-                        pair_dense.append(context.of_options(k, options)[allowed].astype(np.float16))
+                        pair_dense.append(
+                            context.of_options(k, options)[allowed].astype(np.float16)
+                        )
             if follow_model:
                 choice = int(np.where(allowed, scorer(k, options), -np.inf).argmax())
             options.join(k, choice)
@@ -107,8 +121,19 @@ class Lesson:
             return None
         counts = [len(table) for table in tables]
         table = np.frombuffer(b"".join(table.tobytes() for table in tables), options.table.dtype)
-        queries, nearest, anchor = offsets_of(counts), table["nearest"].copy(), table["anchor"].copy()
+        queries, nearest, anchor = (
+            offsets_of(counts),
+            table["nearest"].copy(),
+            table["anchor"].copy(),
+        )
         nearest[queries[:-1]] = anchor[queries[:-1]] = -1
-        return Rollout(queries, np.concatenate(ids), offsets_of(np.concatenate(sizes)),
-                       np.repeat(mentions, counts), nearest, anchor, np.concatenate(rights),
-                       np.concatenate(pair_dense) if context else None)
+        return Rollout(
+            queries,
+            np.concatenate(ids),
+            offsets_of(np.concatenate(sizes)),
+            np.repeat(mentions, counts),
+            nearest,
+            anchor,
+            np.concatenate(rights),
+            np.concatenate(pair_dense) if context else None,
+        )

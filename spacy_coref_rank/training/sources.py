@@ -22,7 +22,9 @@ SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}
 SPLITS = ("train", "dev", "test")
 # For each archive in project.yml: where a part lies upstream, and where it goes.
 ARCHIVES = {
-    "gum": {part: f"gum/{part}" for part in ("splits.md", "dep/", "const/", "coref/ontogum/conllu/")},
+    "gum": {
+        part: f"gum/{part}" for part in ("splits.md", "dep/", "const/", "coref/ontogum/conllu/")
+    },
     "litbank": {"coref/conll/": "litbank/coref/conll/"},
     "litbank-splits": {"data/litbank_tenfold_splits/0/": "litbank/splits/"},
     "gap": {"gap-": "gap/gap-"},
@@ -60,11 +62,16 @@ def unpack(assets: Path, expected: Path) -> None:
                 for member in file.namelist():
                     inner = member.partition("/")[2]  # less the folder named for the commit
                     for source, target in places.items():
-                        if inner.startswith(source) and (local := target + inner[len(source):]) in missing:
+                        if (
+                            inner.startswith(source)
+                            and (local := target + inner[len(source) :]) in missing
+                        ):
                             with atomic(assets / local) as out:
                                 out.write(file.read(member))
         except zipfile.BadZipFile as error:
-            raise CorpusError(f"{archive} is damaged ({error}). Delete it and run 'spacy project assets'.") from error
+            raise CorpusError(
+                f"{archive} is damaged ({error}). Delete it and run 'spacy project assets'."
+            ) from error
 
 
 def verify(data: Path, expected: Path) -> None:
@@ -114,16 +121,21 @@ def _corpora(data: Path, broken: BrokenMentions) -> Iterator[tuple[str, list[Doc
             yield f"ontogum/{split}", [onto for onto, _ in both]
             yield f"gum-native/{split}", [native for _, native in both]
             if split == "train":
-                yield "ontogum/train-commercial", [
-                    onto for onto, _ in both if genre(onto.id) not in NON_COMMERCIAL
-                ]
+                yield (
+                    "ontogum/train-commercial",
+                    [onto for onto, _ in both if genre(onto.id) not in NON_COMMERCIAL],
+                )
     for split in SPLITS:
         names = read_text(data / f"litbank/splits/{split}.ids").split()
         files = [data / "litbank/coref/conll" / f"{Path(name).stem}.conll" for name in names]
-        yield f"litbank/{split}", [
-            replace(document, coverage="partial")
-            for file in files for document in read_corpus(file, broken=broken)
-        ]
+        yield (
+            f"litbank/{split}",
+            [
+                replace(document, coverage="partial")
+                for file in files
+                for document in read_corpus(file, broken=broken)
+            ],
+        )
     for split in ("development", "validation"):
         yield f"gap/{split}", list(gap.read(data / f"gap/gap-{split}.tsv"))
     yield "masc", list(_masc(data))

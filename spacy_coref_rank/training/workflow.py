@@ -28,7 +28,10 @@ def _checked_data(assets: Path, checksums: Path) -> Path:
 def check(assets: Path, checksums: Path, output: Path) -> None:
     """Verify the data, and record its checksums so that the later steps rerun when it changes."""
     data = _checked_data(assets, checksums)
-    found = {name: sources.checksum(data / name) for name in json.loads(checksums.read_text(encoding="utf-8"))}
+    found = {
+        name: sources.checksum(data / name)
+        for name in json.loads(checksums.read_text(encoding="utf-8"))
+    }
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(json.dumps(found, indent=0), encoding="utf-8")
 
@@ -41,7 +44,9 @@ def convert(assets: Path, checksums: Path, output: Path) -> None:
 @app.command()
 def lexicon(assets: Path, vectors: str, output: Path) -> None:
     if not spacy.util.is_package(vectors) and not Path(vectors).is_dir():
-        raise OSError(f"Training needs {vectors}. Run 'make setup-training', or: python -m spacy download {vectors}")
+        raise OSError(
+            f"Training needs {vectors}. Run 'make setup-training', or: python -m spacy download {vectors}"
+        )
     weights = Weights()
     weights.put("lexicon", build_lexicon(sources.data_folder(assets) / "lexicons", vectors))
     weights.to_disk(output, ["lexicon"])
@@ -83,7 +88,9 @@ def rahman_ng(model: Path, test: str, base: str, cache: str, output: Path) -> No
 
 
 @app.command()
-def kong_zhou(domain: str, configs: Path, corpus: Path, base: str, cache: str, folds: int, output: Path) -> None:
+def kong_zhou(
+    domain: str, configs: Path, corpus: Path, base: str, cache: str, folds: int, output: Path
+) -> None:
     (chosen,) = (name for name in reproduce.DOMAINS if name.startswith(domain))
     corpora = [str(corpus / f"{split}.spacy") for split in sources.SPLITS]
     reproduce.cross_validate(configs, corpora, base, cache, chosen, folds, output)
