@@ -10,7 +10,6 @@ vars:
   # The files that must be in the data folder, each with its checksum or null.
   checksums: assets/checksums.json
   folds: 5
-  step: python -m spacy_coref_rank.training.workflow
 
 directories: [assets, corpus, training, metrics]
 
@@ -63,160 +62,161 @@ workflows:
     - kong-zhou-spoken
     - tables
 
+# No line of a script may end in a variable: spaCy would join it to the next.
 commands:
   - name: check
     help: Verify the corpora and lexicons.
     script:
-      - "${vars.step} check assets ${vars.checksums} corpus/checksums.json"
+      - "python -m spacy_coref_rank.training.workflow check assets ${vars.checksums} corpus/checksums.json"
 
   - name: convert
     help: Convert the corpora to .spacy.
     script:
-      - "${vars.step} convert assets ${vars.checksums} corpus"
+      - "python -m spacy_coref_rank.training.workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
     outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/masc.spacy]
 
   - name: lexicon
     help: Build the word tables.
     script:
-      - "${vars.step} lexicon assets ${vars.second_base} training/lexicon"
+      - "python -m spacy_coref_rank.training.workflow lexicon assets ${vars.second_base} training/lexicon"
     deps: [corpus/checksums.json]
     outputs: [training/lexicon]
 
   - name: parser
     help: Train the constituency parser.
     script:
-      - "python -m spacy train configs/parser.cfg --output training/parser --vars.base ${vars.base} --vars.second_base ${vars.second_base}"
+      - "python -m spacy train configs/parser.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/parser"
     deps: [configs/parser.cfg, corpus/ontogum]
     outputs: [training/parser/model-last]
 
   - name: anaphoricity
     help: Train the mention finder and the tree-kernel SVM.
     script:
-      - "python -m spacy train configs/anaphoricity.cfg --output training/anaphoricity --vars.base ${vars.base} --vars.second_base ${vars.second_base}"
+      - "python -m spacy train configs/anaphoricity.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/anaphoricity"
     deps: [configs/anaphoricity.cfg, corpus/ontogum, training/lexicon, training/parser/model-last]
     outputs: [training/anaphoricity/model-last]
 
   - name: ranker
     help: Train the ranker, and gather all weights in training/fast.
     script:
-      - "python -m spacy train configs/ranker.cfg --output training/ranker --vars.base ${vars.base} --vars.second_base ${vars.second_base}"
-      - "${vars.step} export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
+      - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
+      - "python -m spacy_coref_rank.training.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
     deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, training/anaphoricity/model-last]
     outputs: [training/fast]
 
   - name: evaluate
     help: Score training/fast.
     script:
-      - "${vars.step} score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
+      - "python -m spacy_coref_rank.training.workflow score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
       - "python -m spacy_coref_rank evaluate corpus/ontogum/test.spacy --base ${vars.base} --pretrained training/fast"
     deps: [training/fast]
 
   - name: kernels
     help: Train the other four anaphoricity kernels into training/kernels.
     script:
-      - "python -m spacy train configs/kernel.cfg --output training/kernel-drt --vars.base ${vars.base} --vars.kernel drt"
-      - "python -m spacy train configs/kernel.cfg --output training/kernel-det --vars.base ${vars.base} --vars.kernel det"
-      - "python -m spacy train configs/kernel.cfg --output training/kernel-dcpt --vars.base ${vars.base} --vars.kernel dcpt"
-      - "python -m spacy train configs/kernel.cfg --output training/kernel-drt-det --vars.base ${vars.base} --vars.kernel drt+det"
-      - "${vars.step} gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
+      - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel drt --output training/kernel-drt"
+      - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel det --output training/kernel-det"
+      - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel dcpt --output training/kernel-dcpt"
+      - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel drt+det --output training/kernel-drt-det"
+      - "python -m spacy_coref_rank.training.workflow gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
     deps: [configs/kernel.cfg, corpus/ontogum, training/anaphoricity/model-last]
     outputs: [training/kernels]
 
   - name: accurate
     help: Train the accurate ranker into training/accurate.
     script:
-      - "python -m spacy train configs/accurate.cfg --output training/accurate-ranker --vars.base ${vars.base}"
-      - "${vars.step} export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
+      - "python -m spacy train configs/accurate.cfg --vars.base ${vars.base} --output training/accurate-ranker"
+      - "python -m spacy_coref_rank.training.workflow export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
     deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, training/anaphoricity/model-last]
     outputs: [training/accurate]
 
   - name: bundle
     help: Copy the trained weights into the package.
     script:
-      - "${vars.step} bundle training spacy_coref_rank/models"
+      - "python -m spacy_coref_rank.training.workflow bundle training spacy_coref_rank/models"
 
   - name: rahman-ng-mention-pair
     help: Train and test the mention-pair model.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_mention_pair.cfg --output training/papers/mention_pair --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
+      - "python -m spacy train configs/papers/rahman_ng_mention_pair.cfg --vars.base ${vars.base} --output training/papers/mention_pair"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
     deps: [configs/papers/rahman_ng_mention_pair.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_mention_pair.json]
 
   - name: rahman-ng-ranker
     help: Train and test the joint cluster ranker.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_ranker.cfg --output training/papers/ranker --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
+      - "python -m spacy train configs/papers/rahman_ng_ranker.cfg --vars.base ${vars.base} --output training/papers/ranker"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
     deps: [configs/papers/rahman_ng_ranker.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_ranker.json]
 
   - name: rahman-ng-paths
     help: Train and test the ranker with paths.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_paths.cfg --output training/papers/paths --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
+      - "python -m spacy train configs/papers/rahman_ng_paths.cfg --vars.base ${vars.base} --output training/papers/paths"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
     deps: [configs/papers/rahman_ng_paths.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths.json]
 
   - name: rahman-ng-unigrams-trees
     help: Train and test the ranker with unigrams and trees.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_unigrams_trees.cfg --output training/papers/unigrams_trees --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
+      - "python -m spacy train configs/papers/rahman_ng_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/unigrams_trees"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_unigrams_trees.json]
 
   - name: rahman-ng-paths-unigrams-trees
     help: Train and test the ranker with paths, unigrams and trees.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_paths_unigrams_trees.cfg --output training/papers/paths_unigrams_trees --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
+      - "python -m spacy train configs/papers/rahman_ng_paths_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams_trees"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_paths_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams_trees.json]
 
   - name: rahman-ng-paths-unigrams
     help: Train and test the ranker with paths and unigrams.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_paths_unigrams.cfg --output training/papers/paths_unigrams --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
+      - "python -m spacy train configs/papers/rahman_ng_paths_unigrams.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
     deps: [configs/papers/rahman_ng_paths_unigrams.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams.json]
 
   - name: rahman-ng-pipeline
     help: Train and test an anaphoricity classifier in front of the ranker with paths.
     script:
-      - "python -m spacy train configs/papers/rahman_ng_pipeline.cfg --output training/papers/pipeline --vars.base ${vars.base}"
-      - "${vars.step} rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
+      - "python -m spacy train configs/papers/rahman_ng_pipeline.cfg --vars.base ${vars.base} --output training/papers/pipeline"
+      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
     deps: [configs/papers/rahman_ng_pipeline.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_pipeline.json]
 
   - name: kong-zhou-news
     help: Cross-validate all of Kong and Zhou's rows on news and biography.
     script:
-      - "${vars.step} kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
+      - "python -m spacy_coref_rank.training.workflow kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_news.json]
 
   - name: kong-zhou-other
     help: Cross-validate all of Kong and Zhou's rows on the other written genres.
     script:
-      - "${vars.step} kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
+      - "python -m spacy_coref_rank.training.workflow kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_other.json]
 
   - name: kong-zhou-spoken
     help: Cross-validate all of Kong and Zhou's rows on the spoken genres.
     script:
-      - "${vars.step} kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
+      - "python -m spacy_coref_rank.training.workflow kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_spoken.json]
 
   - name: tables
     help: Write the papers' tables to metrics/papers.md.
     script:
-      - "${vars.step} tables metrics metrics/papers.md"
+      - "python -m spacy_coref_rank.training.workflow tables metrics metrics/papers.md"
 
   - name: benchmark
     help: Measure speed and memory beside the base pipeline. Run `convert` first.

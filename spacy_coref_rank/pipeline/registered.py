@@ -42,6 +42,11 @@ def make_parsed_corpus(
 
 
 @registry.misc("spacy_coref_rank.Trainer.v1")
+def make_fit(kind: str, settings: dict[str, Any] | None = None) -> Callable:
+    # A method, since spaCy's validation would turn the dataclass itself into a dict.
+    return make_trainer(kind, settings).__call__
+
+
 def make_trainer(kind: str, settings: dict[str, Any] | None = None) -> Any:
     """One stage's trainer. Its settings are the fields of its class."""
     if kind not in TRAINERS:

@@ -38,7 +38,7 @@ Piece = tuple[Lesson, Rollout, int, int]  # a run of queries
 class NetworkTrainer:
     """See docs/training.md for the settings. A ranker that is already there is continued."""
 
-    anaphoricity: Any = field(default_factory=AnaphoricityTrainer)
+    anaphoricity: dict[str, Any] | None = field(default_factory=dict)
     mention_folds: int = 0
     encoder: dict[str, Any] | None = None
     encoder_cache: str | None = None
@@ -125,7 +125,7 @@ class NetworkTrainer:
         full = [i for i, sample in enumerate(samples) if sample.gold.coverage == "full"]
         chosen = {samples[i].gold.text: i for i in reversed(full or range(len(samples)))}.values()
         fitted = Weights()
-        held_out = self.anaphoricity.fit(
+        held_out = AnaphoricityTrainer(**self.anaphoricity).fit(
             [samples[i] for i in chosen], [analyses[i] for i in chosen], fitted
         )
         weights.fill(fitted)  # a classifier that was trained in an earlier step stays
@@ -161,7 +161,7 @@ class NetworkTrainer:
                 "scope": asdict(scope),
                 "shape": shape._asdict(),
                 "templates": TEMPLATES,
-                "kernel": self.anaphoricity and self.anaphoricity.kernel,
+                "kernel": None if self.anaphoricity is None else AnaphoricityTrainer(**self.anaphoricity).kernel,
                 "encoder": encoder,
                 "networks": self.networks,
                 "link_bias": self.link_bias,

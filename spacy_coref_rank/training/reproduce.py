@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import spacy
-from spacy.util import fix_random_seed, load_config, registry
+from spacy.util import fix_random_seed, load_config
 from tqdm import tqdm
 
 from ..corpora.files import atomic
+from ..pipeline.registered import make_trainer
 from ..ranking.decoder import decode
 from ..ranking.models import load_ranker
 from ..scoring.examples import clusters_of
@@ -54,7 +55,8 @@ def score_with_gold_mentions(model: Path, test: str, base: str, cache: str, outp
 
 def _trainer(configs: Path, system: str, name: str) -> Any:
     config = load_config(configs / f"kong_zhou_{system.replace('+', '_')}.cfg", interpolate=True)
-    return registry.resolve(config["initialize"]["components"]["coref_ranker"]["trainers"])[name]
+    block = config["initialize"]["components"]["coref_ranker"]["trainers"][name]
+    return make_trainer(block["kind"], block.get("settings"))
 
 
 def cross_validate(
