@@ -170,6 +170,14 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
         )
         clause = verb_above[clause]
     mentions["awaits"] = at_head[awaited]
+    for _ in range(3):  # a conjoined verb without a subject shares the first one's
+        subject = np.where((subject < 0) & (words.dep == DEP["conj"]), subject[tree.parent], subject)
+    mentions["co_subject"] = at_head[np.where(mentions["role"] == s.OBJECT, subject[governor], -1)]
+    floating = np.append(words.has_form(wordlists.FLOATING_QUANTIFIERS), False)
+    counting = floating | np.append(words.tag == TAG["CD"], False)
+    mentions["several"] = (mentions["role"] == s.SUBJECT) & floating[words.beside(head, 1)] | (
+        np.append(words.has_form({"of"}), False)[governor] & counting[parent[governor]]
+    )
     scope = np.where(governor < 0, head, governor)
     mentions["scope_start"], mentions["scope_end"] = tree.left[scope], tree.right[scope] + 1
     mentions["possessor"] = at_head[_inside(mentions, tree.child("poss")[head])]

@@ -124,6 +124,7 @@ MENTION = np.dtype(
             "supersense",
             "female_share",
             "may_be_person",
+            "several",  # a pronoun that is counted, so no singular they: "they both", "two of them"
             "in_title",
             "refers",
             # Wording, as hashes; 0 is none. A mask has one bit per word.
@@ -170,6 +171,7 @@ MENTION = np.dtype(
             "has_apposition",
             "scope_start",
             "scope_end",
+            "co_subject",  # a mention: for a pronoun as an object, the subject of its verb
             "awaits",  # a mention: for a pronoun in a fronted phrase, the subject that follows
             # Dialogue. The voice is a known speaker; the party is the known speaker whom it refers to.
             "quote",

@@ -58,6 +58,7 @@ FIELD_LABELS = _words(
     "background conclusion conclusions objective impression update ingredients"
 )
 DEMONSTRATIVES = _words("this that these those")
+FLOATING_QUANTIFIERS = _words("all both each")
 PLURAL_WORDS = _words("these those both several many few others")
 INDEFINITE_DETERMINERS = _words("a an some another several many few such other")
 QUANTIFIERS = _words("every each no any all either neither both most")

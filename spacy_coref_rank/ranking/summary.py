@@ -4,15 +4,19 @@ from ..arrays import BINS, Array
 from ..jit import compiled
 from ..mentions.lexicon import FEMALE, MALE, NEUTER
 from ..mentions.schema import (
+    HE,
     I_,
     KINDS,
     NAME,
     ONE,
+    PERSON,
     POSSESSOR,
     REFLEXIVE,
     ROLES,
     SHE,
+    SINGULAR,
     SUBJECT,
+    THEY,
     YOU,
 )
 from .catalogue import (
@@ -38,8 +42,14 @@ def _bin(count: int) -> int:
 def constrain(
     k: int, mentions: Array, state: Array, options: Array, n: int, members: Array, relations: Array
 ) -> None:
-    """Rule out what no evidence should outweigh: he with she, two names, two numbers, two speakers."""
+    """Rule out what no evidence should outweigh.
+
+    That is he with she, two names, two numbers, two speakers, a counted *they* with one person,
+    and an object pronoun with its own subject, which would take a reflexive.
+    """
     m, forced = mentions[k], 0
+    bound = HE <= m.kind <= THEY and 0 <= m.co_subject < k
+    own_subject = state[m.co_subject].cluster if bound else -1
     for o in range(1, n):
         option, cluster = options[o], state[options[o].cluster]
         clash, best_name, tied = False, 0, False
@@ -52,6 +62,13 @@ def constrain(
             m.takes & cluster.refuses
             or m.refuses & cluster.takes
             or clash
+            or option.cluster == own_subject
+            or (
+                m.kind == THEY
+                and m.several != 0
+                and cluster.number == SINGULAR
+                and mentions[option.cluster].semclass == PERSON
+            )
             or (best_name == UNRELATED and not tied)
             or (m.party != cluster.party and m.party != 0 and cluster.party != 0)
         )

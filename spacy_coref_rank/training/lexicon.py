@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from ..arrays import Array
 from ..corpora.encoding import read_text
+from ..errors import missing_extra
 from ..mentions.lexicon import ENTRY, FEMALE, MALE, SUPERSENSES
 from ..weights import Part
 
@@ -24,8 +25,10 @@ Entries = dict[str, dict[str, Any]]  # word to fields; a field that names a row 
 
 
 def _yaml(path: Path) -> dict[str, Any]:
-    import yaml
-
+    try:
+        import yaml
+    except ImportError as error:
+        raise missing_extra("Building the word tables", "train") from error
     return yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
