@@ -109,7 +109,8 @@ class Analysis:
 
 
 def _places(words: Words, piece: int, offsets: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    start, end = words.at_chars(*np.array(list(offsets), np.int64).reshape(-1, 2).T, piece)
+    chars = np.array(list(offsets), np.int64).reshape(-1, 2)
+    start, end = words.at_chars(chars[:, 0], chars[:, 1], piece)
     return list(zip(start.tolist(), end.tolist(), strict=True))
 
 
@@ -127,8 +128,8 @@ def _group_places(words: Words, docs: Sequence[Doc], key: str) -> tuple[Array, A
             if start < end:
                 places.append((start, end))
                 labels.append(span.label_)
-    start, end = np.array(places, np.int64).reshape(-1, 2).T.copy()
-    return start, end, labels
+    table = np.array(places, np.int64).reshape(-1, 2).T.copy()
+    return table[0], table[1], labels
 
 
 def _given_phrases(words: Words, docs: Sequence[Doc], weights: Weights) -> Phrases | None:

@@ -113,9 +113,9 @@ def read_long(
         return Reading(text, {}, [], views.score)
     ranking = ranker.rank(ranker.analyse(list(docs), one_document=True), list(docs))
     places = [
-        (doc, *tokens)
+        (doc, start, end)
         for doc, at in zip(docs, locate(ranking.analysis, len(docs)), strict=True)
-        for tokens in at.tokens.tolist()
+        for start, end in at.tokens.tolist()
     ]
     groups = ranking.clusters(slice(None), ranker.singletons)
     scores = {places[i]: float(ranking.decisions.score[i]) for group in groups for i in group}

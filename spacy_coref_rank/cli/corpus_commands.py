@@ -174,5 +174,6 @@ def train(
         nlp = init_nlp(load_config(Path(__file__).parents[1] / "training/own_data.cfg", overrides))
     nlp.get_pipe("coref_ranker").to_disk(output)  # type: ignore[attr-defined]
     say(
-        f"Saved to {output}. Use it with --pretrained {output}, or config={{'pretrained': {str(output)!r}}}."
+        f"Saved to {output}. Use it with --pretrained {output}, "
+        f"or config={{'pretrained': {str(output)!r}}}."
     )

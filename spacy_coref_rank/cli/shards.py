@@ -1,4 +1,4 @@
-"""One output file per input file, on local processes or a Dask cluster. A rerun does what is missing."""
+"""One output file per input file, on local processes or Dask. A rerun does what is missing."""
 
 import json
 import multiprocessing

@@ -114,7 +114,8 @@ def _cell(text: str | None) -> str:
 
 def write(document: Document) -> str:
     part, brackets = document.part or 0, brackets_by_word(document)
-    opening, closing = defaultdict(str), Counter(p.end - 1 for p in document.phrases)
+    opening: dict[int, str] = defaultdict(str)
+    closing = Counter(p.end - 1 for p in document.phrases)
     for phrase in document.phrases:
         opening[phrase.start] += f"({phrase.label}"
     tags, speakers = document.columns.get("tags"), document.word_speakers()

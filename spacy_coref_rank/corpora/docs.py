@@ -45,7 +45,8 @@ def tokenized(document: Document) -> Document:
         return document
     doc = _splitter()(document.text)
     mentions = [mention for cluster in document.clusters for mention in cluster]
-    edges = sorted({edge for span in [*mentions, *document.speakers] for edge in span[:2]})
+    turns = [(turn.start, turn.end) for turn in document.speakers]
+    edges = sorted({edge for span in [*mentions, *turns] for edge in span})
     words: list[Offsets] = []
     for token in doc:
         if not token.is_space:
@@ -55,7 +56,7 @@ def tokenized(document: Document) -> Document:
             )
     starts = [start for start, _ in words]
     breaks = {bisect_left(starts, sentence.start_char) for sentence in doc.sents}
-    breaks |= {bisect_left(starts, edge) for turn in document.speakers for edge in turn[:2]}
+    breaks |= {bisect_left(starts, edge) for turn in turns for edge in turn}
     for start, end in mentions:
         breaks -= set(range(bisect_right(starts, start), bisect_left(starts, end)))
     return replace(document, words=words, sentences=sorted(breaks - {len(words)}))

@@ -82,7 +82,7 @@ def _undecodable(source: str, line: int, cause: str) -> CorpusError:
 
 
 class _LineDecoder:
-    """Takes lines whose bad bytes are escaped, and falls back to Windows-1252 if nothing is lost."""
+    """Takes lines with bad bytes escaped, and falls back to Windows-1252 if nothing is lost."""
 
     def __init__(self, source: str, encoding: str | None) -> None:
         self.source, self.given = source, encoding

@@ -15,9 +15,11 @@ _OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref
 def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
     try:
         record = json.loads(line)
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON: {error.msg} at column {error.colno}"
+        raise CorpusError.at(source, number, cause) from None
     except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if hasattr(error, "colno") else error  # type: ignore[attr-defined]
-        raise CorpusError.at(source, number, f"not valid JSON: {cause}") from None
+        raise CorpusError.at(source, number, f"not valid JSON: {error}") from None
     if not isinstance(record, dict):
         raise CorpusError.at(source, number, "expected a JSON object, one to a line")
     version = record.get("coref_format", FORMAT)

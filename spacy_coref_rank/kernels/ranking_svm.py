@@ -187,7 +187,7 @@ def _sweep(
                     total, kernels = np.float32(0), gram[tree[q]]
                     for t in range(len(trees) if alpha else 0):
                         total += kernels[t] * trees[t]
-                    tree_score = alpha * total
+                    tree_score = alpha * float(total)
                 margin = scale[a] * _score(
                     a, a == null, ids, row_offsets, weights, none, shared
                 ) - scale[b] * _score(b, b == null, ids, row_offsets, weights, none, shared)

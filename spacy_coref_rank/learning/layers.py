@@ -27,7 +27,8 @@ def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
     """Bags to the sum of their features' embeddings."""
 
     def init(model: Model, X: Any = None, Y: Any = None) -> None:
-        model.set_param("E", np.random.normal(0, 0.02, (n_features, width)).astype(np.float32))
+        table: Any = np.random.normal(0, 0.02, (n_features, width)).astype(np.float32)
+        model.set_param("E", table)
 
     def forward(model: Model, bags: Bags, is_train: bool) -> tuple[Array, Backprop]:
         table: Any = model.get_param("E")
@@ -105,7 +106,7 @@ def export_params(model: Model) -> dict[str, Array]:
     }
 
 
-def import_params(model: Model, arrays: Mapping[str, Array]) -> Model:
+def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
     for i, (node, name) in enumerate(_params(model)):
         node.set_param(name, arrays[f"param_{i}"].astype(np.float32))
     return model

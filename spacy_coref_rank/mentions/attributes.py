@@ -171,7 +171,9 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
         clause = verb_above[clause]
     mentions["awaits"] = at_head[awaited]
     for _ in range(3):  # a conjoined verb without a subject shares the first one's
-        subject = np.where((subject < 0) & (words.dep == DEP["conj"]), subject[tree.parent], subject)
+        subject = np.where(
+            (subject < 0) & (words.dep == DEP["conj"]), subject[tree.parent], subject
+        )
     mentions["co_subject"] = at_head[np.where(mentions["role"] == s.OBJECT, subject[governor], -1)]
     floating = np.append(words.has_form(wordlists.FLOATING_QUANTIFIERS), False)
     counting = floating | np.append(words.tag == TAG["CD"], False)
@@ -282,7 +284,7 @@ def _add_meaning(
     entry, is_name = lexicon.entries[singulars[head]], kind == s.NAME
     nominal = kind >= s.NAME
     entity = mentions["entity"] = words.entity[head] * nominal
-    # A lone name is not the thing that it spells: Veronica is no plant. Trinity College is a college.
+    # A lone name is not what it spells: Veronica is no plant. Eton College is a college.
     lone = is_name & ((head == mentions["start"]) | (entity == ENTITY["PERSON"]))
     sense = np.where(lone | is_name & (entry["sense"] == 0), entry["name_sense"], entry["sense"])
     mentions["sense"], mentions["second_sense"] = (

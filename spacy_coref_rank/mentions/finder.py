@@ -34,7 +34,8 @@ TEMPLATES = """
     slot+edge_tag+outer_tag slot+outer_tag+beyond_tag slot+beyond_word slot+distance slot+place
     slot+branch_dep+closes_branch slot+block_dep+block_place slot+block_dep+block_tag
     slot+entity_cut+head_entity slot+verbs+commas slot+brackets+quotes slot+place+head_tag
-    slot+edge_shape+outer_shape+head_shape slot+block_place+outer_word slot+place+branch_dep+head_dep
+    slot+edge_shape+outer_shape+head_shape slot+block_place+outer_word
+    slot+place+branch_dep+head_dep
     previous_word next_word previous_tag+head_tag+next_tag slot+block_dep+block_place+head_tag
     slot+head_in_entity+head_dep
 """.split()

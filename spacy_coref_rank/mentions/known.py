@@ -72,7 +72,7 @@ def read_entries(path: Path) -> dict[str, str]:
 
 
 class KnownPhrases:
-    """A phrase in lower case matches any case; one with capitals matches as given or in capitals."""
+    """A phrase in lower case matches any case; any other matches as given or in capitals."""
 
     def __init__(self, entries: Mapping[str, str]) -> None:
         self.entries = {phrase: _check(phrase, value) for phrase, value in entries.items()}

@@ -173,7 +173,7 @@ MENTION = np.dtype(
             "scope_end",
             "co_subject",  # a mention: for a pronoun as an object, the subject of its verb
             "awaits",  # a mention: for a pronoun in a fronted phrase, the subject that follows
-            # Dialogue. The voice is a known speaker; the party is the known speaker whom it refers to.
+            # Dialogue. The voice is the known speaker who says it; the party, the one it refers to.
             "quote",
             "voice",
             "party",

@@ -29,11 +29,11 @@ TITLES = (
     MALE_TITLES
     | FEMALE_TITLES
     | _words(
-        "dr dr. doctor prof prof. professor president vice senator sen. rep. representative governor "
-        "gov. mayor judge justice chief general gen. colonel col. major captain capt. lieutenant lt. "
-        "sergeant sgt. admiral officer detective inspector reverend rev. father brother sister pope "
-        "bishop minister prime secretary chancellor emperor empress count baron congressman "
-        "congresswoman chairman coach nurse mx mx. cousin old young"
+        "dr dr. doctor prof prof. professor president vice senator sen. rep. representative "
+        "governor gov. mayor judge justice chief general gen. colonel col. major captain capt. "
+        "lieutenant lt. sergeant sgt. admiral officer detective inspector reverend rev. father "
+        "brother sister pope bishop minister prime secretary chancellor emperor empress count "
+        "baron congressman congresswoman chairman coach nurse mx mx. cousin old young"
     )
 )
 NAME_SUFFIXES = _words("inc inc. corp corp. co co. ltd ltd. llc plc esq esq. phd ph.d. md m.d.")
@@ -45,17 +45,18 @@ SPEECH_VERBS = _words(
     "explained write writes wrote state states stated note notes noted remark remarks remarked "
     "observe observed murmur murmured mutter muttered declare declares declared insist insists "
     "insisted think thinks thought call called repeat repeated begin began agree agreed argue "
-    "argues argued comment commented recall recalls recalled sigh sighed laugh laughed snap snapped "
-    "yell yelled scream screamed inquire inquired enquired demand demanded respond responds "
-    "responded return returned protest protested suggest suggested warn warned announce announced "
-    "tweet tweeted testify testified confess confessed promise promised complain complained"
+    "argues argued comment commented recall recalls recalled sigh sighed laugh laughed snap "
+    "snapped yell yelled scream screamed inquire inquired enquired demand demanded respond "
+    "responds responded return returned protest protested suggest suggested warn warned announce "
+    "announced tweet tweeted testify testified confess confessed promise promised complain "
+    "complained"
 )
 # Line labels that introduce a field, not a speaker.
 FIELD_LABELS = _words(
     "note notes warning caution tip tips example examples subject from to cc date time re title "
-    "abstract summary source sources figure table step chapter section keywords address phone email "
-    "location price name history plan assessment diagnosis medications allergies results methods "
-    "background conclusion conclusions objective impression update ingredients"
+    "abstract summary source sources figure table step chapter section keywords address phone "
+    "email location price name history plan assessment diagnosis medications allergies results "
+    "methods background conclusion conclusions objective impression update ingredients"
 )
 DEMONSTRATIVES = _words("this that these those")
 FLOATING_QUANTIFIERS = _words("all both each")

@@ -11,9 +11,10 @@ _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"
 _PLURAL = {"is": "are", "am": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 # Participles that follow "'s" as a perfect although they have no object.
 _PERFECT = frozenset(
-    "been got gotten gone had come become arrived left fallen grown died risen happened disappeared "
-    "returned stopped started begun lived worked moved changed decided agreed failed run stayed "
-    "slept escaped vanished resigned tried managed forgotten said won learned spoken gained".split()
+    "been got gotten gone had come become arrived left fallen grown died risen happened "
+    "disappeared returned stopped started begun lived worked moved changed decided agreed failed "
+    "run stayed slept escaped vanished resigned tried managed forgotten said won learned "
+    "spoken gained".split()
 )
 _COMPLEMENTS = {"dobj", "ccomp", "dative"}
 
@@ -48,7 +49,7 @@ def spelled_out(token: Token) -> str:
 
 
 def finite_verbs(subject: Token) -> Iterator[Token]:
-    """The verbs that agree with a subject, those of conjoined clauses without their own included."""
+    """The verbs that agree with a subject, conjoined ones that share it included."""
     if subject.dep_ not in ("nsubj", "nsubjpass"):
         return
     verbs = [subject.head]

@@ -31,9 +31,8 @@ class Explanation:
         if self.anaphoricity is not None:
             lines.append(f"anaphoricity {self.anaphoricity:.2f}")
         for option in self.options:
-            lines.append(
-                f"{option.score:5.2f}  {'new' if option.antecedent is None else _quoted(option.antecedent)}"
-            )
+            name = "new" if option.antecedent is None else _quoted(option.antecedent)
+            lines.append(f"{option.score:5.2f}  {name}")
             if option.path:
                 lines.append(f"       path: {' '.join(option.path)}")
             lines += [f"       {weight:+.2f}  {name}" for name, weight in option.evidence]
@@ -47,7 +46,7 @@ def _quoted(span: Span) -> str:
 
 
 def explain(nlp: Language, span: Span | Token) -> Explanation:
-    """Rank the span's Doc again, and report on the mention that the span is. The Doc is not changed."""
+    """Rank the span's Doc again, without changing it, and report on that mention."""
     from ..pipeline.anaphoricity import locate
     from ..pipeline.coref_ranker import ranker_of
 

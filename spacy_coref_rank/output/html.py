@@ -1,4 +1,4 @@
-"""Clusters as self-contained HTML. Each mention shows its cluster's number, so colour is optional."""
+"""Clusters as self-contained HTML. A mention shows its cluster's number, so colour is optional."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -51,8 +51,9 @@ def _opening(mark: Mark, levels: int) -> str:
     score = "" if mark.score is None else f"{mark.score:.2f}"
     title = f"Cluster {mark.cluster + 1}: {mark.main}" + f" (score {score})" * bool(score)
     return (
-        f'<span class="mention" tabindex="0" data-cluster="{mark.cluster + 1}" data-score="{score}" '
-        f'title="{escape(title)}" style="--hue:{(210 + mark.cluster * _GOLDEN_ANGLE) % 360:.0f};'
+        f'<span class="mention" tabindex="0" data-cluster="{mark.cluster + 1}" '
+        f'data-score="{score}" title="{escape(title)}" '
+        f'style="--hue:{(210 + mark.cluster * _GOLDEN_ANGLE) % 360:.0f};'
         f'--levels:{min(levels, MAX_LEVELS)}">'
     )
 

@@ -6,6 +6,7 @@ base pipeline reads a tidy copy, and its annotations move to a Doc over the text
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -17,7 +18,7 @@ from .component import Component
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _UNTIDY_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _LABEL = re.compile(r"(?:[A-Z][\w.'-]*[^\S\n\r]+){0,4}[A-Z0-9][\w.'-]*:\s")
-_ATTRIBUTES = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
+_ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
 
 
 def tidy(text: str) -> str:
@@ -57,7 +58,9 @@ def own_components(nlp: Language) -> list[str]:
 
 
 def _moved(parsed: Doc, text: str) -> Doc:
-    texts, spaces, source = [], [], []
+    texts: list[str] = []
+    spaces: list[bool] = []
+    source = []
     position = 0
     for token in [*(token for token in parsed if not token.is_space), None]:
         start = position
@@ -95,7 +98,7 @@ def _moved(parsed: Doc, text: str) -> Doc:
         strings.add(label) for label in ("dep", "_SP", "SPACE", "", "")
     ]
     table[gaps, 6], table[gaps, 7] = np.where(inside, 1, 2), table[gaps, 7] * inside
-    doc.from_array(_ATTRIBUTES, table.view(np.uint64))
+    doc.from_array(_ATTRIBUTES, table.view(np.uint64))  # type: ignore[arg-type]
     for key, group in parsed.spans.items():
         doc.spans[key] = [
             Span(doc, new_index[span.start], new_index[span.end - 1] + 1, label=span.label)

@@ -41,8 +41,8 @@ class Component:
     def __init__(self, nlp: Language, name: str, pretrained: str | None) -> None:
         if nlp.lang != "en":
             raise ValueError(
-                f"{name} handles English only, and this pipeline's language is {nlp.lang!r}. Add it "
-                "to an English pipeline with a tagger and a parser, such as en_core_web_sm."
+                f"{name} handles English only, and this pipeline's language is {nlp.lang!r}. "
+                "Add it to an English pipeline with a tagger and a parser, such as en_core_web_sm."
             )
         self.name, self.weights = name, Weights.open(pretrained)
         self._nlp: Callable[[], Language | None] = weakref.ref(nlp)
@@ -177,9 +177,9 @@ class Component:
                 for cause, at in lost[:1]
             ]
         print(
-            f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the tokens "
-            f"around them are used) and {losses['matches no candidate']} match no candidate (they "
-            "cannot be learned)." + " For example:" * bool(examples),
+            f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the "
+            f"tokens around them are used) and {losses['matches no candidate']} match no "
+            "candidate (they cannot be learned)." + " For example:" * bool(examples),
             *examples[:5],
             sep="\n",
             file=sys.stderr,

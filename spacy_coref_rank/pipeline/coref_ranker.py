@@ -117,7 +117,7 @@ class CorefRanker(Component):
     def rank(
         self, analysis: Analysis, docs: Sequence[Doc] = (), observe: Callable | None = None
     ) -> Ranking:
-        """As a filter, the scores of an earlier ``anaphoricity`` component on ``docs`` come first."""
+        """A filter prefers the scores of an earlier ``anaphoricity`` component on ``docs``."""
         model = self.ranker
         if model.filters or self.anaphoricity == "filter":
             scores = (

@@ -75,7 +75,7 @@ def mend_groups(doc: Doc) -> None:
 
 
 def read_group(doc: Doc, key: str) -> list[Span]:
-    """A group's spans on today's tokens. A stale group is rewritten, so the Doc serialises again."""
+    """A group's spans on today's tokens. A stale group is rewritten, so that it serialises."""
     if key not in doc.spans:
         return []
     group, attrs = doc.spans[key], group_attrs(doc, key)
@@ -159,14 +159,16 @@ def _text_order(span: Span) -> tuple[int, int]:
 
 
 def write_speaker(doc: Doc, start_char: int, end_char: int, speaker: str) -> None:
-    doc.user_data["._.", "speaker", start_char, end_char] = speaker
+    user_data: dict[Any, Any] = doc.user_data
+    user_data["._.", "speaker", start_char, end_char] = speaker
 
 
 def read_speakers(doc: Doc) -> list[tuple[int, int, str]]:
     """All values of ``span._.speaker``, as character ranges, longest first."""
+    user_data: dict[Any, Any] = doc.user_data
     turns = [
         (key[2], key[3], str(value))
-        for key, value in doc.user_data.items()
+        for key, value in user_data.items()
         if isinstance(key, tuple)
         and key[:2] == ("._.", "speaker")
         and value is not None

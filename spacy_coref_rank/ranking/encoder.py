@@ -191,7 +191,7 @@ def _run(
         rows = torch.stack(
             [output.attentions[i // n_heads][0, i % n_heads][source] for i in maps.tolist()]
         )
-        shares = rows.float() @ pooling(*places[4:], mean=False).T
+        shares = rows.float() @ pooling(places[4], places[5], mean=False).T
         levels = (
             (torch.log10(shares.clamp(1e-4, 1)) * 63 + 255).to(torch.uint8).cpu().numpy()[inverse]
         )

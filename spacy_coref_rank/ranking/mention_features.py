@@ -11,7 +11,8 @@ TEMPLATES = """
     kind kind+role word kind+head_dep kind+determiner_word first_word adjective_word head_tag+shape
     before_word after_word kind+before_tag kind+after_tag kind+after_word kind+further_word
     governor_word kind+governor_word+head_dep governor_tag+head_dep verb_word kind+role+verb_word
-    kind+verb_tag kind+verb_dep kind+mark_word kind+aux_word kind+complement_word kind+complement_dep
+    kind+verb_tag kind+verb_dep kind+mark_word kind+aux_word kind+complement_word
+    kind+complement_dep
     kind+clause_dep+role upper_word entity supersense semclass+animacy+gender number name_gender
     may_be_person suffix length kind+nested post_dep+post_tag post_word kind+place_in_sentence
     sentence_index kind+quoted in_title+final_word kind+head_before kind+head_after

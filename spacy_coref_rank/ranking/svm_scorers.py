@@ -1,4 +1,4 @@
-"""The papers' systems at prediction time. Their probabilities are softmaxed margins, not calibrated."""
+"""The papers' systems at prediction time. Their probabilities are only softmaxed margins."""
 
 from collections.abc import Callable
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Token
 from ..errors import WeightsError, missing_extra
 
 Labelled = tuple[str, int, int]  # tokens
-_THEIR_DATA = ("._.", "_constituent_data", None, None)
+_THEIR_DATA: Any = ("._.", "_constituent_data", None, None)
 _NO_PHRASE = {"", "TOP", "ROOT"}
 BATCH_PIECES = 500
 
@@ -72,7 +72,8 @@ class Benepar:
         ]
 
     def _reused(self, doc: Doc) -> list[Labelled]:
-        data, phrases = doc.user_data[_THEIR_DATA], []
+        data = doc.user_data[_THEIR_DATA]
+        phrases: list[Labelled] = []
         for sentence in doc.sents:
             rows = slice(*data.starts.searchsorted([sentence.start, sentence.end]))
             phrases += _phrases(
@@ -88,7 +89,8 @@ class Benepar:
     ) -> list[Labelled]:
         from benepar.integrations.spacy_plugin import SentenceWrapper
 
-        sentences, too_long = [], set()
+        sentences = []
+        too_long: set[int] = set()
         for sentence in doc.sents:
             if words := [token for token in sentence if not token.is_space]:
                 if self._fits(example := SentenceWrapper(words)):
@@ -143,9 +145,10 @@ class Benepar:
         """A model given as a path is copied, so that the saved pipeline does not depend on it."""
         source = Path(self.model)
         if source.exists() and source.resolve() != path.resolve():
-            shutil.copytree(source, path, dirs_exist_ok=True) if source.is_dir() else shutil.copy(
-                source, path
-            )
+            if source.is_dir():
+                shutil.copytree(source, path, dirs_exist_ok=True)
+            else:
+                shutil.copy(source, path)
 
 
 def _phrases(

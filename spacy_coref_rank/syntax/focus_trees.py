@@ -98,7 +98,7 @@ class FocusTrees:
         return ranges(nodes, np.minimum(self._subtree_end[nodes], nodes + MAX_NODES))
 
     def substructure(self, mentions: Array) -> Fragments:
-        """The subtree under the mention's parent, with ``x`` for words and ``y`` for the mention."""
+        """The subtree under the mention's parent, with ``x`` for words and ``y`` for it."""
         node = mentions["node"]
         top = np.where(self.forest.parent[node] < 0, node, self.forest.parent[node])
         owner, seed = self._subtrees(top)
@@ -161,7 +161,7 @@ class FocusTrees:
             governor = words.dependencies.parent[span]
             heads = span[(governor < span[0]) | (governor > span[-1])]
             seeds.append(forest.preterminal[max(heads, key=lambda word: NOUN[words.tag[word]])])
-        return top, seeds
+        return int(top), seeds
 
     @cached_property
     def _starts(self) -> Array:
@@ -182,7 +182,7 @@ class FocusTrees:
 
 def _agree(first: Array, second: Array) -> bool:
     def person(mention: Array) -> int:
-        return {1: 1, 2: 1, 3: 2}.get(mention["pronoun_type"], 3)
+        return {1: 1, 2: 1, 3: 2}.get(int(mention["pronoun_type"]), 3)
 
     return person(first) == person(second) and all(
         first[field] == second[field] or not first[field] or not second[field]

@@ -14,7 +14,7 @@ from .labels import DEP, ENTITY, TAG
 
 PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 LOWER, TITLE, UPPER, DIGITS, MIXED, SYMBOL = range(1, 7)
-_COLUMNS = [
+_COLUMNS: list[int | str] = [
     "ORTH",
     "TAG",
     "DEP",

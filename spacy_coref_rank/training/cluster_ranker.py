@@ -87,10 +87,8 @@ class ClusterRankerTrainer:
                 for value in self.alphas
             ]
             alpha = self.alphas[int(np.argmax(scores))]
-            print(
-                f"Held-out mean of B3 and CEAF by alpha: {dict(zip(self.alphas, scores, strict=True))}",
-                file=sys.stderr,
-            )
+            by_alpha = dict(zip(self.alphas, scores, strict=True))
+            print(f"Held-out mean of B3 and CEAF by alpha: {by_alpha}", file=sys.stderr)
         weights.put("ranker", problem.trainer(everything, self.epochs)(alpha))
 
 
@@ -150,7 +148,7 @@ class _Problem:
         return self.own_base + self.vocabulary.rows(keys)
 
     def _queries(self, instances: Callable, unigrams: bool) -> Queries:
-        """``instances`` yields each mention's options but NULL: ids, sizes, lengths and the right one."""
+        """``instances`` yields a mention's options but NULL: ids, sizes, lengths, the right one."""
         ids, sizes, lengths, right = [], [], [], []
         for sample, analysis in tqdm(self.documents, desc="Instances", mininterval=2):
             keys, offsets = null_keys(analysis, unigrams)
@@ -187,7 +185,7 @@ class _Problem:
             )
 
     def _constant(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
-        """Ranking NULL against an option with one constant feature is classification with a bias."""
+        """Ranking NULL against an option with one constant feature is a biased classifier."""
         for anaphoric in has_antecedent(sample.clusters_of(analysis.mentions)):
             yield np.zeros(1, np.int32), [1], [1.0], int(anaphoric)
 

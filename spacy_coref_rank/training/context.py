@@ -1,4 +1,4 @@
-"""Fit what the ranker takes from an encoder: which attention heads, and which axes of its vectors."""
+"""Choose what the ranker takes from an encoder: attention heads, and axes of its vectors."""
 
 import hashlib
 import io

@@ -68,9 +68,9 @@ def _first_names(folder: Path, entries: Entries) -> Counter[str]:
     total: Counter[str] = Counter()
     female: Counter[str] = Counter()
     for path in sorted(folder.glob("yob*.txt")):
-        for name, sex, count in csv.reader(read_text(path).split()):
-            total[name.lower()] += int(count)
-            female[name.lower()] += int(count) * (sex == "F")
+        for name, sex, births in csv.reader(read_text(path).split()):
+            total[name.lower()] += int(births)
+            female[name.lower()] += int(births) * (sex == "F")
     for name, count in total.items():
         if count >= MIN_NAME_COUNT:
             entries[name].update(
@@ -114,7 +114,7 @@ def _vectors(pipeline: str, entries: Entries) -> Array:
     axes = np.linalg.eigh(table.T @ table)[1][:, ::-1][:, 2 : VECTOR_WIDTH + 2]
     reduced = table @ (axes * np.sign(axes.sum(0)))
     reduced /= np.linalg.norm(reduced, axis=1, keepdims=True) + 1e-9
-    seen = set()
+    seen: set[str] = set()
     for key, row in vocab.vectors.key2row.items():  # the most frequent spelling comes first
         word = vocab.strings[key].lower()
         if (

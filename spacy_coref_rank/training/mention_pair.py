@@ -83,7 +83,7 @@ class MentionPairTrainer:
 
 @dataclass
 class SingleCandidateTrainer:
-    """Kong and Zhou's resolver. ``filter`` names the anaphoricity kernel that goes in front of it."""
+    """Kong and Zhou's resolver. ``filter`` names the anaphoricity kernel in front of it."""
 
     filter: str | None = None
     cost: float = 1.0

@@ -92,7 +92,7 @@ class NetworkTrainer:
         else:
             model = self._new_model(samples, analyses, dropouts)
             svms = self._fit_anaphoricity(samples, analyses, weights)
-        versions = defaultdict(list)
+        versions: dict[str, list[Lesson]] = defaultdict(list)
         for sample, analysis in tqdm(
             list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2
         ):
@@ -142,7 +142,8 @@ class NetworkTrainer:
         )
         paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
         n_dense, n_pair_dense = 2 * analyses[0].lexicon.vectors.shape[1], 0
-        encoder, projection = None, {}
+        encoder = None
+        projection: dict[str, Array] = {}
         if self.encoder:
             encoder, projection = fit_context(samples, analyses, self.encoder, self.encoder_cache)
             n_dense += projection["axes"].shape[1]
@@ -161,7 +162,9 @@ class NetworkTrainer:
                 "scope": asdict(scope),
                 "shape": shape._asdict(),
                 "templates": TEMPLATES,
-                "kernel": None if self.anaphoricity is None else AnaphoricityTrainer(**self.anaphoricity).kernel,
+                "kernel": None
+                if self.anaphoricity is None
+                else AnaphoricityTrainer(**self.anaphoricity).kernel,
                 "encoder": encoder,
                 "networks": self.networks,
                 "link_bias": self.link_bias,
@@ -194,7 +197,7 @@ class NetworkTrainer:
         ]
 
     def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
-        """Each epoch takes one version of each document. Each network meets them in its own order."""
+        """An epoch takes one version of each document; each network has its own order."""
         names = [*feature_names(), *["paths"] * (model.shape.n_option_features - PATH_BASE)]
         unused = [
             i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)
@@ -202,7 +205,8 @@ class NetworkTrainer:
 
         def silence() -> None:
             for member in model.members:
-                member.get_ref("option_features").get_param("E")[unused] = 0
+                table: Any = member.get_ref("option_features").get_param("E")
+                table[unused] = 0
 
         def epoch(number: int) -> Iterator[float]:
             silence()

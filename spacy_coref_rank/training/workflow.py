@@ -45,7 +45,8 @@ def convert(assets: Path, checksums: Path, output: Path) -> None:
 def lexicon(assets: Path, vectors: str, output: Path) -> None:
     if not spacy.util.is_package(vectors) and not Path(vectors).is_dir():
         raise OSError(
-            f"Training needs {vectors}. Run 'make setup-training', or: python -m spacy download {vectors}"
+            f"Training needs {vectors}. Run 'make setup-training', or: "
+            f"python -m spacy download {vectors}"
         )
     weights = Weights()
     weights.put("lexicon", build_lexicon(sources.data_folder(assets) / "lexicons", vectors))
@@ -98,7 +99,10 @@ def kong_zhou(
 
 @app.command(name="tables")
 def write_tables(folder: Path, output: Path) -> None:
-    text = f"## Rahman and Ng\n\n{tables.rahman_ng(folder)}\n## Kong and Zhou\n\n{tables.kong_zhou(folder)}"
+    text = (
+        f"## Rahman and Ng\n\n{tables.rahman_ng(folder)}\n"
+        f"## Kong and Zhou\n\n{tables.kong_zhou(folder)}"
+    )
     output.write_text(text, encoding="utf-8")
     print(text)
 
