@@ -10,9 +10,9 @@ from .arrays import Array
 from .kernels.svm import TreeSvm
 from .mentions.attributes import describe, is_be
 from .mentions.finder import MentionFinder, Spans, given_spans
-from .mentions.known import KnownPhrases, with_known_spans
+from .mentions.known import KnownPhrases, with_phrases
 from .mentions.lexicon import Lexicon
-from .mentions.speakers import SpeakerSpan
+from .mentions.speakers import SpeakerSpan, transcript_labels
 from .pipeline import storage
 from .syntax.focus_trees import FocusTrees
 from .syntax.forest import Forest, Phrases, uncrossed
@@ -88,9 +88,12 @@ class Analysis:
 
     @cached_property
     def spans(self) -> Spans:
-        return self.given_spans or with_known_spans(
-            self.words, self.weights.load("mentions", MentionFinder)(self.words), self.known
-        )
+        if self.given_spans:
+            return self.given_spans
+        spans = self.weights.load("mentions", MentionFinder)(self.words)
+        for phrases in (transcript_labels(self.words), self.known):
+            spans = with_phrases(self.words, spans, phrases)
+        return spans
 
     @cached_property
     def mentions(self) -> Array:

@@ -11,6 +11,7 @@ from ..syntax.labels import DEP, ENTITY, NOUN, PUNCTUATION, TAG, VERB
 from ..syntax.words import UPPER, Words
 from . import schema as s
 from . import wordlists
+from .dummies import dummy_patterns
 from .finder import Spans
 from .known import apply_known
 from .lexicon import FEMALE, MALE, NEUTER, SUPERSENSES, Lexicon
@@ -122,6 +123,8 @@ def describe(
     _add_syntax(mentions, words, at_head)
     proper = proper_nouns(words, lexicon, singulars)
     name_head = _add_kind(mentions, words, proper, lexicon.entries[singulars[spans.head]])
+    its = np.flatnonzero((mentions["kind"] == s.IT) & (mentions["role"] == s.SUBJECT))
+    mentions["dummy"][its] = dummy_patterns(words, spans.head[its], is_be(words))
     _add_wording(mentions, words, singulars)
     _add_meaning(mentions, words, lexicon, rows, singulars)
     add_names(mentions, words, lexicon, proper, name_head)
@@ -174,7 +177,7 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
         subject = np.where(
             (subject < 0) & (words.dep == DEP["conj"]), subject[tree.parent], subject
         )
-    mentions["co_subject"] = at_head[np.where(mentions["role"] == s.OBJECT, subject[governor], -1)]
+    mentions["co_subject"] = at_head[np.where(_ROLE[dep[head]] == s.OBJECT, subject[governor], -1)]
     floating = np.append(words.has_form(wordlists.FLOATING_QUANTIFIERS), False)
     counting = floating | np.append(words.tag == TAG["CD"], False)
     mentions["several"] = (mentions["role"] == s.SUBJECT) & floating[words.beside(head, 1)] | (

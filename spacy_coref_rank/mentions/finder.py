@@ -19,7 +19,8 @@ from ..weights import Part
 
 LEFT, RIGHT, COORDINATION = range(3)  # the slots of one head
 EDGE, REFERS, COREFERS = range(3)  # the network's outputs
-MAX_LEFT, MAX_RIGHT, BEYOND = 12, 60, 14  # words searched; the subtree's own edges always count
+MAX_LEFT, MAX_RIGHT, BEYOND = 12, 60, 14  # words searched; the subtree's own edges count too
+MAX_REACH = 150  # words from a head to an edge of its subtree that may end its mention
 
 _PRONOUN = TAG.among("PRP PRP$")
 _ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj attr dative poss appos")
@@ -136,8 +137,10 @@ class _Search:
         n = len(words)
         edge = tree.right[heads]
         edge = np.maximum(edge - PUNCTUATION[words.tag[edge]], heads)
+        edge = np.where(edge - heads > MAX_REACH, heads, edge)
+        start = np.where(heads - tree.left[heads] > MAX_REACH, heads, tree.left[heads])
         left_keys = np.unique(
-            np.concatenate([left[0] * n + left[1], heads * n + heads, heads * n + tree.left[heads]])
+            np.concatenate([left[0] * n + left[1], heads * n + heads, heads * n + start])
         )
         right_keys = np.unique(
             np.concatenate([right[0] * n + right[1], heads * n + heads, heads * n + edge])

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -105,8 +105,8 @@ class KnownPhrases:
         return found
 
 
-def with_known_spans(words: Words, spans: Spans, matches: list[tuple[int, int, str]]) -> Spans:
-    """Make each known phrase one mention, unless it only modifies another noun."""
+def with_phrases(words: Words, spans: Spans, matches: Sequence[tuple]) -> Spans:
+    """Make each range of words one mention, unless it only modifies another noun."""
     if not matches:
         return spans
     start, end = np.array([match[:2] for match in matches]).T

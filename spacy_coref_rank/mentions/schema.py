@@ -124,6 +124,7 @@ MENTION = np.dtype(
             "supersense",
             "female_share",
             "may_be_person",
+            "dummy",  # for "it", an index into DUMMIES
             "several",  # a pronoun that is counted, so no singular they: "they both", "two of them"
             "in_title",
             "refers",
@@ -171,12 +172,13 @@ MENTION = np.dtype(
             "has_apposition",
             "scope_start",
             "scope_end",
-            "co_subject",  # a mention: for a pronoun as an object, the subject of its verb
+            "co_subject",  # a mention: for an object, the subject of its verb
             "awaits",  # a mention: for a pronoun in a fronted phrase, the subject that follows
             # Dialogue. The voice is the known speaker who says it; the party, the one it refers to.
             "quote",
             "voice",
             "party",
+            "party_is_sure",
             "speaker",
             "addressee",
         )

@@ -257,6 +257,11 @@ def _add_parties(
     first, second = direct & (mentions["kind"] == s.I_), direct & (mentions["kind"] == s.YOU)
     mentions["party"][first] = mentions["voice"][first]
     mentions["party"][second] = other[run[second]]
+    # Among three or more, and in "you know", the ranker decides.
+    voiced = np.unique(np.stack([document, spoken])[:, spoken != 0], axis=1)[0]
+    dialogue = np.bincount(voiced, minlength=document[-1] + 1)[document[run]] == 2
+    filler = np.append(words.has_form({"know"}), False)[words.beside(mentions["head"], 1)]
+    mentions["party_is_sure"] = ~second | dialogue & ~filler
     for i in (
         np.flatnonzero((mentions["kind"] == s.NAME) & (mentions["party"] == 0)) if voices else ()
     ):

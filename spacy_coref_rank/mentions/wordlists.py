@@ -59,6 +59,14 @@ FIELD_LABELS = _words(
     "methods background conclusion conclusions objective impression update ingredients"
 )
 DEMONSTRATIVES = _words("this that these those")
+WEATHER_WORDS = _words(
+    "rain rains rained raining snow snows snowed snowing drizzle drizzled drizzling hailing "
+    "sleeting thundering rainy snowy sunny cloudy overcast windy foggy misty stormy humid"
+)
+CLOCK_WORDS = _words("o'clock noon midnight dawn dusk daylight")
+RAISING_VERBS = _words(
+    "seem seems seemed appear appears appeared happens happened turns turned follows"
+)
 FLOATING_QUANTIFIERS = _words("all both each")
 PLURAL_WORDS = _words("these those both several many few others")
 INDEFINITE_DETERMINERS = _words("a an some another several many few such other")

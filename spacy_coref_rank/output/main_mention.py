@@ -33,19 +33,26 @@ def _is_proper(token: Token) -> bool:
     return not token.is_lower and (token.tag_.startswith("NNP") or token.ent_type_ == "PERSON")
 
 
+def conjoined_heads(span: Span) -> list[Token]:
+    """The root and its conjuncts inside the span. spaCy's ``conjuncts`` walks a whole list."""
+    heads = {span.root.i: span.root}
+    for token in span.doc[span.root.i + 1 : span.end]:
+        if token.dep_ == "conj" and token.head.i in heads:
+            heads[token.i] = token
+    return list(heads.values())
+
+
 def trimmed(mention: Span) -> Span:
     """Less a relative clause, parenthesis, apposition or possessive ending after the head."""
     doc, root = mention.doc, mention.root
-    conjuncts = [token for token in root.conjuncts if root.i < token.i < mention.end]
-    last = max([root, *conjuncts], key=lambda token: token.i)
+    last = conjoined_heads(mention)[-1]
     end = mention.end
     for token in doc[last.i + 1 : end]:
         if token.ent_iob_ == "I" and token.text not in _BREAKS and token.text != ",":
             continue  # inside a name
-        below = [
-            token,
-            *(above for above in token.ancestors if above.left_edge == token and above.i > last.i),
-        ]
+        below = [token]  # the heads of the phrases that start here
+        while (above := below[-1].head).i > below[-1].i and above.left_edge == token:
+            below.append(above)
         loose = any(
             word.dep_ in _CLAUSES
             or word.dep_ == "appos"
@@ -98,9 +105,7 @@ def _name(mention: Span, core: Span) -> Span | None:
         core = trimmed(mention.doc[root.left_edge.i : min(root.right_edge.i + 1, mention.end)])
     if plain(core[0]) in ("a", "an") and len(core) > 1:
         return None
-    if root.ent_type_ != "PERSON" or any(
-        core.start <= token.i < core.end for token in root.conjuncts
-    ):
+    if root.ent_type_ != "PERSON" or len(conjoined_heads(core)) > 1:
         return core
     doc, start, end = core.doc, root.i, root.i + 1
     while start > core.start and (_is_proper(doc[start - 1]) or doc[start].ent_iob_ == "I"):

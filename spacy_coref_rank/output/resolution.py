@@ -9,9 +9,11 @@ from spacy.tokens import Doc, Span, Token
 from ..pipeline import views
 from ..pipeline.views import Cluster
 from . import agreement
-from .main_mention import is_nominal, trimmed
+from .main_mention import conjoined_heads, is_nominal, trimmed
 from .pronouns import DETERMINER, POSSESSIVE, REFLEXIVE, Pronoun, as_pronoun, plain, pronoun_of
 
+# Past these a pronoun stays: "his son" ... "his son" would grow without end.
+MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
 _BINDERS = frozenset(
     "nobody noone none nothing everyone everybody everything anyone anybody anything whoever "
     "someone somebody something each every no any neither either who which what whichever".split()
@@ -97,6 +99,7 @@ class Resolver:
             for mention in cluster:
                 self._mentions.setdefault(mention.doc, {})[mention.start, mention.end] = cluster
         self._phrases: dict[int, str | None] = {}
+        self._depth = 0
         self._curly: dict[Doc, bool] = {}
 
     def edits(self, span: Span) -> list[Edit]:
@@ -197,8 +200,11 @@ class Resolver:
         if cluster.i not in self._phrases:
             self._phrases[cluster.i] = None  # a phrase cannot be built from itself
             main = cluster.main
-            if is_nominal(main) and not _binds(main):
-                self._phrases[cluster.i] = self._wording(main)
+            if is_nominal(main) and not _binds(main) and self._depth < MAX_OWNERS:
+                self._depth += 1
+                phrase = self._wording(main)
+                self._depth -= 1
+                self._phrases[cluster.i] = phrase if len(phrase or "") <= MAX_PHRASE else None
         return self._phrases[cluster.i]
 
     def _wording(self, main: Span) -> str | None:
@@ -231,8 +237,7 @@ class Resolver:
 
 
 def _starts_conjunct(token: Token, main: Span) -> bool:
-    heads = (main.root, *main.root.conjuncts)
-    return token.i == main.start or token.head in heads and token.dep_ == "det"
+    return token.i == main.start or token.dep_ == "det" and token.head in conjoined_heads(main)
 
 
 def _definite(token: Token, main: Span) -> str:
@@ -265,7 +270,7 @@ def _binds(main: Span) -> bool:
 
 def _is_plural(span: Span) -> bool:
     root = span.root
-    if any(span.start <= token.i < span.end for token in root.conjuncts):
+    if len(conjoined_heads(span)) > 1:
         return not (
             span[-1].ent_iob_ == "I"
             and root.ent_type_ in ("ORG", "GPE", "WORK_OF_ART")

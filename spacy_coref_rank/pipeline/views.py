@@ -79,6 +79,7 @@ class _Index:
         return dict(table)
 
     def cluster(self, doc: Doc, i: int) -> Cluster:
+        """Plain slices: a stored span's id would make it unequal to the user's ``doc[a:b]``."""
         return Cluster(i, [doc[start:end] for start, end in self.clusters[i]])
 
 
@@ -104,7 +105,7 @@ def clusters(doc: Doc) -> list[Cluster]:
     groups = storage.read_clusters(doc)
     storage.mend_groups(doc)
     _indexes[doc] = _Index(doc, groups)
-    return [Cluster(i, group) for i, group in enumerate(groups)]
+    return [_indexes[doc].cluster(doc, i) for i in range(len(groups))]
 
 
 def has_coref(doc: Doc) -> bool:

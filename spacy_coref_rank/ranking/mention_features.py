@@ -19,7 +19,7 @@ TEMPLATES = """
     kind+string_before kind+string_after kind+sentences_since_head kind+place_in_turn
     kind+turn_length kind+first_persons kind+second_persons possessor_kind refers kind+has_voice
     titled+name_length supersense+kind kind+awaited_fit+awaited_seen role+awaited_fit+awaited_kind
-    role+awaited_fit+verb_dep first_name_frequency+entity role+verb_dep+upper_dep
+    role+awaited_fit+verb_dep first_name_frequency+entity role+verb_dep+upper_dep dummy
 """.split()
 
 
@@ -142,6 +142,7 @@ class MentionFeatures:
                     "may_be_person",
                     "in_title",
                     "refers",
+                    "dummy",
                 )
             }
         )

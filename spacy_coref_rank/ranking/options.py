@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
 from ..mentions.schema import ONE
-from . import catalogue, clusters, relations, summary
+from . import catalogue, clusters, constraints, relations, summary
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Options:
         if self.scope.extended:
             relations.name_relations(k, mentions, self._lower, members, n_pairs, self.relations)
             relations.extra_relations(k, mentions, state, members, n_pairs, self.relations)
-            summary.constrain(k, mentions, state, table, n, members, self.relations)
+            constraints.constrain(k, mentions, state, table, n, members, self.relations)
             self.ids[0] = self._null[k]
             self.ids[1] = summary.summarise(
                 k,

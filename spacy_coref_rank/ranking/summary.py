@@ -1,26 +1,20 @@
-"""An option as a whole: its summary features, the links that are ruled out, and feature numbers."""
+"""An option as a whole: its summary features, and its feature numbers."""
 
 from ..arrays import BINS, Array
 from ..jit import compiled
 from ..mentions.lexicon import FEMALE, MALE, NEUTER
 from ..mentions.schema import (
-    HE,
-    I_,
     KINDS,
     NAME,
     ONE,
-    PERSON,
     POSSESSOR,
     REFLEXIVE,
     ROLES,
     SHE,
-    SINGULAR,
     SUBJECT,
-    THEY,
     YOU,
 )
 from .catalogue import (
-    CLASH,
     N_PAPER_RELATIONS,
     NULL_MATCH_BASE,
     PATH_BASE,
@@ -36,47 +30,6 @@ _FAMILY = (0, 0, 0, 1, 1, 2, 3, 4, 4, 7, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7)  # by kin
 @compiled
 def _bin(count: int) -> int:
     return BINS[max(min(count, len(BINS) - 1), 0)]
-
-
-@compiled
-def constrain(
-    k: int, mentions: Array, state: Array, options: Array, n: int, members: Array, relations: Array
-) -> None:
-    """Rule out what no evidence should outweigh.
-
-    That is he with she, two names, two numbers, two speakers, a counted *they* with one person,
-    and an object pronoun with its own subject, which would take a reflexive.
-    """
-    m, forced = mentions[k], 0
-    bound = HE <= m.kind <= THEY and 0 <= m.co_subject < k
-    own_subject = state[m.co_subject].cluster if bound else -1
-    for o in range(1, n):
-        option, cluster = options[o], state[options[o].cluster]
-        clash, best_name, tied = False, 0, False
-        for pair in range(option.first_pair, option.end_pair):
-            r = relations[pair]
-            clash |= (r.names == CLASH) | (r.numbers == 2)
-            best_name = max(best_name, r.names)
-            tied |= (r.appositive | r.copular) != 0
-        option.allowed = not (
-            m.takes & cluster.refuses
-            or m.refuses & cluster.takes
-            or clash
-            or option.cluster == own_subject
-            or (
-                m.kind == THEY
-                and m.several != 0
-                and cluster.number == SINGULAR
-                and mentions[option.cluster].semclass == PERSON
-            )
-            or (best_name == UNRELATED and not tied)
-            or (m.party != cluster.party and m.party != 0 and cluster.party != 0)
-        )
-        if m.party != 0 and m.party == cluster.party and m.kind != YOU and not forced:
-            forced = o * (option.allowed or m.kind == I_)
-    options[0].allowed = 1
-    for o in range(n if forced else 0):
-        options[o].allowed = o == forced
 
 
 @compiled

@@ -47,7 +47,9 @@ class FocusTrees:
         owner, at = ranges(
             first, np.minimum(self.stanford.child_offsets[word + 1], first + MAX_DEPENDENTS)
         )
-        return owner, self.stanford.children[at]
+        dependent = self.stanford.children[at]
+        kept = self.stanford.dep[dependent] != DEP["punct"]  # Stanford's scheme leaves it out
+        return owner[kept], dependent[kept]
 
     @staticmethod
     def _paths(

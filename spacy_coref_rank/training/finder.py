@@ -58,11 +58,11 @@ def _targets(sample: Sample, edges: Edges) -> Array:
 @dataclass
 class FinderTrainer:
     width: int = 64
-    epochs: int = 4
+    epochs: int = 6
     learn_rate: float = 0.003
-    dropout: float = 0.3
-    min_count: int = 30
-    min_corefers: float = 0.015
+    dropout: float = 0.35
+    min_count: int = 80
+    min_corefers: float = 0.008
     batch_size: int = 256  # edges to choose
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:

@@ -26,7 +26,6 @@ from ..weights import Weights
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
 from .context import encoded, fit_context
-from .finder import FinderTrainer
 from .gold import Sample
 from .loop import optimize, scaled_count
 from .rollout import Lesson, Rollout
@@ -39,7 +38,6 @@ class NetworkTrainer:
     """See docs/training.md for the settings. A ranker that is already there is continued."""
 
     anaphoricity: dict[str, Any] | None = field(default_factory=dict)
-    mention_folds: int = 0
     encoder: dict[str, Any] | None = None
     encoder_cache: str | None = None
     networks: int = 3
@@ -70,14 +68,8 @@ class NetworkTrainer:
     temperature: float = 1.0
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
-        finders = self._held_out_finders(samples, weights)
         analyses = [
-            sample.analysis(
-                finders[fold_of(sample, len(finders))]
-                if sample.gold.coverage == "full"
-                else weights
-            )
-            for sample in tqdm(samples, desc="Mentions", mininterval=2)
+            sample.analysis(weights) for sample in tqdm(samples, desc="Mentions", mininterval=2)
         ]
         kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
         samples, analyses = [samples[i] for i in kept], [analyses[i] for i in kept]
@@ -100,21 +92,6 @@ class NetworkTrainer:
             versions[sample.gold.text] += self._lessons(sample, analysis, svm, model)
         self.fit(model, list(versions.values()))
         weights.put("ranker", model.to_part())
-
-    def _held_out_finders(self, samples: Sequence[Sample], weights: Weights) -> list[Weights]:
-        """The mention finder makes too few mistakes on its own training documents."""
-        finders = [Weights() for _ in range(self.mention_folds)]
-        for fold, finder in enumerate(finders):
-            FinderTrainer()(
-                [
-                    sample
-                    for sample in samples
-                    if sample.gold.coverage == "full" and fold_of(sample, len(finders)) != fold
-                ],
-                finder,
-            )
-            finder.fill(weights)
-        return finders or [weights]
 
     def _fit_anaphoricity(
         self, samples: Sequence[Sample], analyses: Sequence[Analysis], weights: Weights

@@ -1,0 +1,57 @@
+"""The constructions in which *it* may refer to nothing."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..syntax.labels import DEP, ENTITY, TAG
+from ..syntax.words import Words
+from . import wordlists
+
+# The first two are sure; the others are evidence for the ranker.
+DUMMIES = (
+    "none",
+    "weather or time",
+    "it seems that",
+    "a clause after the predicate",
+    "an infinitive after the predicate",
+    "an infinitive under the predicate",
+    "cleft",
+    "small clause",
+)
+LAST_SURE_DUMMY = 2
+
+
+def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
+    """For each subject, an index into ``DUMMIES``."""
+    tree = words.dependencies
+
+    def padded(values: Array, none: int = 0) -> Array:
+        return np.append(values, np.array(none, values.dtype))
+
+    def child(chosen: Array) -> Array:
+        return padded(tree.first_child(chosen), -1)
+
+    def among(forms: frozenset[str]) -> Array:
+        return padded(words.has_form(forms))
+
+    verb = tree.parent[head]
+    infinitive = child(
+        DEP.among("xcomp advcl relcl")[words.dep] & (child(words.tag == TAG["TO"])[:-1] >= 0)
+    )
+    clause, relative = child(words.dep == DEP["ccomp"]), child(words.dep == DEP["relcl"])
+    predicate = child(DEP.among("acomp attr oprd")[words.dep])[verb]
+    weather, linked = among(wordlists.WEATHER_WORDS), predicate >= 0
+    clock = among(wordlists.CLOCK_WORDS) | padded(words.entity == ENTITY["TIME"])
+    lower = child(words.dep == DEP["xcomp"])[verb]
+    return np.select(
+        [
+            weather[verb] | weather[predicate] | weather[lower] | clock[predicate] & is_be[verb],
+            among(wordlists.RAISING_VERBS)[verb] & (clause[verb] > verb) & ~linked,
+            linked & ((clause[verb] > predicate) | (clause[predicate] > predicate)),
+            linked & (infinitive[verb] > predicate),
+            linked & (infinitive[predicate] >= 0),
+            linked & (relative[predicate] >= 0),
+            (words.tag[verb] == TAG["JJ"]) & ((infinitive[verb] >= 0) | (clause[verb] >= 0)),
+        ],
+        range(1, len(DUMMIES)),
+    )

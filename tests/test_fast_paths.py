@@ -1,0 +1,138 @@
+"""Each compiled or batched path against a plain reference."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from helpers import STORY
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_coref_rank.learning.features import Vocabulary
+from spacy_coref_rank.learning.layers import Bags, BagSum, initialized
+from spacy_coref_rank.ranking import catalogue
+from spacy_coref_rank.ranking.decoder import decode
+from spacy_coref_rank.ranking.network import N_SIDE, Batch, Network, Shape
+from spacy_coref_rank.ranking.options import Options, Scope
+from spacy_coref_rank.syntax.dependencies import Dependencies
+from spacy_coref_rank.syntax.forest import enclosing, uncrossed
+
+
+@pytest.fixture(scope="module")
+def analysis(nlp):
+    return nlp.get_pipe("coref_ranker").analyse([nlp(f"{STORY} {STORY}")])
+
+
+def test_the_stacked_scorer_equals_the_thinc_networks(nlp, analysis):
+    model, seen = nlp.get_pipe("coref_ranker").ranker, []
+
+    def observe(k, options, scorer, _):
+        n, inputs = options.n, scorer.inputs
+        nearest, anchor = (np.append(-1, rows[1:n]) for rows in (options.nearest, options.anchor))
+        batch = Batch(
+            *(Bags.of_rows(inputs.rows), inputs.dense(slice(None)), options.bags(), None),
+            *(np.full(n, k), nearest, anchor),
+        )
+        plain = np.mean([member.predict(batch)[0] for member in model.members], axis=0)
+        plain[0] -= model.meta["link_bias"]
+        plain, fast = plain / model.meta["temperature"], scorer(k, options)
+        np.testing.assert_allclose(fast - fast[0], plain - plain[0], atol=1e-3)
+        seen.append(n)
+
+    decode(model, analysis, observe=observe)
+    assert len(seen) == len(analysis.mentions) and max(seen) > 5
+
+
+def test_the_networks_gradient_equals_finite_differences():
+    rng = np.random.default_rng(0)
+    np.random.seed(0)
+    network = initialized(Network(Shape(5, 6, 3, 2, 4, 4, 4)))
+    batch = Batch(
+        Bags.of_rows(rng.integers(0, 5, (3, 2), np.int32)),
+        rng.normal(size=(3, 3)).astype(np.float32),
+        Bags.of_rows(rng.integers(0, 6, (5, 3), np.int32)),
+        rng.normal(size=(5, 2)).astype(np.float32),
+        *np.array([[1, 1, 2, 2, 2], [-1, 0, -1, 1, 0], [-1, 0, -1, 0, 0]]),
+    )
+    weights = [rng.normal(size=shape).astype(np.float32) for shape in (5, (3, N_SIDE))]
+
+    def loss():
+        return sum((out * w).sum() for out, w in zip(network.predict(batch), weights, strict=True))
+
+    network.begin_update(batch)[1]([w.copy() for w in weights])
+    for node in network.walk():
+        for name in node.param_names:
+            param = node.get_param(name)
+            step = 1e-3 * rng.normal(size=param.shape).astype(np.float32)
+            param += step
+            above = loss()
+            param -= 2 * step
+            below = loss()
+            param += step
+            assert (above - below) / 2 == pytest.approx((node.get_grad(name) * step).sum(), abs=1e-4)
+
+
+def test_cluster_predicates_and_paths_follow_their_definitions(analysis):
+    mentions, forest, names = analysis.mentions, analysis.forest, catalogue.feature_names()
+    options, paths, predicates = Options(analysis, Scope(), None), set(), Counter()
+    for k in range(len(mentions)):
+        n = options.describe(k)
+        assert sorted(options.members[: options.n_pairs]) == list(range(k))
+        for o in range(1, n):
+            rows = options.relations[options.table["first_pair"][o] : options.table["end_pair"][o]]
+            expected = set()
+            for name, values in catalogue.PAPER_RELATIONS.items():
+                for value, t in Counter(rows[name].tolist()).items():
+                    how = "all" if t == len(rows) else "most" if t >= len(rows) / 2 else "some"
+                    expected.add(f"{name}: {values[value]} ({how} members)")
+                    predicates[how] += 1
+            ids = options.ids[options.offsets[o] : options.offsets[o + 1]]
+            assert {names[i] for i in ids} == expected
+        for j, key in zip(options.members[: options.n_pairs], options.path_keys, strict=False):
+            paths.add((key, tuple(forest.path(mentions["node"][k], mentions["node"][j]))))
+        options.join(k, k % min(n, 4))
+    assert len(predicates) == 3
+    assert len(paths) == len(dict(paths)) == len({path for _, path in paths})
+
+
+@given(st.lists(st.lists(st.integers(-1, 6), max_size=9), min_size=1, max_size=5))
+def test_bag_sums(bags):
+    layer = initialized(BagSum(7, 3))
+    ids, table = np.array(sum(bags, []), np.int32), layer.get_param("E")
+    sums = layer.predict(Bags(ids, np.cumsum([0, *map(len, bags)])))
+    expected = [table[[i for i in bag if i >= 0]].sum(0) for bag in bags]
+    np.testing.assert_allclose(sums, expected, atol=1e-6)
+
+
+@given(st.lists(st.integers(-(2**63), 2**63 - 1), unique=True, min_size=1))
+def test_the_vocabulary_is_a_dict(keys):
+    known = keys[::2]
+    rows = Vocabulary(np.array(known, np.int64)).rows(np.array(keys, np.int64))
+    assert rows.tolist() == [known.index(key) if key in known else -1 for key in keys]
+
+
+@given(st.lists(st.tuples(st.integers(0, 8), st.integers(1, 5)), min_size=1, max_size=9))
+def test_uncrossed_spans_nest(spans):
+    start, length = np.array(spans).T
+    kept = uncrossed(start, start + length, np.arange(len(spans)))
+    assert len(spans) - 1 in kept  # the strongest
+    start, end = start[kept], (start + length)[kept]
+    for i, parent in enumerate(enclosing(start, end)):
+        assert not any(start[j] < start[i] < end[j] < end[i] for j in range(i))
+        assert parent == max((j for j in range(i) if end[j] >= end[i]), default=-1)
+
+
+@given(st.permutations(range(8)), st.data())
+def test_any_dependency_tree_becomes_projective(order, data):
+    head = np.full(8, -1)
+    for i in range(1, 8):
+        head[order[i]] = order[data.draw(st.integers(0, i - 1))]
+    tree = Dependencies(head, np.zeros(8, int), np.zeros(8, int))
+    below = {word: {word} for word in range(8)}
+    for word in range(8):
+        above = tree.parent[word]
+        while above >= 0:
+            below[above].add(word)
+            above = tree.parent[above]
+    assert len(below[order[0]]) == 8
+    assert all(below[w] == set(range(tree.left[w], tree.right[w] + 1)) for w in range(8))

@@ -1,0 +1,105 @@
+"""A generated corpus, laid out like the real data folder."""
+
+import json
+import random
+import re
+from dataclasses import replace
+
+from spacy_coref_rank.corpora.detokenize import detokenize
+from spacy_coref_rank.corpora.document import Document
+from spacy_coref_rank.corpora.files import write_corpus
+
+WOMEN, MEN = ["Nora", "Clara", "Helen", "Lucy"], ["Peter", "Martin", "Oliver", "Frank"]
+THINGS, PLACES = ["lamp", "boat", "clock", "table"], ["market", "harbour", "station"]
+# A number after a label names the mention's entity.
+TREES = [
+    "(S (NP-1 (NNP {woman})) (VP (VBD bought) (NP-2 (DT a) (NN {thing}))"
+    " (PP (IN at) (NP-4 (DT the) (NN {place})))) (. .))",
+    "(S (NP-1 (PRP She)) (VP (VBD showed) (NP-2 (PRP it)) (PP (IN to) (NP-3 (NNP {man})))) (. .))",
+    "(S (NP-3 (PRP He)) (VP (VBD liked) (NP-2 (DT the) (NN {thing}))) (. .))",
+    "(S (NP-5 (NN Rain)) (VP (VBD hit) (NP-6 (DT a) (NN window))) (. .))",
+    "(S (NP-3 (NNP {man})) (VP (VBD thanked) (NP-1 (PRP her))) (. .))",
+    "(S (NP-7 (NNS Dogs)) (VP (VBD followed) (NP-1 (NNP {woman}))) (. .))",
+]
+TYPES = {"1": "person", "2": "object", "3": "person", "4": "place"}
+
+
+def story(name):
+    """The trees, and the document with every mention."""
+    rng = random.Random(name)
+    pools = {"woman": WOMEN, "man": MEN, "thing": THINGS, "place": PLACES}
+    words = {slot: rng.choice(pool) for slot, pool in pools.items()}
+    trees = [tree.format(**words) for tree in TREES[:3] + rng.sample(TREES[3:], 3)]
+    leaves = re.compile(r"\((\S+) ([^\s()]+)\)")
+    document, joined = Document(name, ""), " ".join(trees)
+    sentences = [[word for _, word in leaves.findall(tree)] for tree in trees]
+    detokenize(document, sentences, [False] * len(trees))
+    document.columns["tags"] = [tag for tag, _ in leaves.findall(joined)]
+    entities = {}
+    for match in re.finditer(r"\(NP-(\d)((?: \([^()]+\))+)\)", joined):
+        first = len(leaves.findall(joined[: match.start()]))
+        at = document.words[first][0], document.words[first + match[2].count("(") - 1][1]
+        entities.setdefault(match[1], []).append(at)
+        document.types[at] = TYPES.get(match[1], "abstract")
+    document.clusters = list(entities.values())
+    return "\n".join(trees), document
+
+
+def chains_only(document):
+    return replace(document, clusters=[c for c in document.clusters if len(c) > 1], types={})
+
+
+def _write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def _gum(folder):
+    splits = ""
+    for split, count in (("train", 4), ("dev", 1), ("test", 1)):
+        genres = ("news", "academic", "vlog", "fiction")
+        names = [f"GUM_{genre}_{split}{i}" for genre in genres for i in range(count)]
+        splits += f"## {split}\n" + "".join(f"  * {name}\n" for name in names)
+        for name in names:
+            trees, document = story(name)
+            _write(folder / f"const/{name}.ptb", trees)
+            write_corpus(folder / f"dep/{name}.conllu", [document], "conllu")
+            onto = folder / f"coref/ontogum/conllu/{name}.conllu"
+            write_corpus(onto, [chains_only(document)], "conllu")
+    _write(folder / "splits.md", splits)
+
+
+def _lexicons(folder):
+    nouns = {"person": ["woman", "man"], "artifact": THINGS, "location": PLACES}
+    entries = {}
+    for supersense, words in nouns.items():
+        synsets = {f"{word}-n": {"members": [word]} for word in words}
+        _write(folder / f"english-wordnet/noun.{supersense}.yaml", json.dumps(synsets))
+        entries |= {word: {"n": {"sense": [{"synset": f"{word}-n"}]}} for word in words}
+    _write(folder / "english-wordnet/entries-a.yaml", json.dumps(entries))
+    births = [
+        f"{name},{sex},5000"
+        for sex, names in zip("FM", (WOMEN, MEN), strict=True)
+        for name in names
+    ]
+    _write(folder / "ssa-names/yob2000.txt", "\n".join(births))
+    gendered = [{"word": "woman", "gender": "f"}, {"word": "man", "gender": "m"}]
+    _write(folder / "gendered-words/gendered_words.json", json.dumps(gendered))
+    _write(folder / "nicknames/names.csv", "name1,relationship,name2\npeter,has_nickname,pete\n")
+
+
+def write_data(folder):
+    """Returns the list of expected files."""
+    _gum(folder / "gum")
+    _lexicons(folder / "lexicons")
+    for split in ("train", "dev", "test"):
+        _write(folder / f"litbank/splits/{split}.ids", f"{split}.tsv\n")
+        write_corpus(folder / f"litbank/coref/conll/{split}.conll", [story(split)[1]], "conll")
+    for split in ("development", "validation"):
+        _write(
+            folder / f"gap/gap-{split}.tsv",
+            "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+            f"{split}\tNora told Lucy that she won.\tshe\t20\tNora\t0\tTRUE\tLucy\t10\tFALSE\n",
+        )
+    _write(folder / "masc-treebank/story.mrg", story("masc")[0])
+    return {p.relative_to(folder).as_posix(): None for p in folder.rglob("*") if p.is_file()}
