@@ -218,6 +218,16 @@ commands:
     script:
       - "python -m spacy_coref_rank.training.workflow tables metrics metrics/papers.md"
 
+  - name: accuracy
+    help: Score the bundled models on every test set. Run `convert` first.
+    script:
+      - "python benchmarks/accuracy.py --base ${vars.base} corpus"
+
+  - name: ablation
+    help: Train the fast ranker again without each of its parts. Run `train` first.
+    script:
+      - "python benchmarks/ablation.py"
+
   - name: benchmark
     help: Measure speed and memory beside the base pipeline. Run `convert` first.
     script:

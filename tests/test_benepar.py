@@ -1,8 +1,8 @@
 """The real benepar, with small models that are trained here."""
 
-import json
 import shutil
 import warnings
+from types import SimpleNamespace
 
 import pytest
 import spacy
@@ -37,7 +37,6 @@ def train(folder, **settings):
     import nltk
     import torch
     from benepar.decode_chart import ChartDecoder
-    from benepar.integrations.nltk_plugin import InputSentence
     from benepar.nkutil import HParams
     from benepar.parse_chart import ChartParser
 
@@ -49,8 +48,7 @@ def train(folder, **settings):
         for node in tree.subtrees():
             node.set_label(node.label().split("-")[0])
         words = tree.leaves()
-        examples.append(InputSentence(words=words, space_after=[True] * len(words)))
-        examples[-1].tree = tree
+        examples.append(SimpleNamespace(words=words, space_after=[True] * len(words), tree=tree))
     characters = ["\0", "\1", "\2", "\3", "\4", *sorted(set("".join(lines)))]
     parser = ChartParser(
         tag_vocab={"UNK": 0},
@@ -60,15 +58,21 @@ def train(folder, **settings):
     )
     if parser.pretrained_model is not None:
         parser.pretrained_model.requires_grad_(False)
-        parser.pretrained_model.config.save_pretrained(folder)
-        parser.retokenizer.tokenizer.save_pretrained(folder)
     optimizer = torch.optim.Adam(parser.parameters(), 0.003)
     batch = parser.pad_encoded([parser.encode(example) for example in examples])
+    batch.update(batch_size=len(examples), batch_num_tokens=sum(len(e.words) for e in examples))
     for _ in range(40):
         optimizer.zero_grad()
         parser.compute_loss(batch).backward()
         optimizer.step()
-    (folder / "benepar_config.json").write_text(json.dumps(parser.config))
+    if parser.pretrained_model is None:  # a training checkpoint; the folder is a release
+        torch.save(
+            {"config": parser.config, "state_dict": parser.state_dict()}, folder / "model.pt"
+        )
+        return str(folder / "model.pt")
+    parser.pretrained_model.config.benepar = parser.config
+    parser.pretrained_model.config.save_pretrained(folder)
+    parser.retokenizer.tokenizer.save_pretrained(folder)
     torch.save(parser.state_dict(), folder / "benepar_model.bin")
     return str(folder)
 

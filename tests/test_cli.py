@@ -36,7 +36,9 @@ def test_help_has_examples(cli, command):
 
 def test_json_lines_pass_their_fields_through(cli):
     write_lines("in.jsonl", {"n": [1], "body": LAMP}, "", {"body": ""})
-    first, second = map(json.loads, cli("resolve", "in.jsonl", "--text-field", "body").out.splitlines())
+    first, second = map(
+        json.loads, cli("resolve", "in.jsonl", "--text-field", "body").out.splitlines()
+    )
     assert first == {
         "n": [1],
         "body": LAMP,
@@ -141,7 +143,7 @@ def test_convert_there_and_back_and_skipping(cli):
 
 def test_evaluate_a_model_or_a_second_file(cli):
     write_lines("gold.jsonl", GOLD)
-    assert cli("evaluate", "gold.jsonl").out.split()[-2:] == ["CoNLL", "100.00"]
+    assert cli("evaluate", "gold.jsonl").out.split()[-4:] == ["CoNLL", *["100.00"] * 3]
     write_lines("half.jsonl", {**GOLD, "clusters": GOLD["clusters"][:1]})
     cli("convert", "half.jsonl", "half.conll")
     scores = json.loads(cli("evaluate", "gold.jsonl", "half.conll", "--json").out)

@@ -39,7 +39,9 @@ CONLLU = """# newdoc id = a
 3	red	red	ADJ	JJ	_	0	root	_	_
 
 """
-JSONL = '{"text": "Zoë sold her car. It ran", "clusters": [[[0, 3], [9, 12]], [[9, 16], [18, 20]]]}\n'
+JSONL = (
+    '{"text": "Zoë sold her car. It ran", "clusters": [[[0, 3], [9, 12]], [[9, 16], [18, 20]]]}\n'
+)
 SAMPLES = {"conll": CONLL, "conllu": CONLLU, "jsonl": JSONL}
 MENTIONS = [["Zoë", "her"], ["her car", "It"]]
 
@@ -134,7 +136,9 @@ def test_broken_mentions_can_be_skipped_and_are_counted(tmp_path, format, old, n
 
 @st.composite
 def documents(draw):
-    words = draw(st.lists(st.text("abé#_(),'\"|=1", min_size=1, max_size=4), min_size=1, max_size=9))
+    words = draw(
+        st.lists(st.text("abé#_(),'\"|=1", min_size=1, max_size=4), min_size=1, max_size=9)
+    )
     text, places = "", []
     for word in words:
         text += draw(st.sampled_from([" ", " ", "  ", "\n", "\r\n\r\n", "\t", "\xa0"])) + word

@@ -69,7 +69,9 @@ def test_the_networks_gradient_equals_finite_differences():
             param -= 2 * step
             below = loss()
             param += step
-            assert (above - below) / 2 == pytest.approx((node.get_grad(name) * step).sum(), abs=1e-4)
+            assert (above - below) / 2 == pytest.approx(
+                (node.get_grad(name) * step).sum(), abs=1e-4
+            )
 
 
 def test_cluster_predicates_and_paths_follow_their_definitions(analysis):

@@ -90,5 +90,7 @@ def test_a_chain_of_two_thousand_possessors_resolves(base):
         heads=heads,
         deps=["poss", "nsubj", "ROOT", "punct"] * n,
     )
-    storage.write_clusters(doc, [[doc[i : i + 2], doc[i + 4 : i + 5]] for i in range(0, 4 * n - 4, 4)])
+    storage.write_clusters(
+        doc, [[doc[i : i + 2], doc[i + 4 : i + 5]] for i in range(0, 4 * n - 4, 4)]
+    )
     assert resolve(doc[-4:]).edits == []

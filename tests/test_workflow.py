@@ -64,9 +64,9 @@ def test_spacy_evaluate_shows_the_metrics(project, tmp_path):
     pipeline().to_disk(tmp_path / "model")
     corpus = project / "corpus/ontogum/test.spacy"
     done = python("-m", "spacy", "evaluate", tmp_path / "model", corpus, "-o", tmp_path / "out")
-    for name in ("CONLL", "MUC", "B3", "CEAFM", "CEAFE", "LEA"):
-        assert f"COREF_{name}_F" in done.stdout
-    assert json.loads((tmp_path / "out").read_text())["coref_conll_f"] > 0.8
+    for name in ("CoNLL", "MUC", "B3", "CEAF-m", "CEAF-e", "LEA"):
+        assert f"\n{name} " in done.stdout
+    assert json.loads((tmp_path / "out").read_text())["spans_sc_per_type"]["CoNLL"]["f"] > 0.8
 
 
 def test_train_kernels_makes_the_other_four(project):

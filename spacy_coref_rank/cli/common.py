@@ -1,13 +1,15 @@
 """Options and messages that the commands share."""
 
 import codecs
+import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Annotated, Any
 
 import typer
+from tqdm import tqdm
 
 
 class CorpusFormat(str, Enum):
@@ -46,9 +48,19 @@ BASE = "en_core_web_sm"
 
 
 def say(message: object) -> None:
-    from tqdm import tqdm
-
     tqdm.write(str(message), file=sys.stderr)
+
+
+class _Log(io.StringIO):
+    """Standard error where it is no terminal: each state of a bar is a line."""
+
+    def write(self, text: str) -> int:
+        return sys.stderr.write(text.strip() + "\n") if text.strip() else 0
+
+
+def progress(items: Iterable | None, unit: str, quiet: bool, total: int | None = None) -> tqdm:
+    pace = {"delay": 1} if sys.stderr.isatty() else {"delay": 10, "mininterval": 10, "file": _Log()}
+    return tqdm(items, total=total, unit=f" {unit}", disable=quiet, leave=False, **pace)
 
 
 def ranker_settings(**settings: Any) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
 from .common import (
     BASE,
@@ -17,6 +16,7 @@ from .common import (
     Pretrained,
     Quiet,
     SkipBroken,
+    progress,
     ranker_settings,
     report_skipped,
     say,
@@ -54,13 +54,7 @@ def convert(
         raise typer.BadParameter("the output's name does not tell the format.", param_hint="--to")
     broken = BrokenMentions(skip_broken)
     documents = list(
-        tqdm(
-            read_corpus(corpus, from_ and from_.value, encoding, broken),
-            unit=" documents",
-            disable=quiet,
-            delay=1,
-            leave=False,
-        )
+        progress(read_corpus(corpus, from_ and from_.value, encoding, broken), "documents", quiet)
     )
     if not documents:
         raise ValueError(f"{corpus}: there are no documents in it.")
@@ -115,17 +109,8 @@ def evaluate(
         nlp = load_pipeline(
             base, ranker_settings(pretrained=pretrained, singletons=singletons or None)
         )
-        scores = corpus_scores(
-            tqdm(
-                predictions(nlp, documents, speakers),
-                total=len(documents),
-                unit=" documents",
-                disable=quiet,
-                delay=1,
-                leave=False,
-            ),
-            singletons,
-        )
+        pairs = predictions(nlp, documents, speakers)
+        scores = corpus_scores(progress(pairs, "documents", quiet, len(documents)), singletons)
     report_skipped(broken.skipped)
     print(json.dumps(scores, indent=2) if as_json else score_table(scores))
 

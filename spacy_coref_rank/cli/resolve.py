@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
-from .common import BASE, Base, Encoding, Pretrained, Quiet, ranker_settings, say
+from .common import BASE, Base, Encoding, Pretrained, Quiet, progress, ranker_settings, say
 
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".jsonlines"}
 
@@ -172,34 +171,24 @@ def resolve(
         errors += 1
         say(f"error: {error}")
 
-    with tqdm(
-        total=len(files) if sharded else None,
-        unit=" files" if sharded else " documents",
-        disable=quiet,
-        delay=1,
-        leave=False,
-        mininterval=0.2 if sys.stderr.isatty() else 10,
-    ) as progress:
-        if not sharded:
-            documents = resolve_files(job, paths, target, on_error, progress.update)
-        for outcome in (
-            shards.run_shards(
-                job,
-                shards.plan(files, target, job),
-                target,
-                workers=workers,
-                scheduler=scheduler,
-                overwrite=overwrite,
-            )
-            if sharded
-            else ()
-        ):
+    if sharded:
+        outcomes = shards.run_shards(
+            job,
+            shards.plan(files, target, job),
+            target,
+            workers=workers,
+            scheduler=scheduler,
+            overwrite=overwrite,
+        )
+        for outcome in progress(outcomes, "files", quiet, len(files)):
             documents, skipped = documents + outcome.documents, skipped + outcome.skipped
             for note in outcome.notes:
                 say(f"warning: {note}")
             for error in outcome.errors:
                 on_error(error)
-            progress.update()
+    else:
+        with progress(None, "documents", quiet) as bar:
+            documents = resolve_files(job, paths, target, on_error, bar.update)
     if errors or not quiet and (output != STDIN or documents != 1):
         say(
             f"Documents resolved: {documents}."

@@ -65,7 +65,9 @@ def _text(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
     text, speakers = record.get(field), record.get("speakers") or []
     if not isinstance(text, str):
         raise ValueError(
-            f"the record needs a string in {field!r}, or 'turns'; its fields are {sorted(record)}"
+            f"{field!r} is {json.dumps(text)[:40]}, not a string"
+            if field in record
+            else f"the record needs {field!r} or 'turns'; its fields are {sorted(record)}"
         )
     if not isinstance(speakers, list) or not all(
         isinstance(turn, list)

@@ -11,7 +11,7 @@ from ..arrays import Array
 from ..corpora.document import Document
 from ..errors import CorpusError
 from .examples import without_spaces
-from .metrics import METRICS, counts, summarise
+from .metrics import METRICS, by_name, counts, summarise
 
 
 def document_counts(gold: Document, predicted: Document, singletons: bool = False) -> Array:
@@ -65,15 +65,8 @@ def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Docume
 
 
 def score_table(scores: dict[str, float]) -> str:
-    names = dict(zip(METRICS, ("MUC", "B3", "CEAF-m", "CEAF-e", "LEA"), strict=True))
     rows = [
-        f"{name:8}" + "".join(f"{100 * scores[f'coref_{metric}_{x}']:8.2f}" for x in "prf")
-        for metric, name in names.items()
+        f"{name:8}" + "".join(f"{100 * value:8.2f}" for value in row.values())
+        for name, row in by_name(scores).items()
     ]
-    return "\n".join(
-        [
-            f"{'':8}{'P':>8}{'R':>8}{'F1':>8}",
-            *rows,
-            f"{'CoNLL':24}{100 * scores['coref_conll_f']:8.2f}",
-        ]
-    )
+    return "\n".join([f"{'':8}{'P':>8}{'R':>8}{'F1':>8}", *rows])

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..pipeline import storage
-from .metrics import METRICS, counts, summarise
+from .metrics import METRICS, by_name, counts, summarise
 
 Offsets = tuple[int, int]
 
@@ -33,13 +33,20 @@ def clusters_of(doc: Doc) -> list[list[Offsets]]:
 def score_coref(
     examples: Iterable[Example], *, singletons: bool = False, **_: Any
 ) -> dict[str, Any]:
-    total = np.zeros((len(METRICS), 4))
+    """``spacy evaluate`` prints no scores but its own, so ours also fill its table of span types.
+
+    That is the table for ``--spans-key coref``, and the default one unless spancat needs it.
+    """
+    total, keys = np.zeros((len(METRICS), 4)), {"coref", "sc"}
     for example in examples:
+        keys -= {"sc"} & set(example.reference.spans)
         total += counts(
             clusters_of(example.reference), clusters_of(example.predicted), singletons=singletons
         )
     scores = summarise(total)
-    return scores if total[:, 1].any() else dict.fromkeys(scores)
+    if not total[:, 1].any():
+        return dict.fromkeys(scores)
+    return {**scores, **{f"spans_{key}_per_type": by_name(scores) for key in keys}}
 
 
 def score_anaphoricity(examples: Iterable[Example]) -> dict[str, float | None]:

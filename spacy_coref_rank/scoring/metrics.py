@@ -80,3 +80,13 @@ def summarise(total: Array) -> dict[str, float]:
     }
     conll = sum(scores[f"coref_{metric}_f"] for metric in ("muc", "b3", "ceafe")) / 3
     return {"coref_conll_f": conll, **scores}
+
+
+def by_name(scores: dict[str, float]) -> dict[str, dict[str, float]]:
+    """``p``, ``r`` and ``f`` under each metric's usual name, and their CoNLL average."""
+    table = {
+        name: {x: scores[f"coref_{metric}_{x}"] for x in "prf"}
+        for metric, name in zip(METRICS, ("MUC", "B3", "CEAF-m", "CEAF-e", "LEA"), strict=True)
+    }
+    averaged = [table[name] for name in ("MUC", "B3", "CEAF-e")]
+    return {**table, "CoNLL": {x: sum(row[x] for row in averaged) / 3 for x in "prf"}}
