@@ -10,6 +10,8 @@ vars:
   # The files that must be in the data folder, each with its checksum or null.
   checksums: assets/checksums.json
   folds: 5
+  # How many generated stories the rankers train on, beside the corpora.
+  drills: 2000
 
 directories: [assets, corpus, training, metrics]
 
@@ -44,9 +46,9 @@ assets:
     description: Nicknames
 
 workflows:
-  train: [check, convert, lexicon, parser, anaphoricity, ranker, evaluate]
+  train: [check, convert, drills, lexicon, parser, anaphoricity, ranker, evaluate]
   train-kernels: [check, convert, lexicon, parser, anaphoricity, kernels]
-  train-accurate: [check, convert, lexicon, parser, anaphoricity, accurate]
+  train-accurate: [check, convert, drills, lexicon, parser, anaphoricity, accurate]
   reproduce:
     - check
     - convert
@@ -76,6 +78,12 @@ commands:
     deps: [corpus/checksums.json]
     outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/masc.spacy]
 
+  - name: drills
+    help: Generate short stories that teach agreement.
+    script:
+      - "python -m spacy_coref_rank.training.workflow drills ${vars.drills} corpus/drills.spacy"
+    outputs: [corpus/drills.spacy]
+
   - name: lexicon
     help: Build the word tables.
     script:
@@ -102,7 +110,7 @@ commands:
     script:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
       - "python -m spacy_coref_rank.training.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
-    deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, training/anaphoricity/model-last]
+    deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
 
   - name: evaluate
@@ -128,7 +136,7 @@ commands:
     script:
       - "python -m spacy train configs/accurate.cfg --vars.base ${vars.base} --output training/accurate-ranker"
       - "python -m spacy_coref_rank.training.workflow export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, training/anaphoricity/model-last]
+    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/accurate]
 
   - name: bundle

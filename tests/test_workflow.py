@@ -26,7 +26,12 @@ def new_project(folder):
 
 
 def run(project, workflow, check=True):
-    variables = {"checksums": "files.json", "second_base": "en_core_web_sm", "folds": 2}
+    variables = {
+        "checksums": "files.json",
+        "second_base": "en_core_web_sm",
+        "folds": 2,
+        "drills": 20,
+    }
     return python(
         *("-m", "spacy", "project", "run", workflow, project),
         *(f"--vars.{name}={value}" for name, value in variables.items()),

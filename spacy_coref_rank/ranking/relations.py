@@ -2,7 +2,7 @@
 
 from ..arrays import MULTIPLIER, Array
 from ..jit import compiled
-from ..mentions.schema import BARE_PLURAL, INDEFINITE, MODIFIER, NAME, ONE, SUBJECT, THIS, YOU
+from ..mentions.schema import BARE_PLURAL, HE, INDEFINITE, MODIFIER, NAME, ONE, SUBJECT, THIS, YOU
 from .catalogue import (
     ALIAS,
     CLASH,
@@ -184,6 +184,12 @@ def extra_relations(
                     (mine.string == theirs.string)
                     | (mine.gender == theirs.gender != 0) & (mine.kind < THIS)
                 )
+                # "Tim washed his car. Bill washed his car": each is likely its subject's.
+                if HE <= mine.kind < THIS and a.possessor < k and 0 <= m.co_subject < k:
+                    subject = mentions[m.co_subject]
+                    fits = _agree(subject.gender, mine.gender) and subject.number == mine.number
+                    if fits and state[m.co_subject].cluster != state[a.possessor].cluster:
+                        r.possessors = 2
         link = 0  # an index into LINKS
         if a.sentence == m.sentence:
             if a.end >= m.end:

@@ -8,8 +8,10 @@ import spacy
 import typer
 
 from ..cli.app import run
+from ..corpora.files import write_corpus
 from ..weights import Weights
 from . import reproduce, sources, tables
+from .drills import drills
 from .lexicon import build_lexicon
 from .parsed_corpus import ParsedCorpus
 
@@ -39,6 +41,11 @@ def check(assets: Path, checksums: Path, output: Path) -> None:
 @app.command()
 def convert(assets: Path, checksums: Path, output: Path) -> None:
     sources.convert(_checked_data(assets, checksums), output)
+
+
+@app.command(name="drills")
+def write_drills(count: int, output: Path) -> None:
+    write_corpus(output, drills(count), "spacy")
 
 
 @app.command()

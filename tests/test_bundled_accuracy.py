@@ -1,0 +1,17 @@
+"""The bundled weights on real development data, a little under what they score."""
+
+import pytest
+
+from spacy_coref_rank.corpora.document import BrokenMentions
+from spacy_coref_rank.scoring.corpus import corpus_scores, predictions
+from spacy_coref_rank.training import sources
+
+
+@pytest.fixture(scope="module")
+def dev(data):
+    broken = BrokenMentions(skip=True)
+    return [sources._gum(data, name, broken)[0] for name in sources._gum_splits(data)["dev"]]
+
+
+def test_ontogum_dev(nlp, dev):
+    assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.61

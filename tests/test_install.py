@@ -1,0 +1,28 @@
+import shutil
+import zipfile
+
+from helpers import LAMP, ROOT, need_package, python
+
+
+def test_the_wheel_has_all_it_needs_and_the_weights_fit_their_budget(tmp_path):
+    need_package("build")
+    source = tmp_path / "source"
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "spacy_coref_rank", source / "spacy_coref_rank", ignore=ignored)
+    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    package = {p.relative_to(source).as_posix() for p in source.glob("*/**/*") if p.is_file()}
+    python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        sizes = {info.filename: info.file_size for info in wheel.infolist()}
+        wheel.extractall(tmp_path / "site")
+    assert package <= set(sizes)
+    for folder, limit in (("fast", 15e6), ("kernels", 10e6)):
+        assert 0 < sum(n for name, n in sizes.items() if f"/models/{folder}/" in name) <= limit
+    code = (
+        "import sys; sys.modules['torch'] = None; import spacy, spacy_coref_rank as ours; "
+        "nlp = spacy.load('en_core_web_sm'); nlp.add_pipe('coref_ranker'); "
+        f"print(ours.__file__, nlp({LAMP!r})._.coref_clusters)"
+    )
+    out = python("-c", code, cwd=tmp_path / "site").stdout
+    assert str(tmp_path) in out and "[Nora: [Nora, She], a lamp: [a lamp, it]]" in out
