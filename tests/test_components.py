@@ -159,6 +159,7 @@ def test_bad_settings(config, message):
     [
         '{"Copper Finch": "female"}'.encode("utf-16"),
         "\ufeffname;gender\r\n\r\nCopper Finch;Female\r\n".encode(),
+        b"gender,name,remarks\nfemale,Copper Finch,a singer; checked\n",
         b"# people\nCopper Finch\tfemale\n",
         b'"Copper Finch", female',
     ],

@@ -88,6 +88,10 @@ def test_files_as_people_save_them(tmp_path, format, way):
     assert [mentions(d) for d in read(tmp_path, format, SAVED[way](SAMPLES[format]))] == [MENTIONS]
 
 
+def test_offsets_with_a_decimal_point(tmp_path):
+    assert mentions(read(tmp_path, "jsonl", JSONL.replace("[0, 3]", "[0.0, 3.0]"))[0]) == MENTIONS
+
+
 def test_conll_with_tabs(tmp_path):
     lines = [line if line[:1] == "#" else line.replace(" ", "\t") for line in CONLL.split("\n")]
     assert read(tmp_path, "conll", "\n".join(lines)) == read(tmp_path, "conll", CONLL)

@@ -22,7 +22,8 @@ PARSE = """
 """
 # As spaCy's models parse it: the copula is the head.
 HEADS = [2, 2, 3, 3, 3, 6, 3, 6, 10, 10, 7, 6, 15, 15, 15, 6, 3]
-DEPS = "compound compound nsubj ROOT advmod det attr prep det nummod pobj cc advmod det amod conj punct"
+DEPS = """compound compound nsubj ROOT advmod det attr prep det nummod pobj cc advmod det amod conj
+punct"""
 EXPECTED = {
     "substructure": """(NP (NP (NP (DT x) (NN x)) (PP (IN x) (NP (DT x) (CD x) (NNS x))))
         (CC x) (RB x) (NP y))""",

@@ -30,7 +30,7 @@ REPLACED = {
     "[1 Two men] came. [1 They] sat down.": "Two men came. The two men sat down.",
     "[1 Ingrid and Samuel] came. [1 They] sat.": "Ingrid and Samuel came. Ingrid and Samuel sat.",
     "[1 Tom] rang [2 [1 his] mother]. [2 She] slept.": "Tom rang Tom's mother. Tom's mother slept.",
-    "[1 Tom] sat.   [1 He]  ate.\r\n\r\n\t[1 He] left. ": "Tom sat.   Tom  ate.\r\n\r\n\tTom left. ",
+    "[1 Tom] sat.   [1 He]  ate.\r\n\r\n\t[1 He] ran. ": "Tom sat.   Tom  ate.\r\n\r\n\tTom ran. ",
     "[1 Helen\nMarsh] wrote. [1 She] sold it.": "Helen\nMarsh wrote. Helen Marsh sold it.",
     "When [1 she] woke, [1 Anna] left.": "When Anna woke, Anna left.",
     "[1 Sam] came. [1 They] are tired.": "Sam came. Sam is tired.",

@@ -52,6 +52,13 @@ def text_document(
     )
 
 
+def _whole(value: Any) -> Any:
+    """Data frames write the offset 3 as 3.0."""
+    if not isinstance(value, list):
+        return value
+    return [int(v) if isinstance(v, float) and v.is_integer() else v for v in value]
+
+
 def _is_range(value: Any, text: str) -> bool:
     return (
         isinstance(value, list)
@@ -110,7 +117,7 @@ def _clusters(
         )
     owner: dict[Offsets, int] = {}
     for i, cluster in enumerate(value):
-        for mention in cluster:
+        for mention in map(_whole, cluster):
             if not _is_range(mention, text) or not text[slice(*mention)].strip():
                 broken.report(
                     source,

@@ -26,6 +26,7 @@ VALUES = {
     "plural": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
     "they": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
 }
+_VALUE_TITLES = ("gender", "value", "pronoun")
 MAX_PHRASE = 12  # words
 
 
@@ -52,18 +53,23 @@ def read_entries(path: Path) -> dict[str, str]:
         except ValueError as error:
             raise CorpusError(f"{path}: {error}") from None
     entries: dict[str, str] = {}
+    header_delimiter, column = "", -1
     for number, line in enumerate(text.splitlines(), 1):
         line = line.strip().rstrip(",;\t ")
         if not line or line.startswith(("#", "sep=")):
             continue
-        delimiter = max("\t,;", key=line.rfind)
-        *cells, value = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        phrase = delimiter.join(cells).strip()
-        if not entries and value.strip().lower() in ("gender", "value", "pronoun"):  # a header
+        delimiter = header_delimiter or max("\t,;", key=line.rfind)
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        titles = [i for i, cell in enumerate(cells) if cell.strip().lower() in _VALUE_TITLES]
+        if titles and not entries and len(cells) > 1:
+            header_delimiter, column = delimiter, titles[0]
             continue
         try:
-            if not cells:
+            if len(cells) <= max(column, 1):
                 raise ValueError("expected a phrase, then a tab or comma, then its value")
+            # With a header the phrase is in the first other column; without, it may hold commas.
+            phrase = cells[column == 0] if header_delimiter else delimiter.join(cells[:-1])
+            phrase, value = phrase.strip(), cells[column]
             if entries.setdefault(phrase, _check(phrase, value)) != _check(phrase, value):
                 raise ValueError(f"{phrase!r} was given another value above")
         except ValueError as error:
