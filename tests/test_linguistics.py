@@ -6,6 +6,7 @@ from spacy.tokens import Span
 
 LINKED = {
     "gender": "[1 Maria] met [2 John] at noon. [1 She] gave [2 him] a book.",
+    "gender over recency": "[1 Luis] is a vet. Nina is a pilot. [1 He] works nights.",
     "number": "[1 The students] read [2 the report]. [1 They] liked [2 it].",
     "reflexive": "[1 The cat] washed [1 itself].",
     "coordination": "[1 Ben and Alice] own a shop. [1 They] sell bread.",

@@ -3,8 +3,11 @@
 from ..arrays import Array
 from ..jit import compiled
 from ..mentions.dummies import LAST_SURE_DUMMY
-from ..mentions.schema import HE, I_, PERSON, REFLEXIVE, SINGULAR, THEY
+from ..mentions.lexicon import FEMALE, MALE
+from ..mentions.schema import HE, I_, PERSON, PLURAL, REFLEXIVE, SINGULAR, THEY
 from .catalogue import CLASH, UNRELATED
+
+NEAR = 3  # sentences
 
 
 @compiled
@@ -52,3 +55,22 @@ def constrain(
     options[0].allowed = 1
     for o in range(n if forced else 0):
         options[o].allowed = o == forced
+
+
+@compiled
+def prefer_agreeing(k: int, mentions: Array, state: Array, options: Array, n: int) -> None:
+    """Keep *he* from a likely woman while a likely man is near, and the reverse.
+
+    The tables' genders are wrong just often enough that the network learns to let recency beat
+    them. Training goes without this rule, so that it still sees those cases.
+    """
+    m, near = mentions[k], False
+    for o in range(1, n):
+        cluster = state[options[o].cluster]
+        if options[o].allowed and cluster.gender == m.gender and cluster.number != PLURAL:
+            near |= m.sentence - mentions[cluster.last].sentence <= NEAR
+    for o in range(1, n if near else 0):
+        cluster = state[options[o].cluster]
+        unisex = 1 < cluster.female_share < 7  # over 2% of the name's bearers are the exception
+        if cluster.gender == MALE + FEMALE - m.gender and not unisex:
+            options[o].allowed = 0
