@@ -69,8 +69,17 @@ def prefer_agreeing(k: int, mentions: Array, state: Array, options: Array, n: in
         cluster = state[options[o].cluster]
         if options[o].allowed and cluster.gender == m.gender and cluster.number != PLURAL:
             near |= m.sentence - mentions[cluster.last].sentence <= NEAR
-    for o in range(1, n if near else 0):
+    for o in range(1, n if near and options[0].allowed else 0):
         cluster = state[options[o].cluster]
         unisex = 1 < cluster.female_share < 7  # over 2% of the name's bearers are the exception
         if cluster.gender == MALE + FEMALE - m.gender and not unisex:
+            options[o].allowed = 0
+
+
+@compiled
+def keep_from_outer(k: int, mentions: Array, state: Array, options: Array, n: int) -> None:
+    """*John Paul* in *John Paul Smith* is no second mention. Training goes without this too."""
+    outer = state[mentions[k].outer].cluster
+    for o in range(1, n if options[0].allowed else 0):
+        if options[o].cluster == outer:
             options[o].allowed = 0

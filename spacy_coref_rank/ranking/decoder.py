@@ -9,8 +9,8 @@ from ..analysis import Analysis
 from ..arrays import Array
 from ..jit import compiled
 from ..learning.features import Vocabulary
-from ..mentions.schema import HE, SHE
-from .constraints import prefer_agreeing
+from ..mentions.schema import HE, MODIFIER, SHE
+from .constraints import keep_from_outer, prefer_agreeing
 from .options import Options, Scope
 
 N_CANDIDATES = 5
@@ -67,11 +67,15 @@ def decode(
     antecedents = np.full((n_mentions, N_CANDIDATES), -2)
     probabilities = np.zeros((n_mentions, N_CANDIDATES), np.float32)
     may_link = [True] * n_mentions if resolvable is None else resolvable.tolist()
-    gendered = (np.isin(analysis.mentions["kind"], (HE, SHE)) & model.scope.extended).tolist()
+    mentions, ours = analysis.mentions, model.scope.extended
+    gendered = (np.isin(mentions["kind"], (HE, SHE)) & ours).tolist()
+    inner = ((mentions["role"] == MODIFIER) & (mentions["outer"] >= 0) & ours).tolist()
     for k in range(n_mentions):
         n = options.describe(k)
         if gendered[k]:
             prefer_agreeing(k, options.mentions, options.state, options.table, n)
+        elif inner[k]:
+            keep_from_outer(k, options.mentions, options.state, options.table, n)
         scores = scorer(k, options)
         choice = _choose(
             k,
