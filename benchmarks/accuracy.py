@@ -16,12 +16,11 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_coref_rank import resolve_long
 from spacy_coref_rank.cli.common import report_skipped
 from spacy_coref_rank.corpora import gap
 from spacy_coref_rank.corpora.document import BrokenMentions, Document, Offsets
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.long_text import PIECE
+from spacy_coref_rank.long_text import PIECE, read_long
 from spacy_coref_rank.scoring.corpus import corpus_scores
 from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.training.sources import data_folder, genre
@@ -114,15 +113,15 @@ def figures(nlp: Language, corpus: Path, data: Path) -> Rows:
         tales = predicted(nlp, list(read_corpus(data / "fantasycoref", broken=broken)))
         report_skipped(broken.skipped)
         yield "FantasyCoref", conll(tales)
-        novels += tales
     for path in sorted(data.glob("winobias/*_stereotyped_*"), key=lambda path: path.name[-13:]):
         yield f"WinoBias {path.name.split('.')[0]}", winobias(nlp, path)
     yield from calibration_error(nlp, read("ontogum/dev"))
-    both = [*novels, *predicted(nlp, read("litbank/dev"))]
-    long = [pair for pair in both if len("".join(pair[0].text.split())) > PIECE]
-    yield f"{len(long)} long documents as one Doc", conll(long)
-    pieces = [(d, replace(d, clusters=resolve_long(nlp, d.text).clusters)) for d, _ in long]
-    yield "The same by `resolve_long`", conll(pieces)
+    yield "OntoGUM and LitBank test, each text as one Doc", conll(test + novels)
+    pieces = [  # a fifth of a book's piece, so that these short texts are cut several times
+        (d, replace(d, clusters=read_long(nlp, d.text, size=PIECE // 5).cluster_offsets()))
+        for d, _ in test + novels
+    ]
+    yield "The same in pieces", conll(pieces)
     by_genre = defaultdict(list)
     for pair in test:
         by_genre[genre(pair[0].id)].append(pair)

@@ -128,11 +128,14 @@ def long_doc(corpus: Path) -> Rows:
         if (tokens := tokens + len(docs[-1])) >= 120_000:
             break
     doc = Doc.from_docs(docs)  # parsed in parts, so that no freed heap hides ours
-    held = resident()
-    added = peak(lambda: base.add_pipe("coref_ranker")(doc)) - held
+    held, ranker = resident() - start, base.add_pipe("coref_ranker")
+    base(WARM_UP)
+    loaded = resident()
+    yield "Memory for our model and numba", "", "", f"+{loaded - start - held:.0f} MiB"
+    added = peak(lambda: ranker(doc)) - loaded
     assert doc._.has_coref
-    name = "Memory for a 120,000-token Doc, loading our model included"
-    yield name, f"{held - start:.0f} MiB", f"{held - start + added:.0f} MiB", f"+{added:.0f} MiB"
+    name = "Memory for a 120,000-token Doc"
+    yield name, f"{held:.0f} MiB", f"{held + added:.0f} MiB", f"+{added:.0f} MiB"
 
 
 def start_up(corpus: Path) -> Rows:
@@ -144,6 +147,9 @@ def start_up(corpus: Path) -> Rows:
         for init in package.rglob("__init__.py"):
             init.with_name("__pycache__").touch()
         env = {**os.environ, "PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/cache"}
+        env["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"  # pip would have compiled it
+        imports = "import spacy_coref_rank.pipeline.coref_ranker, scipy.linalg"
+        subprocess.run([sys.executable, "-c", imports], env=env, cwd=folder, check=True)
 
         def seconds(add: str, env: dict[str, str] = env) -> float:
             code = f"import spacy; nlp = spacy.load({BASE!r}); {add}; nlp({WARM_UP!r})"

@@ -162,15 +162,15 @@ class NetworkTrainer:
             svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
         )
         encoder = model.meta["encoder"]
-        context = model.context(
-            analysis, encoder and encoded(analysis, encoder, self.encoder_cache)
-        )
-        # The encoder has read the original words, so a swapped copy would contradict it.
-        copies = [analysis, swapped(analysis)] if self.swap and not encoder else [analysis]
+        copies = [
+            (copy, model.context(copy, encoder and encoded(copy, encoder, self.encoder_cache)))
+            for copy in ([analysis, swapped(analysis)] if self.swap else [analysis])
+        ]
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
-            copies.append(with_speakers(sample, analysis))
+            copies.append((with_speakers(sample, analysis), copies[0][1]))
         return [
-            Lesson(sample, copy, scores, MentionInputs(model, copy, context)) for copy in copies
+            Lesson(sample, copy, scores, MentionInputs(model, copy, context))
+            for copy, context in copies
         ]
 
     def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
