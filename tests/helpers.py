@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -9,6 +8,7 @@ import pytest
 import spacy
 
 from spacy_coref_rank.pipeline import storage
+from spacy_coref_rank.training.drills import marked_document
 
 ROOT = Path(__file__).parents[1]
 STORY = (
@@ -45,17 +45,8 @@ def offsets(doc):
 
 
 def unmark(marked):
-    """``[1 Nora] saw [2 [1 her] cat]`` to the text and its clusters."""
-    text, stack, clusters = "", [], {}
-    for piece in re.split(r"(\[\d+ |\])", marked):
-        if piece.startswith("["):
-            stack.append((piece, len(text)))
-        elif piece == "]":
-            name, start = stack.pop()
-            clusters.setdefault(name, []).append((start, len(text)))
-        else:
-            text += piece
-    return text, sorted(sorted(cluster) for cluster in clusters.values())
+    document = marked_document("", marked)
+    return document.text, document.clusters
 
 
 def with_clusters(base, marked):

@@ -95,8 +95,8 @@ class _Story:
             return self.pending.pop()
         pronoun, noun = "they" if self.chance(0.3) else "it", self.fresh(w.THINGS)
         if self.chance(0.25):
-            this, other = self.rng.choice(w.CONTRASTS)
-            self.pending.append(self.common(kind, pronoun, f"{other} {noun}", {pronoun}))
+            this, that = self.rng.choice(w.CONTRASTS)
+            self.pending.append(self.common(kind, pronoun, f"{that} {noun}", {pronoun}))
             noun = f"{this} {noun}"
         return self.common(kind, pronoun, noun, {pronoun})
 
@@ -217,7 +217,8 @@ def _capitalised(marked: str) -> str:
     return re.sub("[a-zA-Z]", lambda letter: letter[0].upper(), marked, count=1)
 
 
-def _document(name: str, marked: str) -> Document:
+def marked_document(name: str, marked: str) -> Document:
+    """From a text such as ``[1 Nora] saw [2 [1 her] cat]``."""
     text, stack = "", []
     clusters: dict[str, list[Offsets]] = {}
     for piece in re.split(r"(\[\d+ |\])", marked):
@@ -236,4 +237,4 @@ def drills(count: int, seed: int = 0) -> Iterator[Document]:
     for number in range(count):
         story = _Story(rng)
         sentences = [_capitalised(story.sentence()) for _ in range(rng.choice([1, 2, 2, 3, 4, 5]))]
-        yield _document(f"drill-{number}", " ".join(sentences))
+        yield marked_document(f"drill-{number}", " ".join(sentences))
