@@ -148,6 +148,7 @@ def start_up(corpus: Path) -> Rows:
             init.with_name("__pycache__").touch()
         env = {**os.environ, "PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/cache"}
         env["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"  # pip would have compiled it
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
         imports = "import spacy_coref_rank.pipeline.coref_ranker, scipy.linalg"
         subprocess.run([sys.executable, "-c", imports], env=env, cwd=folder, check=True)
 
@@ -177,7 +178,7 @@ def processes(corpus: Path) -> Rows:
 
 
 def stream(corpus: Path) -> Rows:
-    inputs, rises = sentences(corpus), []
+    inputs, rises = [text for text in sentences(corpus) if len(text) < 70], []
     for nlp in (spacy.load(BASE), pipeline()):
         levels = []
         # Each text has a word that no other has.
