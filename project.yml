@@ -69,25 +69,25 @@ commands:
   - name: check
     help: Verify the corpora and lexicons.
     script:
-      - "python -m spacy_coref_rank.training.workflow check assets ${vars.checksums} corpus/checksums.json"
+      - "python -m spacy_coref_rank.workflow check assets ${vars.checksums} corpus/checksums.json"
 
   - name: convert
     help: Convert the corpora to .spacy.
     script:
-      - "python -m spacy_coref_rank.training.workflow convert assets ${vars.checksums} corpus"
+      - "python -m spacy_coref_rank.workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
     outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/masc.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.
     script:
-      - "python -m spacy_coref_rank.training.workflow drills ${vars.drills} corpus/drills.spacy"
+      - "python -m spacy_coref_rank.workflow drills ${vars.drills} corpus/drills.spacy"
     outputs: [corpus/drills.spacy]
 
   - name: lexicon
     help: Build the word tables.
     script:
-      - "python -m spacy_coref_rank.training.workflow lexicon assets ${vars.second_base} training/lexicon"
+      - "python -m spacy_coref_rank.workflow lexicon assets ${vars.second_base} training/lexicon"
     deps: [corpus/checksums.json]
     outputs: [training/lexicon]
 
@@ -109,14 +109,14 @@ commands:
     help: Train the ranker, and gather all weights in training/fast.
     script:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
-      - "python -m spacy_coref_rank.training.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
+      - "python -m spacy_coref_rank.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
     deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
 
   - name: evaluate
     help: Score training/fast.
     script:
-      - "python -m spacy_coref_rank.training.workflow score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
+      - "python -m spacy_coref_rank.workflow score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
       - "python -m spacy_coref_rank evaluate corpus/ontogum/test.spacy --base ${vars.base} --pretrained training/fast"
     deps: [training/fast]
 
@@ -127,7 +127,7 @@ commands:
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel det --output training/kernel-det"
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel dcpt --output training/kernel-dcpt"
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel drt+det --output training/kernel-drt-det"
-      - "python -m spacy_coref_rank.training.workflow gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
+      - "python -m spacy_coref_rank.workflow gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
     deps: [configs/kernel.cfg, corpus/ontogum, training/anaphoricity/model-last]
     outputs: [training/kernels]
 
@@ -135,20 +135,20 @@ commands:
     help: Train the accurate ranker into training/accurate.
     script:
       - "python -m spacy train configs/accurate.cfg --vars.base ${vars.base} --output training/accurate-ranker"
-      - "python -m spacy_coref_rank.training.workflow export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
+      - "python -m spacy_coref_rank.workflow export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
     deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/accurate]
 
   - name: bundle
     help: Copy the trained weights into the package.
     script:
-      - "python -m spacy_coref_rank.training.workflow bundle training spacy_coref_rank/models"
+      - "python -m spacy_coref_rank.workflow bundle training spacy_coref_rank/models"
 
   - name: rahman-ng-mention-pair
     help: Train and test the mention-pair model.
     script:
       - "python -m spacy train configs/papers/rahman_ng_mention_pair.cfg --vars.base ${vars.base} --output training/papers/mention_pair"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
     deps: [configs/papers/rahman_ng_mention_pair.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_mention_pair.json]
 
@@ -156,7 +156,7 @@ commands:
     help: Train and test the joint cluster ranker.
     script:
       - "python -m spacy train configs/papers/rahman_ng_ranker.cfg --vars.base ${vars.base} --output training/papers/ranker"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
     deps: [configs/papers/rahman_ng_ranker.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_ranker.json]
 
@@ -164,7 +164,7 @@ commands:
     help: Train and test the ranker with paths.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths.cfg --vars.base ${vars.base} --output training/papers/paths"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
     deps: [configs/papers/rahman_ng_paths.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths.json]
 
@@ -172,7 +172,7 @@ commands:
     help: Train and test the ranker with unigrams and trees.
     script:
       - "python -m spacy train configs/papers/rahman_ng_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/unigrams_trees"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_unigrams_trees.json]
 
@@ -180,7 +180,7 @@ commands:
     help: Train and test the ranker with paths, unigrams and trees.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams_trees"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_paths_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams_trees.json]
 
@@ -188,7 +188,7 @@ commands:
     help: Train and test the ranker with paths and unigrams.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths_unigrams.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
     deps: [configs/papers/rahman_ng_paths_unigrams.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams.json]
 
@@ -196,35 +196,35 @@ commands:
     help: Train and test an anaphoricity classifier in front of the ranker with paths.
     script:
       - "python -m spacy train configs/papers/rahman_ng_pipeline.cfg --vars.base ${vars.base} --output training/papers/pipeline"
-      - "python -m spacy_coref_rank.training.workflow rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
+      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
     deps: [configs/papers/rahman_ng_pipeline.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_pipeline.json]
 
   - name: kong-zhou-news
     help: Cross-validate all of Kong and Zhou's rows on news and biography.
     script:
-      - "python -m spacy_coref_rank.training.workflow kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
+      - "python -m spacy_coref_rank.workflow kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_news.json]
 
   - name: kong-zhou-other
     help: Cross-validate all of Kong and Zhou's rows on the other written genres.
     script:
-      - "python -m spacy_coref_rank.training.workflow kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
+      - "python -m spacy_coref_rank.workflow kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_other.json]
 
   - name: kong-zhou-spoken
     help: Cross-validate all of Kong and Zhou's rows on the spoken genres.
     script:
-      - "python -m spacy_coref_rank.training.workflow kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
+      - "python -m spacy_coref_rank.workflow kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_spoken.json]
 
   - name: tables
     help: Write the papers' tables to metrics/papers.md.
     script:
-      - "python -m spacy_coref_rank.training.workflow tables metrics metrics/papers.md"
+      - "python -m spacy_coref_rank.workflow tables metrics metrics/papers.md"
 
   - name: accuracy
     help: Score the bundled models on every test set. Run `convert` first.

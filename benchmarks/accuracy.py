@@ -17,14 +17,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_coref_rank.cli.common import report_skipped
+from spacy_coref_rank.core.spans import Offsets
 from spacy_coref_rank.corpora import gap
-from spacy_coref_rank.corpora.document import BrokenMentions, Document, Offsets
+from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.long_text import PIECE, read_long
+from spacy_coref_rank.pipeline.reading import PIECE, read_long
 from spacy_coref_rank.scoring.corpus import corpus_scores
 from spacy_coref_rank.training.gold import Sample
-from spacy_coref_rank.training.sources import data_folder, genre
-from spacy_coref_rank.training.tables import markdown
+from spacy_coref_rank.workflow.sources import data_folder, genre
+from spacy_coref_rank.workflow.tables import markdown
 
 Pairs = list[tuple[Document, Document]]
 Rows = Iterator[tuple[str, float]]

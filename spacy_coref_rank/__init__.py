@@ -6,14 +6,16 @@ Every ``spacy.load`` imports this package, so its names are imported on first us
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .core.moved import forward_old_paths
+
 if TYPE_CHECKING:
-    from .errors import CorpusError, WeightsError
-    from .long_text import LongResult, resolve_long
-    from .output.explanation import Explanation, explain
+    from .annotations.trees import Tree
+    from .annotations.views import Candidate, Cluster
+    from .core.errors import CorpusError, WeightsError
     from .output.html import render
     from .output.resolution import Edit, Resolution, resolve
-    from .pipeline.trees import Tree
-    from .pipeline.views import Candidate, Cluster
+    from .pipeline.explanation import Explanation, explain
+    from .pipeline.reading import LongResult, resolve_long
 
 __all__ = [
     "Candidate",
@@ -31,14 +33,16 @@ __all__ = [
     "resolve_long",
 ]
 _MODULES = {
-    "errors": ("CorpusError", "WeightsError"),
-    "long_text": ("LongResult", "resolve_long"),
-    "output.explanation": ("Explanation", "explain"),
+    "core.errors": ("CorpusError", "WeightsError"),
+    "pipeline.reading": ("LongResult", "resolve_long"),
+    "pipeline.explanation": ("Explanation", "explain"),
     "output.html": ("render",),
     "output.resolution": ("Edit", "Resolution", "resolve"),
-    "pipeline.trees": ("Tree",),
-    "pipeline.views": ("Candidate", "Cluster"),
+    "annotations.trees": ("Tree",),
+    "annotations.views": ("Candidate", "Cluster"),
 }
+
+forward_old_paths()
 
 
 def __getattr__(name: str) -> Any:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_coref_rank.pipeline import storage
-from spacy_coref_rank.training.drills import marked_document
+from spacy_coref_rank.annotations import storage
+from spacy_coref_rank.workflow.drills import marked_document
 
 ROOT = Path(__file__).parents[1]
 STORY = (

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from spacy_coref_rank.arrays import offsets_of, string_id
+from spacy_coref_rank.core.arrays import offsets_of, string_id
 from spacy_coref_rank.syntax.fragments import FOCUS, Fragments
 
 

@@ -9,8 +9,8 @@ from tiny_corpus import chains_only, story
 
 from spacy_coref_rank import explain
 from spacy_coref_rank.corpora.docs import to_doc
+from spacy_coref_rank.encoder import frozen as encoder
 from spacy_coref_rank.pipeline.registered import make_trainer
-from spacy_coref_rank.ranking import encoder
 
 need_package("transformers")
 NAME = "FacebookAI/roberta-base"

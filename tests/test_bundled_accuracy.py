@@ -3,8 +3,9 @@
 import pytest
 
 from spacy_coref_rank.corpora.document import BrokenMentions
-from spacy_coref_rank.scoring.corpus import corpus_scores, predictions
-from spacy_coref_rank.training import sources
+from spacy_coref_rank.pipeline.evaluation import predictions
+from spacy_coref_rank.scoring.corpus import corpus_scores
+from spacy_coref_rank.workflow import sources
 
 
 @pytest.fixture(scope="module")

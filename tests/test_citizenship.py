@@ -15,7 +15,7 @@ from spacy import displacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_coref_rank import WeightsError
-from spacy_coref_rank.weights import MODELS
+from spacy_coref_rank.core.weights import MODELS
 
 
 @pytest.fixture(scope="module")

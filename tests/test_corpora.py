@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from tiny_corpus import story
 
 from spacy_coref_rank import CorpusError
-from spacy_coref_rank.corpora.document import BrokenMentions, Document, Turn
-from spacy_coref_rank.corpora.encoding import EncodingGuess, read_text
-from spacy_coref_rank.corpora.files import FORMATS, atomic, read_corpus, write_corpus
+from spacy_coref_rank.core.files import atomic
+from spacy_coref_rank.core.spans import Turn
+from spacy_coref_rank.corpora.document import BrokenMentions, Document
+from spacy_coref_rank.corpora.files import FORMATS, read_corpus, write_corpus
 from spacy_coref_rank.corpora.penn import add_trees, parse_trees
+from spacy_coref_rank.readers.encoding import EncodingGuess, read_text
 
 CONLL = """#begin document (bc/show/00/a); part 002
 bc/show/00/a 2 0 Zoë NNP (TOP(S(NP*) - - - Ann_Lee * (0)

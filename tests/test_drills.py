@@ -1,4 +1,4 @@
-from spacy_coref_rank.training.drills import drills
+from spacy_coref_rank.workflow.drills import drills
 
 
 def test_drills_are_seeded_and_their_chains_agree():

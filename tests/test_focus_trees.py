@@ -6,10 +6,10 @@ from penn_trees import fragments
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_coref_rank.analysis import Analysis
+from spacy_coref_rank.annotations import storage
+from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.penn import parse_trees
-from spacy_coref_rank.pipeline import storage
-from spacy_coref_rank.weights import Weights
+from spacy_coref_rank.ranking.analysis import Analysis
 
 PARSE = """
 (S (NP (NNP Congressman) (NNP Sonny) (NNP Bono))

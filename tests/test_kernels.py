@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from penn_trees import fragments
 from sklearn.svm import SVC
 
-from spacy_coref_rank.arrays import offsets_of
+from spacy_coref_rank.core.arrays import offsets_of
 from spacy_coref_rank.kernels.ranking_svm import Queries, solve
 from spacy_coref_rank.kernels.subset_tree import (
     Nodes,

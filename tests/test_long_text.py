@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_coref_rank import render, resolve, resolve_long
-from spacy_coref_rank.long_text import piece_starts, read_long
-from spacy_coref_rank.pipeline import storage
+from spacy_coref_rank.annotations import storage
+from spacy_coref_rank.pipeline.reading import piece_starts, read_long
 
 PIECES = st.sampled_from(
     [*STORY.split(), *"I you She's they're it her Mr. ANNA: , . ? ( ) and who 3".split()]

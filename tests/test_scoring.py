@@ -7,11 +7,11 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_coref_rank.pipeline import storage
+from spacy_coref_rank.annotations import storage
 from spacy_coref_rank.scoring.brackets import score_brackets
 from spacy_coref_rank.scoring.examples import score_coref
 from spacy_coref_rank.scoring.metrics import METRICS, counts, precision_recall_f, summarise
-from spacy_coref_rank.training.tables import bootstrap
+from spacy_coref_rank.workflow.tables import bootstrap
 
 
 def chains(labels):

@@ -11,8 +11,8 @@ from helpers import ROOT, pipeline, python, texts
 
 from spacy_coref_rank import CorpusError, explain
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.training import sources
-from spacy_coref_rank.training.tables import RAHMAN_NG
+from spacy_coref_rank.workflow import sources
+from spacy_coref_rank.workflow.tables import RAHMAN_NG
 
 TEXT = "Lucy bought a clock at the market. She showed it to Frank. He liked the clock."
 CHAINS = [["Lucy", "She"], ["a clock", "it", "the clock"], ["Frank", "He"]]

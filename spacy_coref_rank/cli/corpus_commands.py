@@ -96,7 +96,8 @@ def evaluate(
     """
     from ..corpora.document import BrokenMentions
     from ..corpora.files import read_corpus
-    from ..scoring.corpus import corpus_scores, paired, predictions, score_table
+    from ..pipeline.evaluation import predictions
+    from ..scoring.corpus import corpus_scores, paired, score_table
     from .stream import load_pipeline
 
     broken, format = BrokenMentions(skip_broken), from_ and from_.value

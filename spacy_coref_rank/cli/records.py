@@ -8,13 +8,14 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..core.errors import CorpusError
+from ..core.files import STDIN
 from ..corpora import conll2012, conllu, docs, jsonl
 from ..corpora.document import Document
-from ..corpora.encoding import STDIN, read_lines, read_text, source_name
 from ..corpora.files import format_of
-from ..errors import CorpusError
-from ..long_text import Reading
 from ..output import html
+from ..pipeline.reading import Reading
+from ..readers.encoding import read_lines, read_text, source_name
 
 SUFFIXES = {
     "text": ".txt",

@@ -117,7 +117,7 @@ def resolve(
       coref-rank resolve chats.jsonl --persons 1,2,3 -o resolved.jsonl
       coref-rank resolve articles/ --to csv -o mentions/ --workers 4
     """
-    from ..corpora.encoding import STDIN
+    from ..core.files import STDIN
     from . import shards
     from .records import SUFFIXES, Job, input_format
     from .stream import resolve_files
@@ -200,7 +200,7 @@ def resolve(
 
 def _absolute(name_or_folder: str) -> str:
     """Workers may have another working directory."""
-    from ..weights import BUNDLED
+    from ..core.weights import BUNDLED
 
     path = Path(name_or_folder)
     return (

@@ -13,9 +13,9 @@ from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from ..corpora.encoding import EncodingGuess
-from ..corpora.files import atomic
-from ..errors import CorpusError, missing_extra
+from ..core.errors import CorpusError, missing_extra
+from ..core.files import atomic
+from ..readers.encoding import EncodingGuess
 from .records import SUFFIXES, Job
 from .stream import resolve_files
 

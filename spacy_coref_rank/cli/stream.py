@@ -8,11 +8,10 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..corpora.encoding import STDIN
-from ..corpora.files import atomic
-from ..errors import CorpusError
-from ..long_text import read_many
+from ..core.errors import CorpusError
+from ..core.files import STDIN, atomic
 from ..pipeline.coref_ranker import CorefRanker
+from ..pipeline.reading import read_many
 from .records import Job, Record, Writer, read_records
 
 BATCH_RECORDS, BATCH_CHARACTERS = 128, 40_000

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..errors import CorpusError
-from .document import BrokenMentions, Document, Offsets
+from ..core.errors import CorpusError
+from ..core.spans import Offsets
+from .document import BrokenMentions, Document
 
 
 class BracketReader:

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
+from ..core.spans import Phrase
 from .brackets import BracketReader, brackets_by_word
 from .detokenize import detokenize
-from .document import BrokenMentions, Document, Phrase, turns_of
+from .document import BrokenMentions, Document, turns_of
 from .penn import parse_trees
 
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?\s*(?:;\s*(?:part\s*(\d+))?)?$")

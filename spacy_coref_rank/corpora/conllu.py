@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
 from .brackets import Bracket, BracketReader, brackets_by_word
 from .document import BrokenMentions, Document, turns_of
 

@@ -15,9 +15,10 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from ..errors import CorpusError
-from ..pipeline import storage
-from .document import Document, Offsets, Phrase, Turn
+from ..annotations import storage
+from ..core.errors import CorpusError
+from ..core.spans import Offsets, Phrase, Turn
+from .document import Document
 
 FORMAT = 1
 INFO = "coref_corpus"  # in doc.user_data

@@ -1,28 +1,15 @@
 """The document that every reader returns and every writer takes."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from ..errors import CorpusError
-
-Offsets = tuple[int, int]  # characters; the end is exclusive
+from ..core.errors import CorpusError
+from ..core.spans import Offsets, Phrase, Turn
 
 # What a corpus says about a noun phrase that it leaves unmarked. "full": it corefers with nothing.
 # "partial": nothing (LitBank). "pairs": only the pronoun in ``extra`` is judged,
 # and only against the other marked spans (GAP).
 Coverage = Literal["full", "partial", "pairs"]
-
-
-class Turn(NamedTuple):
-    start: int
-    end: int
-    speaker: str
-
-
-class Phrase(NamedTuple):
-    label: str
-    start: int  # words
-    end: int
 
 
 @dataclass

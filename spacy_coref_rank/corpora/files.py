@@ -1,17 +1,13 @@
 """Corpus files of any format: finding, reading and atomic writing."""
 
-import os
-import sys
-import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
+from ..core.files import STDIN, atomic
+from ..readers.encoding import read_lines, source_name
 from . import conll2012, conllu, docs, jsonl
 from .document import BrokenMentions, Document
-from .encoding import STDIN, read_lines, source_name
 
 FORMATS = ("conll", "conllu", "jsonl", "spacy")
 _READERS = {"conll": conll2012.read, "conllu": conllu.read, "jsonl": jsonl.read}
@@ -83,27 +79,3 @@ def write_corpus(path: Path, documents: Iterable[Document], format: str) -> None
         else:
             write = text_writer(format)
             file.writelines(write(document).encode() for document in documents)
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[BinaryIO]:
-    """A file that appears whole or not at all. ``-``, a pipe and a device are written directly."""
-    if str(path) == STDIN:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    if path.exists() and not path.is_file():
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

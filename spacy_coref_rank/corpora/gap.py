@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
+from ..readers.encoding import read_lines
 from .document import Document
-from .encoding import read_lines
 
 
 def read(path: Path) -> Iterator[Document]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import CorpusError
-from .document import BrokenMentions, Document, Offsets, Turn
+from ..core.errors import CorpusError
+from ..core.spans import Offsets, Turn
+from .document import BrokenMentions, Document
 
 FORMAT = 1
 _OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref_format"}

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
+from ..core.spans import Phrase
+from ..readers.encoding import read_lines
 from .detokenize import detokenize
-from .document import Document, Phrase
-from .encoding import read_lines
+from .document import Document
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _WRAPPERS = {"", "ROOT", "TOP", "TITLE", "HEADING", "CAPTION"}

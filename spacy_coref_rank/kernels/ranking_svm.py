@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from ..arrays import Array
-from ..jit import compiled
+from ..core.arrays import Array
+from ..core.jit import compiled
 
 
 class Queries(NamedTuple):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import MULTIPLIER, Array, chunks, find, offsets_of, ranges, run_starts
-from ..jit import compiled
+from ..core.arrays import MULTIPLIER, Array, chunks, find, offsets_of, ranges, run_starts
+from ..core.jit import compiled
 from ..syntax.fragments import Fragments
 
 

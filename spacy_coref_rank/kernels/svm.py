@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..arrays import Array, chunks, sigmoid
+from ..core.arrays import Array, chunks, sigmoid
+from ..core.weights import Part
 from ..syntax.fragments import Fragments
-from ..weights import Part
 from .subset_tree import Dag, weighted_kernel_sums
 
 TreeSource = Callable[[str, slice], Fragments]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..arrays import Array
-from ..weights import Part
+from ..core.arrays import Array
+from ..core.weights import Part
 from .features import Templates, Vocabulary
 from .layers import Bags, Classifier, export_params, import_params, initialized
 

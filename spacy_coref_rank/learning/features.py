@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import MULTIPLIER, Array
-from ..jit import compiled
+from ..core.arrays import MULTIPLIER, Array
+from ..core.jit import compiled
 
 
 class Templates:

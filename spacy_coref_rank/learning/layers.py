@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Linear, Model, NumpyOps, chain
 
-from ..arrays import Array
-from ..jit import compiled
+from ..core.arrays import Array
+from ..core.jit import compiled
 
 Backprop = Callable[[Any], Any]
 

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, mix, offsets_of
+from ..core.arrays import Array, mix, offsets_of
+from ..english import wordlists
 from ..syntax import labels
 from ..syntax.forest import Forest, enclosing
 from ..syntax.labels import DEP, ENTITY, NOUN, PUNCTUATION, TAG, VERB
 from ..syntax.words import UPPER, Words
 from . import schema as s
-from . import wordlists
 from .dummies import dummy_patterns
 from .finder import Spans
 from .known import apply_known
-from .lexicon import FEMALE, MALE, NEUTER, SUPERSENSES, Lexicon
 from .names import add_names, proper_nouns
-from .speakers import SpeakerSpan, add_dialogue
+from .word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, WordTables
 
 
 def _table(names: Sequence[str], values: dict[int, str]) -> Array:
@@ -102,12 +101,18 @@ def is_be(words: Words) -> Array:
     return words.has_form(_BE) & VERB[words.tag]
 
 
+def mention_at_head(words: Words, head: Array) -> Array:
+    """Return the mention that each word heads (the shorter, of two), or -1. Index -1 is none."""
+    at_head = np.full(len(words) + 1, -1, np.int64)
+    np.maximum.at(at_head, head, np.arange(len(head), dtype=np.int64))
+    return at_head
+
+
 def describe(
     words: Words,
     forest: Forest,
     spans: Spans,
-    lexicon: Lexicon,
-    speakers: Sequence[SpeakerSpan] = (),
+    word_tables: WordTables,
     known: Sequence[tuple[int, int, str]] = (),
 ) -> Array:
     """The table for these spans; see ``schema.MENTION``."""
@@ -116,30 +121,28 @@ def describe(
         return mentions
     for field in Spans._fields:
         mentions[field] = getattr(spans, field)
-    at_head = np.full(len(words) + 1, -1)
-    np.maximum.at(at_head, spans.head, np.arange(len(mentions)))  # the shortest, of two
-    rows, singulars = lexicon.lookup(words)
+    at_head = mention_at_head(words, spans.head)
+    rows, singulars = word_tables.lookup(words)
     _add_place(mentions, words, forest)
     _add_syntax(mentions, words, at_head)
-    proper = proper_nouns(words, lexicon, singulars)
-    name_head = _add_kind(mentions, words, proper, lexicon.entries[singulars[spans.head]])
+    proper = proper_nouns(words, word_tables, singulars)
+    name_head = _add_kind(mentions, words, proper, word_tables.entries[singulars[spans.head]])
     its = np.flatnonzero((mentions["kind"] == s.IT) & (mentions["role"] == s.SUBJECT))
     mentions["dummy"][its] = dummy_patterns(words, spans.head[its], is_be(words))
     _add_wording(mentions, words, singulars)
-    _add_meaning(mentions, words, lexicon, rows, singulars)
-    add_names(mentions, words, lexicon, proper, name_head)
+    _add_meaning(mentions, words, word_tables, rows, singulars)
+    add_names(mentions, words, word_tables, proper, name_head)
     sense = mentions["sense"]
     for level in range(1, 5):
-        sense = mentions[f"hypernym_{level}"] = lexicon.hypernym[sense]
+        sense = mentions[f"hypernym_{level}"] = word_tables.hypernym[sense]
     apply_known(mentions, list(known))
-    add_dialogue(mentions, words, at_head, speakers)
     return mentions
 
 
 def _add_place(mentions: Array, words: Words, forest: Forest) -> None:
     start, end, head = mentions["start"], mentions["end"], mentions["head"]
     mentions["node"] = forest.nodes(np.ascontiguousarray(start), np.ascontiguousarray(end))
-    mentions["sentence"] = words.segment[head]
+    mentions["segment"] = words.segment[head]
     mentions["document_start"] = words.document[head].searchsorted(words.document[head])
     outer = mentions["outer"] = enclosing(start, end)
     mentions["outermost"] = np.maximum.accumulate(np.where(outer < 0, np.arange(len(outer)), 0))
@@ -156,7 +159,7 @@ def _add_syntax(mentions: Array, words: Words, at_head: Array) -> None:
     governor = mentions["governor"] = parent[head]
     verb_above = np.append(tree.nearest_above(VERB[words.tag] & (words.dep != DEP["amod"])), -1)
     verb = mentions["verb"] = verb_above[head]
-    mentions["upper_verb"], mentions["verb_dep"] = verb_above[verb], dep[verb]
+    mentions["upper_verb"] = verb_above[verb]
     mentions["verb_word"] = words.context[verb, 0]
     mentions["role"] = np.where(words.has_form(_REFLEXIVES)[head], s.REFLEXIVE, _ROLE[dep[head]])
     mentions["apposed_to"] = np.where(dep[head] == DEP["appos"], governor, -1)
@@ -281,10 +284,10 @@ def _add_wording(mentions: Array, words: Words, singulars: Array) -> None:
 
 
 def _add_meaning(
-    mentions: Array, words: Words, lexicon: Lexicon, rows: Array, singulars: Array
+    mentions: Array, words: Words, word_tables: WordTables, rows: Array, singulars: Array
 ) -> None:
     head, kind = mentions["head"], mentions["kind"]
-    entry, is_name = lexicon.entries[singulars[head]], kind == s.NAME
+    entry, is_name = word_tables.entries[singulars[head]], kind == s.NAME
     nominal = kind >= s.NAME
     entity = mentions["entity"] = words.entity[head] * nominal
     # A lone name is not what it spells: Veronica is no plant. Eton College is a college.
@@ -294,9 +297,9 @@ def _add_meaning(
         sense * nominal,
         entry["second_sense"] * (nominal & (sense == entry["sense"])),
     )
-    supersense = mentions["supersense"] = lexicon.supersense[sense] * nominal
+    supersense = mentions["supersense"] = word_tables.supersense[sense] * nominal
     mentions["may_be_person"] = entry["may_be_person"] * nominal
-    vector = lexicon.entries["vector"][rows[head]]
+    vector = word_tables.entries["vector"][rows[head]]
     mentions["vector"] = np.where(vector > 0, vector, entry["vector"])
     semclass = np.where(
         _CLASS_OF_ENTITY[entity] > 0, _CLASS_OF_ENTITY[entity], _CLASS_OF_SUPERSENSE[supersense]

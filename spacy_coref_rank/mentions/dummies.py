@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
+from ..english import wordlists
 from ..syntax.labels import DEP, ENTITY, TAG
 from ..syntax.words import Words
-from . import wordlists
 
 # The first two are sure; the others are evidence for the ranker.
 DUMMIES = (

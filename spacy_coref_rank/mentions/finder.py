@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, best_per_group, binned, chunks, offsets_of, ranges, sigmoid
+from ..core.arrays import Array, best_per_group, binned, chunks, offsets_of, ranges, sigmoid
+from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, NOUN, PROPER, PUNCTUATION, TAG, VERB
 from ..syntax.words import Words
-from ..weights import Part
 
 LEFT, RIGHT, COORDINATION = range(3)  # the slots of one head
 EDGE, REFERS, COREFERS = range(3)  # the network's outputs

@@ -1,21 +1,18 @@
 """The user's lexicon: phrases whose pronoun the user knows."""
 
-import csv
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Array
-from ..corpora.encoding import read_text
-from ..errors import CorpusError
+from ..core.arrays import Array
+from ..core.text import PLAIN_QUOTES
+from ..readers.lexicon import checked_value
 from ..syntax.labels import DEP, ENTITY
-from ..syntax.words import PLAIN_QUOTES, Words
+from ..syntax.words import Words
 from . import schema as s
 from .finder import Spans, head_words
-from .lexicon import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
+from .word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
 
 _ALL = s.TAKES_HE | s.TAKES_SHE | s.TAKES_IT | s.TAKES_THEY
 # value: gender, number, the pronoun that it takes, and those that it allows.
@@ -26,7 +23,6 @@ VALUES = {
     "plural": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
     "they": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
 }
-_VALUE_TITLES = ("gender", "value", "pronoun")
 MAX_PHRASE = 12  # words
 
 
@@ -34,54 +30,11 @@ def _key(text: str) -> str:
     return "".join(text.translate(PLAIN_QUOTES).split())
 
 
-def _check(phrase: object, value: object) -> str:
-    if not isinstance(phrase, str) or not phrase.strip():
-        raise ValueError(f"lexicon has the entry {phrase!r}, which is no phrase")
-    if not isinstance(value, str) or value.strip().lower() not in VALUES:
-        raise ValueError(f"lexicon gives {phrase!r} the value {value!r}; use {', '.join(VALUES)}")
-    return value.strip().lower()
-
-
-def read_entries(path: Path) -> dict[str, str]:
-    """A JSON object, or lines of a phrase and a value with a tab, comma or semicolon between."""
-    text = read_text(path)
-    if text.lstrip().startswith("{"):
-        try:
-            return {phrase: _check(phrase, value) for phrase, value in json.loads(text).items()}
-        except json.JSONDecodeError as error:
-            raise CorpusError.at(path, error.lineno, f"not valid JSON: {error.msg}") from None
-        except ValueError as error:
-            raise CorpusError(f"{path}: {error}") from None
-    entries: dict[str, str] = {}
-    header_delimiter, column = "", -1
-    for number, line in enumerate(text.splitlines(), 1):
-        line = line.strip().rstrip(",;\t ")
-        if not line or line.startswith(("#", "sep=")):
-            continue
-        delimiter = header_delimiter or max("\t,;", key=line.rfind)
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        titles = [i for i, cell in enumerate(cells) if cell.strip().lower() in _VALUE_TITLES]
-        if titles and not entries and len(cells) > 1:
-            header_delimiter, column = delimiter, titles[0]
-            continue
-        try:
-            if len(cells) <= max(column, 1):
-                raise ValueError("expected a phrase, then a tab or comma, then its value")
-            # With a header the phrase is in the first other column; without, it may hold commas.
-            phrase = cells[column == 0] if header_delimiter else delimiter.join(cells[:-1])
-            phrase, value = phrase.strip(), cells[column]
-            if entries.setdefault(phrase, _check(phrase, value)) != _check(phrase, value):
-                raise ValueError(f"{phrase!r} was given another value above")
-        except ValueError as error:
-            raise CorpusError.at(path, number, str(error)) from None
-    return entries
-
-
 class KnownPhrases:
     """A phrase in lower case matches any case; any other matches as given or in capitals."""
 
     def __init__(self, entries: Mapping[str, str]) -> None:
-        self.entries = {phrase: _check(phrase, value) for phrase, value in entries.items()}
+        self.entries = {phrase: checked_value(phrase, value) for phrase, value in entries.items()}
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         for phrase, value in self.entries.items():
             self._values[_key(phrase).lower()][_key(phrase)] = value

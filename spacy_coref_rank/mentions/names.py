@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array, find, mix, string_id
+from ..core.arrays import Array, find, mix, string_id
+from ..english.wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
 from ..syntax.labels import ENTITY, NOUN, PLURAL, PROPER, TAG
 from ..syntax.words import LOWER, TITLE, UPPER, Words
-from .lexicon import FEMALE, MALE, SUPERSENSES, UNKNOWN, Lexicon
 from .schema import ANIMATE, COORDINATION, NAME, PERSON, SINGULAR, TAKES_HE, TAKES_SHE
-from .wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
+from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
 MAX_NAME = 10  # words on either side of the head
 _GENDER_OF_SHARE = (UNKNOWN, MALE, MALE, UNKNOWN, UNKNOWN, UNKNOWN, FEMALE, FEMALE)
@@ -30,11 +30,11 @@ def name_id(lowers: list[str]) -> int:
     return string_id("".join(lowers).replace(".", ""))
 
 
-def proper_nouns(words: Words, lexicon: Lexicon, singulars: Array) -> Array:
+def proper_nouns(words: Words, word_tables: WordTables, singulars: Array) -> Array:
     """The tagger's, and capitalised nouns that are entities, unknown words or names elsewhere."""
     tagged, key = PROPER[words.tag] & (words.shape != LOWER), mix(words.lower, words.document)
     capital = NOUN[words.tag] & (words.shape == TITLE)
-    entry = lexicon.entries[singulars]
+    entry = word_tables.entries[singulars]
     common = entry["sense"] != entry["name_sense"]
     elsewhere = find(np.unique(key[tagged & (words.entity == ENTITY["PERSON"])]), key) >= 0
     return tagged | capital & (
@@ -45,13 +45,13 @@ def proper_nouns(words: Words, lexicon: Lexicon, singulars: Array) -> Array:
 
 
 def add_names(
-    mentions: Array, words: Words, lexicon: Lexicon, proper: Array, name_head: Array
+    mentions: Array, words: Words, word_tables: WordTables, proper: Array, name_head: Array
 ) -> None:
     """Describe the name around each ``name_head`` (-1: none), and type the people."""
     named = np.flatnonzero((name_head >= 0) & (mentions["kind"] != COORDINATION))
     if not len(named):
         return
-    reader = _NameReader(words, lexicon, proper)
+    reader = _NameReader(words, word_tables, proper)
     starts, ends = mentions["start"][named].tolist(), mentions["end"][named].tolist()
     table = np.array(
         [reader.read(*place) for place in zip(starts, ends, name_head[named].tolist(), strict=True)]
@@ -60,7 +60,7 @@ def add_names(
         mentions[field][named] = values
     gender, sure, share, sense = table[len(_FIELDS) :]
     person = mentions["personal_name"][named] > 0
-    given = lexicon.entries[mentions["given_row"][named]]
+    given = word_tables.entries[mentions["given_row"][named]]
     for field in ("formal_1", "formal_2", "formal_3"):
         mentions[field][named] = given[field]
     is_name = mentions["kind"][named] == NAME
@@ -82,8 +82,8 @@ def add_names(
 
 
 class _NameReader:
-    def __init__(self, words: Words, lexicon: Lexicon, proper: Array) -> None:
-        self.words, self.lexicon = words, lexicon
+    def __init__(self, words: Words, word_tables: WordTables, proper: Array) -> None:
+        self.words, self.word_tables = words, word_tables
         capital = (words.shape == TITLE) | (words.shape == UPPER)
         self.proper = proper | capital & (words.entity == ENTITY["PERSON"])
         key = mix(words.lower, words.document)
@@ -113,7 +113,7 @@ class _NameReader:
         return start, end
 
     def read(self, low: int, high: int, head: int) -> tuple[int, ...]:
-        words, lexicon = self.words, self.lexicon
+        words, word_tables = self.words, self.word_tables
         start, end = self._extent(low, high, head)
         forms = [words.spelling(word) for word in range(start, end)]
         entity, title, generation = words.entity[head], "", 0
@@ -133,18 +133,18 @@ class _NameReader:
         if len(forms) > 1 and forms[-1].lower in GENERATIONS:
             generation, forms, end = string_id(forms[-1].lower.rstrip(".")), forms[:-1], end - 1
         lowers = [form.lower for form in forms]
-        row = lexicon.rows.get(lowers[0], 0)
-        entry = lexicon.entries[row]
+        row = word_tables.rows.get(lowers[0], 0)
+        entry = word_tables.entries[row]
         share, document = int(entry["female_share"]), int(words.document[head])
         gender = _GENDER_OF_SHARE[share]
         known = self.bearers.get((document, lowers[0])) if len(forms) == 1 else None
-        place = SUPERSENSES[lexicon.supersense[entry["name_sense"]]] in (
+        place = SUPERSENSES[word_tables.supersense[entry["name_sense"]]] in (
             "location",
             "time",
             "group",
         )
         bare = start == 0 or words.tag[start - 1] != TAG["DT"]
-        last = lexicon.entries[lexicon.rows.get(lowers[-1], 0)]
+        last = word_tables.entries[word_tables.rows.get(lowers[-1], 0)]
         person = bool(
             title
             or known
@@ -182,5 +182,5 @@ class _NameReader:
             gender,
             title in _SURE_TITLES,
             share,
-            lexicon.entries["name_sense"][lexicon.rows.get(spelled, 0)],
+            word_tables.entries["name_sense"][word_tables.rows.get(spelled, 0)],
         )

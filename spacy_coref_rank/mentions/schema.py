@@ -105,7 +105,7 @@ MENTION = np.dtype(
             "end",
             "head",
             "node",
-            "sentence",
+            "segment",
             "turn",
             "document_start",
             "outer",
@@ -161,11 +161,14 @@ MENTION = np.dtype(
             "formal_1",
             "formal_2",
             "formal_3",
+            # The entity that its name was settled to mean, unique in the batch; 0 is none. Two
+            # identities never share a cluster, and a sure one joins its own at any distance.
+            "identity",
+            "identity_is_sure",
             # Syntax: words.
             "governor",
             "verb",
             "upper_verb",
-            "verb_dep",
             "verb_word",
             "apposed_to",
             "subject_of_predicate",

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array, run_starts, string_id
+from ..core.arrays import Array, run_starts, string_id
+from ..core.spans import SpeakerSpan
+from ..core.weights import Weights
+from ..english.wordlists import FIELD_LABELS, SPEECH_VERBS, TITLES
 from ..syntax.labels import DEP, ENTITY, PUNCTUATION, TAG
 from ..syntax.words import DIGITS, TITLE, UPPER, Words
 from . import schema as s
 from .names import name_id
-from .wordlists import FIELD_LABELS, SPEECH_VERBS, TITLES
 
-SpeakerSpan = tuple[int, int, str]  # words, and the speaker's name
 MAX_LABEL = 5  # words
 NEAR = 8  # words between a quotation and its verb of speech
 
@@ -74,8 +75,8 @@ def _quotations(words: Words, turn: Array) -> Iterator[tuple[int, int]]:
 
 
 def add_dialogue(
-    mentions: Array, words: Words, at_head: Array, speakers: Sequence[SpeakerSpan]
-) -> None:
+    mentions: Array, words: Words, at_head: Array, speakers: Sequence[SpeakerSpan], weights: Weights
+) -> object:
     """``at_head`` gives the mention that each word heads, or -1."""
     voice, label_of = np.zeros(len(words), np.int64), np.full(len(words), -1)
     label_starts = np.zeros(len(words), bool)
@@ -110,6 +111,7 @@ def add_dialogue(
         _attribute(mentions, words, at_head, quotes, quote, turn)
     if voice.any():
         _add_parties(mentions, words, voice, turn, voices)
+    return None
 
 
 def _add_vocatives(mentions: Array, words: Words) -> None:
@@ -124,7 +126,7 @@ def _add_vocatives(mentions: Array, words: Words) -> None:
         | (words.dep[head] == DEP["npadvmod"])
     ) & ((after < 0) | PUNCTUATION[words.tag[after]])
     speaks = np.zeros(len(words.segment_offsets), bool)
-    speaks[mentions["sentence"][(kind <= s.YOU) | (mentions["quote"] > 0)]] = True
+    speaks[mentions["segment"][(kind <= s.YOU) | (mentions["quote"] > 0)]] = True
     speaks[words.segment[(words.tag == TAG["VB"]) & (words.head < 0)]] = True
     speaks[words.segment[words.has_form(frozenset("?!"))]] = True
     described = ((words.dep[head] == DEP["appos"]) | (words.dep[head] == DEP["conj"])) & (
@@ -133,7 +135,7 @@ def _add_vocatives(mentions: Array, words: Words) -> None:
     vocative = np.flatnonzero(
         set_off
         & ~described
-        & speaks[mentions["sentence"]]
+        & speaks[mentions["segment"]]
         & _LOOSE[words.dep[head]]
         & (mentions["end"] - mentions["start"] <= 4)
         & ~_NOT_ADDRESSED[words.entity[head]]
@@ -145,7 +147,7 @@ def _add_vocatives(mentions: Array, words: Words) -> None:
     everyone = np.arange(len(mentions))
     at = vocative.searchsorted(everyone)
     earlier, later = vocative[np.maximum(at - 1, 0)], vocative[np.minimum(at, len(vocative) - 1)]
-    for other, scope in ((later, "turn"), (earlier, "turn"), (later, "sentence")):
+    for other, scope in ((later, "turn"), (earlier, "turn"), (later, "segment")):
         shared = (mentions[scope][other] == mentions[scope]) & (
             (mentions["quote"][other] > 0) == (mentions["quote"] > 0)
         )

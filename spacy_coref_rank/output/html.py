@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..pipeline import views
+from ..annotations import views
 
 PAGE_END = "</body></html>\n"
 MAX_LEVELS = 3  # of nesting that widen a box

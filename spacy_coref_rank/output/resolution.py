@@ -6,11 +6,19 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from ..pipeline import views
-from ..pipeline.views import Cluster
-from . import agreement
-from .main_mention import conjoined_heads, is_nominal, trimmed
-from .pronouns import DETERMINER, POSSESSIVE, REFLEXIVE, Pronoun, as_pronoun, plain, pronoun_of
+from ..annotations import views
+from ..annotations.views import Cluster
+from ..english import agreement
+from ..english.main_mention import conjoined_heads, is_nominal, trimmed
+from ..english.pronouns import (
+    DETERMINER,
+    POSSESSIVE,
+    REFLEXIVE,
+    Pronoun,
+    as_pronoun,
+    plain,
+    pronoun_of,
+)
 
 # Past these a pronoun stays: "his son" ... "his son" would grow without end.
 MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters

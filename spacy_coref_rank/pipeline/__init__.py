@@ -1,1 +1,4 @@
-"""The spaCy components, and all that reads or writes a Doc's annotations."""
+"""The spaCy components, and the functions that run a pipeline over a source.
+
+Docs or text go in. Annotated Docs, readings and explanations come out.
+"""

@@ -1,37 +1,20 @@
 """The ``anaphoricity`` component."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..analysis import Analysis, anaphoricity_part
-from ..arrays import Array
+from ..annotations import storage, views
+from ..core.arrays import Array
+from ..ranking.analysis import Analysis, anaphoricity_part
+from ..ranking.places import locate
 from ..scoring.examples import score_anaphoricity
-from . import storage, views
 from .component import Component, choose
 
 KERNELS = ("drt", "det", "dcpt", "drt+det", "drt+dcpt")
-
-
-class Located(NamedTuple):
-    """One Doc's mentions: their rows in the batch, and their token and character offsets."""
-
-    rows: slice
-    tokens: Array
-    chars: Array
-
-
-def locate(analysis: Analysis, n_docs: int) -> Iterator[Located]:
-    words, first, last = analysis.words, analysis.mentions["start"], analysis.mentions["end"] - 1
-    tokens = np.stack([words.token[first], words.token[last] + 1], axis=1)
-    chars = np.stack([words.start_char[first], words.end_char[last]], axis=1).astype("<i4")
-    bounds = words.piece[first].searchsorted(np.arange(n_docs + 1)).tolist()
-    for rows in map(slice, bounds, bounds[1:]):
-        yield Located(rows, tokens[rows], chars[rows])
 
 
 class Anaphoricity(Component):

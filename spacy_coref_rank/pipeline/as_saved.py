@@ -4,7 +4,6 @@ A statistical parser changes its mind over a line break, a doubled space or a cu
 base pipeline reads a tidy copy, and its annotations move to a Doc over the text as given.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,30 +11,10 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..syntax.words import PLAIN_QUOTES
+from ..readers.plain import tidy
 from .component import Component
 
-_LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
-_UNTIDY_SPACE = re.compile(r"\s{2,}|[^\S ]")
-_LABEL = re.compile(r"(?:[A-Z][\w.'-]*[^\S\n\r]+){0,4}[A-Z0-9][\w.'-]*:\s")
 _ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
-
-
-def tidy(text: str) -> str:
-    """One space between words, and a blank line between paragraphs and before a ``NAME:`` line."""
-    text = text.translate(PLAIN_QUOTES).strip()
-    transcript = bool(_LABEL.match(text))
-
-    def space(match: re.Match[str]) -> str:
-        breaks = len(_LINE_BREAK.findall(match[0]))
-        labelled = (
-            breaks
-            and _LABEL.match(text, match.end())
-            and (transcript or text[match.start() - 1] in ".!?\"')-—")
-        )
-        return "\n\n" if breaks > 1 or labelled else " "
-
-    return _UNTIDY_SPACE.sub(space, text)
 
 
 def parse(nlp: Language, texts: Sequence[str], batch_size: int | None = None) -> Iterator[Doc]:

@@ -13,9 +13,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import raise_error
 
-from ..errors import WeightsError
-from ..weights import FORMAT, Weights
-from . import extensions, storage
+from ..annotations import storage
+from ..core.errors import WeightsError
+from ..core.versions import require_readable
+from ..core.weights import FORMAT, Weights
+from . import extensions
 
 BATCH_TOKENS = 20_000
 SETTINGS_FILE = "component.json"
@@ -236,9 +238,5 @@ class Component:
         return self
 
     def _restore(self, state: dict[str, Any], source: str) -> None:
-        if state.get("format", FORMAT) > FORMAT:
-            raise WeightsError(
-                f"{source} has format {state['format']}, and this release reads up to "
-                f"{FORMAT}. Upgrade spacy-coref-rank."
-            )
+        require_readable(state.get("format", FORMAT), FORMAT, source, WeightsError)
         self.restore(state)

@@ -8,11 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from ..annotations import storage
+from ..core.spans import Labelled
 from ..scoring.brackets import score_brackets
-from . import storage
 from .component import Component, choose
-
-Labelled = tuple[str, int, int]  # tokens
 
 
 class ConstituencyParser(Component):

@@ -1,43 +1,25 @@
 """The ``coref_ranker`` component."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..analysis import Analysis, anaphoricity_part
-from ..arrays import Array
-from ..mentions.known import KnownPhrases, read_entries
-from ..ranking.decoder import Decisions, RankingModel, decode
-from ..ranking.encoder import require_extra
+from ..annotations import storage
+from ..annotations.prediction import Prediction
+from ..encoder.frozen import require_extra
+from ..mentions.known import KnownPhrases
+from ..ranking.analysis import Analysis
+from ..ranking.decoder import RankingModel
 from ..ranking.models import load_ranker
-from . import storage, views
-from .anaphoricity import locate
+from ..ranking.rank import rank, ranker_parts
+from ..readers.lexicon import read_entries
 from .component import Component, choose
-
-DEFAULT_KERNEL = "drt+dcpt"  # filters for a model that has no classifier of its own
-
-
-class Ranking(NamedTuple):
-    analysis: Analysis
-    anaphoricity: Array | None
-    decisions: Decisions
-
-    def clusters(self, rows: slice, singletons: bool) -> list[list[int]]:
-        """Mention numbers, counted from the start of ``rows``."""
-        members = defaultdict(list)
-        for i, cluster in enumerate(self.decisions.cluster[rows].tolist()):
-            members[cluster].append(i)
-        refers = self.analysis.mentions["refers"][rows]
-        return [
-            group for group in members.values() if len(group) > 1 or singletons and refers[group[0]]
-        ]
 
 
 class CorefRanker(Component):
@@ -83,12 +65,7 @@ class CorefRanker(Component):
         return self.weights.load("ranker", partial(load_ranker, encoder=self.encoder))
 
     def parts(self) -> list[str]:
-        names = ["lexicon", "parser", "mentions", "ranker"]
-        if "ranker" in self.weights:
-            kernel = self.weights.part("ranker").meta["kernel"]
-            if kernel or anaphoricity_part(DEFAULT_KERNEL) in self.weights:
-                names.append(anaphoricity_part(kernel or DEFAULT_KERNEL))
-        return names
+        return ranker_parts(self.weights)
 
     def state(self) -> dict[str, Any]:
         return {"lexicon": self.known.entries, "configured": self._lexicon}
@@ -115,81 +92,26 @@ class CorefRanker(Component):
         )
 
     def rank(
-        self, analysis: Analysis, docs: Sequence[Doc] = (), observe: Callable | None = None
-    ) -> Ranking:
-        """A filter prefers the scores of an earlier ``anaphoricity`` component on ``docs``."""
-        model = self.ranker
-        if model.filters or self.anaphoricity == "filter":
-            scores = (
-                np.full(len(analysis.mentions), np.nan)
-                if model.filters
-                else _scores_on(analysis, docs)
-            )
-            if np.isnan(scores).any():
-                scores = np.where(
-                    np.isnan(scores), analysis.anaphoricity(model.kernel or DEFAULT_KERNEL), scores
-                )
-            return Ranking(
-                analysis,
-                scores,
-                decode(
-                    model,
-                    analysis,
-                    resolvable=scores >= 0.5,
-                    threshold=self.threshold,
-                    observe=observe,
-                ),
-            )
-        evidence = analysis.anaphoricity(model.kernel) if model.kernel else None
-        return Ranking(
-            analysis,
-            evidence,
-            decode(
-                model, analysis, anaphoricity=evidence, threshold=self.threshold, observe=observe
-            ),
+        self, analysis: Analysis, docs: Sequence[Doc], observe: Callable | None = None
+    ) -> Prediction:
+        """Cluster the mentions of an analysis of ``docs``, with this component's settings."""
+        filters = self.anaphoricity == "filter"
+        return rank(
+            self.ranker, analysis, docs, threshold=self.threshold, filters=filters, observe=observe
         )
 
-    def predict(self, docs: Sequence[Doc]) -> Ranking:
-        return self.rank(self.analyse(docs), docs)
+    def predict(self, docs: Sequence[Doc], one_document: bool = False) -> Prediction:
+        """With ``one_document``, the Docs are the pieces of one text, and clusters span them."""
+        return self.rank(self.analyse(docs, one_document), docs)
 
-    def set_annotations(self, docs: Sequence[Doc], predicted: Ranking) -> None:
-        decisions = predicted.decisions
-        for doc, at in zip(docs, locate(predicted.analysis, len(docs)), strict=True):
-            tokens, antecedents = at.tokens.tolist(), decisions.antecedents[at.rows]
-            storage.write_clusters(
-                doc,
-                [
-                    [Span(doc, *tokens[i]) for i in cluster]
-                    for cluster in predicted.clusters(at.rows, self.singletons)
-                ],
-            )
-            table = {
-                "chars": at.chars,
-                "score": decisions.score[at.rows].astype("<f4"),
-                "antecedents": (antecedents - at.rows.start * (antecedents >= 0)).astype("<i4"),
-                "probabilities": decisions.probabilities[at.rows].astype("<f4"),
-            }
-            if predicted.anaphoricity is not None:
-                table["anaphoricity"] = predicted.anaphoricity[at.rows].astype("<f4")
-            storage.put_table(doc, storage.SCORES, [], table)
-            views.forget(doc)
+    def set_annotations(self, docs: Sequence[Doc], predicted: Prediction) -> None:
+        replace(predicted, docs=docs).write(self.singletons)
 
     def clear(self, doc: Doc) -> None:
         storage.write_clusters(doc, [])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples) if self.scorer else {}
-
-
-def _scores_on(analysis: Analysis, docs: Sequence[Doc]) -> Array:
-    scores = np.full(len(analysis.mentions), np.nan)
-    for doc, at in zip(docs, locate(analysis, len(docs)), strict=True):
-        if table := storage.read_table(doc, storage.MENTIONS):
-            stored = dict(
-                zip(map(tuple, table["chars"].tolist()), table["anaphoricity"], strict=True)
-            )
-            scores[at.rows] = [stored.get(tuple(chars), np.nan) for chars in at.chars.tolist()]
-    return scores
 
 
 def ranker_of(nlp: Language) -> CorefRanker:

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from . import trees, views
+from ..annotations import trees, views
 
 
 def _resolved(doc: Doc) -> str:

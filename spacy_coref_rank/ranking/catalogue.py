@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import BIN_NAMES, offsets_of
+from ..core.arrays import BIN_NAMES, offsets_of
 from ..mentions.schema import ANIMACIES, CLASSES, GENDERS, KINDS, NUMBERS, PRONOUN_TYPES, ROLES
 
 

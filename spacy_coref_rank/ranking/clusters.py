@@ -6,11 +6,11 @@ index by head, name and speaker finds at any distance, so the work per mention i
 
 import numpy as np
 
-from ..arrays import Array, mix, previous_equal
-from ..jit import compiled
+from ..core.arrays import Array, mix, previous_equal
+from ..core.jit import compiled
 from ..mentions import schema as s
-from ..mentions.lexicon import FEMALE, MALE
 from ..mentions.schema import HE, I_, NAME, SHE, SUBJECT, THIS, YOU
+from ..mentions.word_tables import FEMALE, MALE
 
 MAX_STEPS = 300  # mentions walked back for recent clusters
 PER_KEY, KEY_STEPS = 5, 25  # clusters found, and mentions visited, through one index key
@@ -34,6 +34,7 @@ STATE = np.dtype(
             "number",
             "female_share",
             "party",
+            "identity",
             "pronouns",
             "last_I",
             "last_you",
@@ -66,7 +67,9 @@ def index_links(mentions: Array, lower: Array) -> Array:
     gendered = (mentions["gender"] == MALE) | (mentions["gender"] == FEMALE)
     keys = np.stack(
         [
-            mentions["bare"] * (kind >= s.ONE),
+            np.where(
+                mentions["identity"] != 0, mentions["identity"], mentions["bare"] * (kind >= s.ONE)
+            ),
             mentions["lemma"] * (kind >= s.ONE),
             np.where(mentions["acronym"] != 0, mentions["acronym"], mentions["name"]),
             lower[mentions["name_end"] - 1] * named,
@@ -160,7 +163,7 @@ def join(k: int, target: int, mentions: Array, state: Array) -> None:
     if target == k:
         cluster.last = cluster.named = cluster.nominal = cluster.last_I = cluster.last_you = -1
     else:  # salience halves with each sentence
-        cluster.salience >>= min(mention.sentence - mentions[cluster.last].sentence, 30)
+        cluster.salience >>= min(mention.segment - mentions[cluster.last].segment, 30)
     state[k].previous, cluster.last = cluster.last, k
     cluster.size += 1
     cluster.salience += 32 if mention.role == SUBJECT else 16 if mention.outer < 0 else 8
@@ -175,6 +178,8 @@ def join(k: int, target: int, mentions: Array, state: Array) -> None:
         cluster.female_share = mention.female_share
     if cluster.party == 0:
         cluster.party = mention.party
+    if cluster.identity == 0:
+        cluster.identity = mention.identity
     if mention.kind < THIS:
         cluster.pronouns |= 1 << (mention.kind - (mention.kind >= SHE))
     elif mention.kind >= NAME:

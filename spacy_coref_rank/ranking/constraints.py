@@ -1,10 +1,10 @@
 """The links that no evidence should outweigh, or bring about."""
 
-from ..arrays import Array
-from ..jit import compiled
+from ..core.arrays import Array
+from ..core.jit import compiled
 from ..mentions.dummies import LAST_SURE_DUMMY
-from ..mentions.lexicon import FEMALE, MALE
 from ..mentions.schema import HE, I_, PERSON, PLURAL, REFLEXIVE, SINGULAR, THEY
+from ..mentions.word_tables import FEMALE, MALE
 from .catalogue import CLASH, UNRELATED
 
 NEAR = 3  # sentences
@@ -37,6 +37,7 @@ def constrain(
             m.takes & cluster.refuses
             or m.refuses & cluster.takes
             or clash
+            or (m.identity != cluster.identity and m.identity != 0 and cluster.identity != 0)
             or (best_name == UNRELATED and not tied)
             or (m.party != cluster.party and m.party != 0 and cluster.party != 0)
             or (m.kind == THEY and m.several != 0 and one_person)
@@ -44,6 +45,8 @@ def constrain(
             or 0 < m.dummy <= LAST_SURE_DUMMY
             or 0 < first.dummy <= LAST_SURE_DUMMY
         )
+        if m.identity_is_sure != 0 and m.identity == cluster.identity:
+            forced = forced or o
         if bound and m.role == REFLEXIVE and option.allowed:
             forced = forced or o
         same_party = m.party_is_sure != 0 and m.party != 0 and m.party == cluster.party
@@ -68,7 +71,7 @@ def prefer_agreeing(k: int, mentions: Array, state: Array, options: Array, n: in
     for o in range(1, n):
         cluster = state[options[o].cluster]
         if options[o].allowed and cluster.gender == m.gender and cluster.number != PLURAL:
-            near |= m.sentence - mentions[cluster.last].sentence <= NEAR
+            near |= m.segment - mentions[cluster.last].segment <= NEAR
     for o in range(1, n if near and options[0].allowed else 0):
         cluster = state[options[o].cluster]
         unisex = 1 < cluster.female_share < 7  # over 2% of the name's bearers are the exception

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from .encoder import BAND, Encoded
+from ..core.arrays import Array
+from ..encoder.frozen import BAND, Encoded
 from .options import Options
 
 N_SIMILARITIES = 4

@@ -5,11 +5,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array
-from ..jit import compiled
+from ..core.arrays import Array
+from ..core.jit import compiled
 from ..learning.features import Vocabulary
 from ..mentions.schema import HE, MODIFIER, SHE
+from .analysis import Analysis
 from .constraints import keep_from_outer, prefer_agreeing
 from .options import Options, Scope
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array, binned, mix, offsets_of, run_starts
+from ..core.arrays import Array, binned, mix, offsets_of, run_starts
 from ..mentions import schema as s
 from ..syntax.labels import DEP, TAG
+from .analysis import Analysis
 
 TEMPLATES = """
     kind kind+role word kind+head_dep kind+determiner_word first_word adjective_word head_tag+shape
@@ -41,10 +41,10 @@ def _repeats(keys: Array, sentence: Array) -> tuple[Array, Array, Array]:
 
 class MentionFeatures:
     def __init__(self, analysis: Analysis) -> None:
-        self.words, self.mentions, self.lexicon = (
+        self.words, self.mentions, self.word_tables = (
             analysis.words,
             analysis.mentions,
-            analysis.lexicon,
+            analysis.word_tables,
         )
         words, mentions, tree = self.words, self.mentions, analysis.words.dependencies
         self._children = {
@@ -58,8 +58,10 @@ class MentionFeatures:
                 "post": np.arange(len(words)) > tree.parent,
             }.items()
         }
-        self._vector = np.append(self.lexicon.entries["vector"][self.lexicon.lookup(words)[0]], 0)
-        document, sentence = mentions["document_start"], mentions["sentence"]
+        self._vector = np.append(
+            self.word_tables.entries["vector"][self.word_tables.lookup(words)[0]], 0
+        )
+        document, sentence = mentions["document_start"], mentions["segment"]
         head = np.where(mentions["kind"] < s.THIS, mentions["kind"], mentions["lemma"])
         each, turn = np.arange(len(mentions)), mentions["turn"]
         self._whole = dict(
@@ -100,7 +102,7 @@ class MentionFeatures:
             * (1 + (clash == 0) * (1 + (mentions["semclass"][awaits] == s.PERSON))),
             awaited_kind=awaiting * mentions["kind"][awaits],
             awaited_seen=awaiting * (self._whole["head_before"][awaits] > 0),
-            first_name_frequency=self.lexicon.entries["name_frequency"][mentions["given_row"]],
+            first_name_frequency=self.word_tables.entries["name_frequency"][mentions["given_row"]],
         )
         low = np.maximum(each - 30, document)
         high = np.minimum(each + 30, document.searchsorted(document, side="right"))
@@ -124,7 +126,7 @@ class MentionFeatures:
             further=words.beside(last, 2),
             adjective=children["adjective"][head],
             post=np.where(post <= last, post, -1),
-            final=words.segment_offsets[m["sentence"] + 1] - 1,
+            final=words.segment_offsets[m["segment"] + 1] - 1,
             **{name: children[name][verb] for name in ("mark", "aux", "complement", "clause")},
         )
         atoms.update({name: column[rows] for name, column in self._whole.items()})

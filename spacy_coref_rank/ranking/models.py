@@ -1,6 +1,6 @@
 """Loading a ranker, of whichever kind its file says."""
 
-from ..weights import Part
+from ..core.weights import Part
 from .decoder import RankingModel
 
 

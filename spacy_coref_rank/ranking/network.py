@@ -10,31 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, chain
 
-from ..arrays import Array
-from ..learning.layers import (
-    Backprop,
-    Bags,
-    BagSum,
-    Dense,
-    Rectify,
-    prepared,
-    spread_gradient,
-)
+from ..annotations.prediction import ENTITY_TYPES
+from ..core.arrays import Array
+from ..learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared, spread_gradient
 
 # The blocks of a mention's encoding, each as wide as the first layer.
 AS_NEAREST, AS_ANCHOR, AS_KEY, AS_MENTION, AS_QUERY = range(5)
-ENTITY_TYPES = (
-    "abstract",
-    "animal",
-    "event",
-    "object",
-    "organization",
-    "person",
-    "place",
-    "plant",
-    "substance",
-    "time",
-)
 # The outputs after the blocks: a term of NULL's score, then the side targets.
 NEW, IN_CHAIN, GIVEN, TYPES = range(4)
 N_SIDE = TYPES + len(ENTITY_TYPES)

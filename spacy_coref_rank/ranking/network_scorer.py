@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import concatenate
 
-from ..analysis import Analysis
-from ..arrays import Array, chunks
-from ..jit import compiled
+from ..core.arrays import Array, chunks
+from ..core.jit import compiled
+from ..core.weights import Part
+from ..encoder.frozen import Encoded
+from ..encoder.frozen import encode as run_encoder
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, add_embeddings, export_params, import_params
-from ..weights import Part
+from .analysis import Analysis
 from .catalogue import PATH_BASE, feature_names
 from .context import Context
-from .encoder import Encoded
-from .encoder import encode as run_encoder
 from .mention_features import MentionFeatures
 from .network import (
     AS_ANCHOR,
@@ -146,7 +146,7 @@ class MentionInputs:
             self.rows[chunk] = model.vocabulary.rows(model.templates.keys(features.atoms(chunk)))
         self._vector_rows, self._vectors = (
             features.vector_rows(slice(None)),
-            analysis.lexicon.vectors,
+            analysis.word_tables.vectors,
         )
         self.context = context
 

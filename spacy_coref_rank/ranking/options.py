@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array
+from ..core.arrays import Array
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
 from ..mentions.schema import ONE
 from . import catalogue, clusters, constraints, relations, summary
+from .analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Options:
         self.mentions = mentions = analysis.mentions
         self.scope, self.paths = scope, paths
         self._lower, self._forest = analysis.words.lower, analysis.forest
-        self._vectors = analysis.lexicon.vectors
+        self._vectors = analysis.word_tables.vectors
         self._links = clusters.index_links(mentions, self._lower)
         self._recent = np.where(
             mentions["kind"] <= ONE, scope.recent_for_pronouns, scope.recent_for_others
@@ -125,9 +125,6 @@ class Options:
     def bags(self) -> Bags:
         """A copy of the options' features."""
         return Bags(self.ids[: self.offsets[self.n]].copy(), self.offsets[: self.n + 1].copy())
-
-    def members_of(self, option: int) -> Array:
-        return self.members[self.table["first_pair"][option] : self._end_pair[option]]
 
     def join(self, k: int, option: int) -> None:
         clusters.join(k, int(self.cluster[option]) if option else k, self.mentions, self.state)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array, mix, offsets_of, previous_equal, ranges
+from ..core.arrays import Array, mix, offsets_of, previous_equal, ranges
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, add_embeddings
 from ..mentions import schema as s
+from .analysis import Analysis
 from .catalogue import COMPATIBLE, INCOMPATIBLE
 from .options import Options
 
@@ -96,7 +96,7 @@ class YangFeatures:
     """The 21 features of Yang et al.'s (2003) single-candidate resolver."""
 
     def __init__(self, mentions: Array) -> None:
-        kind, self._sentence = mentions["kind"], mentions["sentence"]
+        kind, self._sentence = mentions["kind"], mentions["segment"]
         proper, self._pronoun = kind == s.NAME, kind < s.THIS
         form = [
             np.isin(kind, (s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)),

@@ -1,19 +1,9 @@
 """The relations between a mention and each member of its options; see ``catalogue``."""
 
-from ..arrays import MULTIPLIER, Array
-from ..jit import compiled
+from ..core.arrays import MULTIPLIER, Array
+from ..core.jit import compiled
 from ..mentions.schema import BARE_PLURAL, HE, INDEFINITE, MODIFIER, NAME, ONE, SUBJECT, THIS, YOU
-from .catalogue import (
-    ALIAS,
-    CLASH,
-    LONGER,
-    NICKNAME,
-    NO_NAMES,
-    OVERLAP,
-    SAME,
-    SHORTER,
-    UNRELATED,
-)
+from .catalogue import ALIAS, CLASH, LONGER, NICKNAME, NO_NAMES, OVERLAP, SAME, SHORTER, UNRELATED
 
 MAX_PATH = 48  # nodes; a longer path has no feature
 MAX_SUBSTRING = 60  # words of the longer mention that are searched
@@ -67,7 +57,7 @@ def paper_relations(
         r.indefinite = ((m.kind == INDEFINITE) | (m.kind == BARE_PLURAL)) & (m.apposed_to < 0)
         r.copular = (m.subject_of_predicate == a.head) | (a.subject_of_predicate == m.head)
         r.alias = (a.name != 0) & (m.name != 0) & ((a.acronym == m.name) | (m.acronym == a.name))
-        r.distance = min(m.sentence - a.sentence, 5)
+        r.distance = min(m.segment - a.segment, 5)
         r.number_pair, r.gender_pair = 3 * a.number + m.number, 4 * a.gender + m.gender
         r.pronoun_pair = 2 * (a.kind < THIS) + pronoun
         r.nested_pair = 2 * (a.outer >= 0) + (m.outer >= 0)
@@ -191,7 +181,7 @@ def extra_relations(
                     if fits and state[m.co_subject].cluster != state[a.possessor].cluster:
                         r.possessors = 2
         link = 0  # an index into LINKS
-        if a.sentence == m.sentence:
+        if a.segment == m.segment:
             if a.end >= m.end:
                 link = 5
             elif a.governor == m.governor:

@@ -1,19 +1,9 @@
 """An option as a whole: its summary features, and its feature numbers."""
 
-from ..arrays import BINS, Array
-from ..jit import compiled
-from ..mentions.lexicon import FEMALE, MALE, NEUTER
-from ..mentions.schema import (
-    KINDS,
-    NAME,
-    ONE,
-    POSSESSOR,
-    REFLEXIVE,
-    ROLES,
-    SHE,
-    SUBJECT,
-    YOU,
-)
+from ..core.arrays import BINS, Array
+from ..core.jit import compiled
+from ..mentions.schema import KINDS, NAME, ONE, POSSESSOR, REFLEXIVE, ROLES, SHE, SUBJECT, YOU
+from ..mentions.word_tables import FEMALE, MALE, NEUTER
 from .catalogue import (
     N_PAPER_RELATIONS,
     NULL_MATCH_BASE,
@@ -99,7 +89,7 @@ def summarise(
             and a.animacy * m.animacy != 2
         )
         matches = option.allowed and (wording > 5 or name > UNRELATED)
-        sentences = m.sentence - near.sentence
+        sentences = m.segment - near.segment
         f.recency = 8 * _bin(o - 1) + family
         f.rank_among_agreeing = 8 * (min(agreeing, 5) if agrees else 6) + family
         f.rank_among_matching = 8 * (min(matching, 3) if matches else 4) + family
@@ -128,7 +118,7 @@ def summarise(
         f.cluster_pronouns = 4 * cluster.pronouns + person
         f.best_wording = N_KINDS * wording + kind
         f.best_name = 2 * name + m.personal_name
-        f.sentences_to_best = 2 * _bin(m.sentence - a.sentence) + matches
+        f.sentences_to_best = 2 * _bin(m.segment - a.segment) + matches
         f.new_words = (
             6 * (m.word_mask & ~a.word_mask != 0)
             + 3 * (a.modifier_mask & ~m.word_mask != 0)
@@ -158,7 +148,7 @@ def summarise(
         f.following_subject = 16 * awaited + 8 * later_agrees + family
         reach = 2 if subject < 0 else int(mentions[subject].upper_verb >= 0)
         f.subject_in_reach = (
-            24 * (min(m.sentence - mentions[subject].sentence, 3) if subject >= 0 else 3)
+            24 * (min(m.segment - mentions[subject].segment, 3) if subject >= 0 else 3)
             + 8 * reach
             + family
         )

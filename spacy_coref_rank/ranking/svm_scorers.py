@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.weights import Part
 from ..kernels.subset_tree import Dag
 from ..kernels.svm import TreeSvm
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
-from ..weights import Part
+from .analysis import Analysis
 from .catalogue import N_PAPER_RELATIONS, PATH_BASE, RELATION_OFFSETS, feature_names
 from .decoder import RankingModel
 from .options import Options, Scope

@@ -7,7 +7,7 @@ from itertools import accumulate
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..pipeline import storage
+from ..annotations import storage
 
 _PUNCTUATION = {",", ":", ".", "``", "''"}
 

@@ -1,15 +1,12 @@
 """Scores for whole corpora: a pipeline's predictions, or a second file's."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 
 import numpy as np
-from spacy.language import Language
-from spacy.util import minibatch
 
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.errors import CorpusError
 from ..corpora.document import Document
-from ..errors import CorpusError
 from .examples import without_spaces
 from .metrics import METRICS, by_name, counts, summarise
 
@@ -34,20 +31,6 @@ def corpus_scores(
     if not total[:, 1].any():
         raise CorpusError("The gold corpus has no clusters to score against.")
     return summarise(total)
-
-
-def predictions(
-    nlp: Language, documents: Iterable[Document], speakers: bool = False
-) -> Iterator[tuple[Document, Document]]:
-    """Each document beside the pipeline's clusters for its raw text."""
-    from ..long_text import read_many
-
-    for batch in minibatch(documents, 8):
-        readings = read_many(
-            nlp, [d.text for d in batch], [d.speakers if speakers else [] for d in batch]
-        )
-        for document, reading in zip(batch, readings, strict=True):
-            yield document, replace(document, clusters=reading.cluster_offsets())
 
 
 def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Document, Document]]:

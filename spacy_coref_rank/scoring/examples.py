@@ -8,10 +8,9 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..pipeline import storage
+from ..annotations import storage
+from ..core.spans import Offsets
 from .metrics import METRICS, by_name, counts, summarise
-
-Offsets = tuple[int, int]
 
 
 def without_spaces(text: str, clusters: Iterable[Iterable[Sequence[int]]]) -> list[list[Offsets]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 
 Clusters = Iterable[Collection[Hashable]]
 METRICS = ("muc", "b3", "ceafm", "ceafe", "lea")  # CEAF with phi-3 and with phi-4

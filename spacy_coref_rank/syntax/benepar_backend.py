@@ -8,9 +8,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
-from ..errors import WeightsError, missing_extra
+from ..core.errors import WeightsError, missing_extra
+from ..core.spans import Labelled
 
-Labelled = tuple[str, int, int]  # tokens
 _THEIR_DATA: Any = ("._.", "_constituent_data", None, None)
 _NO_PHRASE = {"", "TOP", "ROOT"}
 BATCH_PIECES = 500

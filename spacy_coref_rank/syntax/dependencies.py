@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, offsets_of
-from ..jit import compiled
+from ..core.arrays import Array, offsets_of
+from ..core.jit import compiled
 from .labels import DEP
 
 _PREDICATE = DEP.among("attr acomp")

@@ -7,14 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, offsets_of, ranges, string_id
+from ..core.arrays import Array, offsets_of, ranges, string_id
 from .dependencies import Dependencies
 from .forest import Forest
 from .fragments import FOCUS, Fragments, root_paths
 from .labels import DEP, NOUN, VERB
 from .words import Words
 
-STRUCTURES = ("drt", "det", "dcpt", "substructure")
 MAX_CHAIN = 20  # governors followed up from a mention
 MAX_DEPENDENTS = 30  # of one word
 MAX_NODES = 400  # of a subtree that is copied whole
@@ -144,7 +143,7 @@ class FocusTrees:
     def _expansion(self, mention: Array) -> tuple[int, list[int]]:
         forest, words, node = self.forest, self.words, mention["node"]
         chunk_start, chunk_end = self._chunk_edges
-        first, last = words.segment_offsets[mention["sentence"] + np.arange(2)]
+        first, last = words.segment_offsets[mention["segment"] + np.arange(2)]
         low, high = mention["start"], mention["end"]
         for _ in range(2):
             low = chunk_start[low - 1] if low > first else low

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, string_id
-from ..jit import compiled
+from ..core.arrays import Array, string_id
+from ..core.jit import compiled
 from .dependencies import Dependencies
 from .labels import DEP, TAG
 from .words import Words

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, offsets_of, ranges
-from ..jit import compiled
+from ..core.arrays import Array, offsets_of, ranges
+from ..core.jit import compiled
 from .forest import Forest
 
 FOCUS = np.int64(-1 << 63)  # the sign bit, which no label has, is the papers' "-CUR"

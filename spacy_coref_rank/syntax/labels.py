@@ -6,7 +6,7 @@ Weights depend on these numbers: add labels at the end only.
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..arrays import Array, find, string_id
+from ..core.arrays import Array, find, string_id
 
 
 class Labels:

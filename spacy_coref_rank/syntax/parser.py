@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, binned, chunks, offsets_of, ranges, run_starts, softmax
+from ..core.arrays import Array, binned, chunks, offsets_of, ranges, run_starts, softmax
+from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
-from ..weights import Part
 from .forest import Phrases, uncrossed
 from .labels import PUNCTUATION, SUBJECT
 from .words import Words

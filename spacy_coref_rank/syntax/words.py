@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array, offsets_of, run_starts, string_id
+from ..core.arrays import Array, offsets_of, run_starts, string_id
+from ..core.text import PLAIN_QUOTES
 from .dependencies import Dependencies
 from .labels import DEP, ENTITY, TAG
 
-PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 LOWER, TITLE, UPPER, DIGITS, MIXED, SYMBOL = range(1, 7)
 _COLUMNS: list[int | str] = [
     "ORTH",

@@ -1,1 +1,4 @@
-"""Trainers, corpus readers and the steps of the workflows."""
+"""Gold alignment, and one trainer for each part of a model.
+
+Annotated examples go in, and parts of ``Weights`` come out.
+"""

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from ..analysis import Analysis, anaphoricity_part
-from ..arrays import Array, offsets_of
+from ..core.arrays import Array, offsets_of
+from ..core.weights import Weights
 from ..kernels.subset_tree import gram_matrix, weighted_dag
 from ..kernels.svm import TreeSvm
+from ..ranking.analysis import Analysis, anaphoricity_part
 from ..syntax.fragments import Fragments
-from ..weights import Weights
 from .gold import UNJUDGED, Sample, has_antecedent
 
 

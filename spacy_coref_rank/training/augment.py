@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array
-from ..mentions.lexicon import Lexicon
+from ..core.arrays import Array
+from ..mentions.word_tables import WordTables
+from ..ranking.analysis import Analysis
 from ..syntax.labels import ENTITY, NOUN, TAG
 from ..syntax.words import form_of
 from .gold import Sample
@@ -35,9 +35,9 @@ _SWAPS = {
 
 
 @cache
-def _first_names(lexicon: Lexicon) -> dict[int, Array]:
+def _first_names(word_tables: WordTables) -> dict[int, Array]:
     """Rows of fairly common first names that are no ordinary words, by female share."""
-    entries = lexicon.entries
+    entries = word_tables.entries
     usable = (entries["name_frequency"] >= 3) & (entries["sense"] == entries["name_sense"])
     return {
         share: np.flatnonzero(usable & (entries["female_share"] == share)) for share in range(1, 8)
@@ -46,7 +46,7 @@ def _first_names(lexicon: Lexicon) -> dict[int, Array]:
 
 def swapped(analysis: Analysis) -> Analysis:
     """Every *he* a *she* and back, with nouns, titles and first names to match. The parse stays."""
-    words, lexicon = analysis.words, analysis.lexicon
+    words, word_tables = analysis.words, analysis.word_tables
     mentions = analysis.mentions[(analysis.mentions["personal_name"] > 0)]
     family = {
         words.spelling(m["name_end"] - 1).lower
@@ -56,14 +56,14 @@ def swapped(analysis: Analysis) -> Analysis:
     names = {}
     for m in mentions:
         given = words.spelling(m["name_start"]).lower
-        share = lexicon.entries["female_share"][m["given_row"]]
+        share = word_tables.entries["female_share"][m["given_row"]]
         if (
             share
             and given not in family
             and given not in names
-            and len(pool := _first_names(lexicon)[8 - share])
+            and len(pool := _first_names(word_tables)[8 - share])
         ):
-            names[given] = lexicon.words[np.random.choice(pool)]
+            names[given] = word_tables.words[np.random.choice(pool)]
     forms, form = list(words.forms), words.form.copy()
     for word in range(len(words)):
         old, tag = words.spelling(word), words.tag[word]
@@ -76,7 +76,9 @@ def swapped(analysis: Analysis) -> Analysis:
         elif old.lower in _SWAPS and (NOUN[tag] or tag == TAG["PRP"]):
             new = _SWAPS[old.lower]
         elif NOUN[tag] and words.entity[word] in (0, ENTITY["PERSON"]):
-            new = lexicon.words[lexicon.entries["opposite"][lexicon.rows.get(old.lower, 0)]]
+            new = word_tables.words[
+                word_tables.entries["opposite"][word_tables.rows.get(old.lower, 0)]
+            ]
         else:
             continue
         if new:

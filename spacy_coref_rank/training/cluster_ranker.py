@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from ..analysis import Analysis
-from ..arrays import Array, offsets_of, ranges
+from ..core.arrays import Array, offsets_of, ranges
+from ..core.weights import Part, Weights
 from ..kernels.ranking_svm import Queries, Solution, solve
 from ..kernels.subset_tree import Nodes, gram_matrix, weighted_dag
 from ..learning.features import Vocabulary
+from ..ranking.analysis import Analysis
 from ..ranking.catalogue import PATH_BASE
 from ..ranking.decoder import decode
 from ..ranking.options import Options, Scope
@@ -19,7 +20,6 @@ from ..ranking.paper_features import AS_ANAPHOR, attribute_keys, null_keys
 from ..ranking.svm_scorers import N_BINARISED, ClusterRanker, cluster_lengths
 from ..scoring.metrics import METRICS, counts, precision_recall_f
 from ..syntax.fragments import Fragments
-from ..weights import Part, Weights
 from .gold import Sample, has_antecedent
 
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ..analysis import Analysis
-from ..arrays import Array
-from ..corpora.files import atomic
+from ..core.arrays import Array
+from ..core.files import atomic
+from ..encoder.frozen import BAND, Encoded, encode
 from ..mentions.schema import HE, THIS
-from ..ranking.encoder import BAND, Encoded, encode
+from ..ranking.analysis import Analysis
 from .gold import UNJUDGED, Sample
 
 SAMPLE_WORDS = 12_000  # of each kind of corpus

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, chunks, group_softmax, offsets_of, ranges, run_starts, sigmoid
+from ..core.arrays import Array, chunks, group_softmax, offsets_of, ranges, run_starts, sigmoid
+from ..core.weights import Weights
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags
@@ -19,7 +20,6 @@ from ..mentions.finder import (
     Edges,
     candidate_edges,
 )
-from ..weights import Weights
 from .gold import Layer, Sample
 from .loop import optimize, scaled_count
 

@@ -8,13 +8,14 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..analysis import Analysis
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.spans import Offsets
+from ..core.weights import Weights
 from ..corpora.docs import from_doc
-from ..corpora.document import Document, Offsets
+from ..corpora.document import Document
 from ..mentions.finder import first_conjuncts, head_words
+from ..ranking.analysis import Analysis
 from ..syntax.words import Words
-from ..weights import Weights
 from .parsed_corpus import GOLD_MENTIONS
 
 NO_CLUSTER, UNJUDGED = -1, -2

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import offsets_of
+from ..core.arrays import offsets_of
+from ..core.weights import Part, Weights
 from ..learning.features import Vocabulary
 from ..ranking.catalogue import PATH_BASE
 from ..ranking.paper_features import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
 from ..ranking.svm_scorers import MentionPair, SingleCandidate
-from ..weights import Part, Weights
 from .cluster_ranker import analysed, gold_walk
 from .gold import Sample
 

@@ -10,19 +10,19 @@ import numpy as np
 from thinc.api import Model
 from tqdm import tqdm
 
-from ..analysis import Analysis, anaphoricity_part
-from ..arrays import Array, group_softmax, offsets_of, sigmoid
+from ..core.arrays import Array, group_softmax, offsets_of, sigmoid
+from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, initialized
 from ..mentions.schema import ONE
+from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.catalogue import PATH_BASE, feature_names
 from ..ranking.context import N_SIMILARITIES
 from ..ranking.mention_features import TEMPLATES, MentionFeatures
 from ..ranking.network import Batch, Shape
 from ..ranking.network_scorer import MentionInputs, NetworkModel
 from ..ranking.options import Options, Scope
-from ..weights import Weights
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
 from .context import encoded, fit_context
@@ -118,7 +118,7 @@ class NetworkTrainer:
             scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)),
         )
         paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
-        n_dense, n_pair_dense = 2 * analyses[0].lexicon.vectors.shape[1], 0
+        n_dense, n_pair_dense = 2 * analyses[0].word_tables.vectors.shape[1], 0
         encoder = None
         projection: dict[str, Array] = {}
         if self.encoder:

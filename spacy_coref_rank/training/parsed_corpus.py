@@ -12,9 +12,9 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
+from ..annotations import storage
+from ..core.files import atomic
 from ..corpora.docs import read_docs
-from ..corpora.files import atomic
-from ..pipeline import storage
 
 GOLD_MENTIONS = "gold_mentions"
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, chunks, softmax
+from ..core.arrays import Array, chunks, softmax
+from ..core.weights import Weights
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags
 from ..syntax.labels import PUNCTUATION
 from ..syntax.parser import TEMPLATES, candidates
-from ..weights import Weights
 from .gold import Sample
 from .loop import optimize, scaled_count
 

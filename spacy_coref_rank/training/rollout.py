@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..arrays import Array, offsets_of
+from ..core.arrays import Array, offsets_of
+from ..ranking.analysis import Analysis
 from ..ranking.network import ENTITY_TYPES, GIVEN, IN_CHAIN, N_SIDE, TYPES
 from ..ranking.network_scorer import MentionInputs, NetworkModel, NetworkScorer
 from ..ranking.options import Options
@@ -42,7 +42,7 @@ class Lesson:
         if gold.coverage == "pairs":
             # The pronoun, and the marked names after it in its sentence, which may take it up.
             after = self.analysis.words.start_char[mentions["head"]] >= gold.extra["pronoun"][0]
-            self.taught &= after & (mentions["sentence"] == mentions["sentence"][after.argmax()])
+            self.taught &= after & (mentions["segment"] == mentions["segment"][after.argmax()])
         self.side_targets = self._side_targets()
 
     def _side_targets(self) -> Array:

@@ -9,10 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.spans import Place
 from . import storage
-
-Place = tuple[int, int]  # tokens
 
 
 class Cluster:
@@ -24,7 +23,7 @@ class Cluster:
     @cached_property
     def main(self) -> Span:
         """The fullest name, else the first noun phrase; less any clause or apposition after it."""
-        from ..output.main_mention import main_mention
+        from ..english.main_mention import main_mention
 
         return main_mention(self.mentions)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 from ..scoring.metrics import METRICS, precision_recall_f
 from .reproduce import DOMAINS, FILTERS
 from .sources import SPOKEN, genre

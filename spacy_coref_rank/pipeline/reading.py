@@ -8,14 +8,14 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .corpora.document import Offsets, Turn
-from .output.html import Mark
-from .output.resolution import Resolver, apply_edits
-from .pipeline import as_saved, storage, views
-from .pipeline.anaphoricity import locate
-from .pipeline.component import has_words
-from .pipeline.coref_ranker import ranker_of
-from .pipeline.views import Cluster
+from ..annotations import storage, views
+from ..annotations.views import Cluster
+from ..core.spans import Offsets, Turn
+from ..output.html import Mark
+from ..output.resolution import Resolver, apply_edits
+from . import as_saved
+from .component import has_words
+from .coref_ranker import ranker_of
 
 PIECE = 10_000  # characters other than whitespace, so that spacing moves no cut
 # Where to cut, best first: a paragraph break, a sentence end, any space.
@@ -111,17 +111,12 @@ def read_long(
             docs[doc] = start
     if not docs:
         return Reading(text, {}, [], views.score)
-    ranking = ranker.rank(ranker.analyse(list(docs), one_document=True), list(docs))
-    places = [
-        (doc, start, end)
-        for doc, at in zip(docs, locate(ranking.analysis, len(docs)), strict=True)
-        for start, end in at.tokens.tolist()
-    ]
-    groups = ranking.clusters(slice(None), ranker.singletons)
-    scores = {places[i]: float(ranking.decisions.score[i]) for group in groups for i in group}
-    clusters = [
-        Cluster(number, [Span(*places[i]) for i in group]) for number, group in enumerate(groups)
-    ]
+    prediction = ranker.predict(list(docs), one_document=True)
+    clusters, scores = [], {}
+    for number, rows in enumerate(prediction.groups(ranker.singletons)):
+        clusters.append(Cluster(number, [prediction.span(row) for row in rows]))
+        for span, score in zip(clusters[-1], prediction.score[rows].tolist(), strict=True):
+            scores[span.doc, span.start, span.end] = score
     return Reading(text, docs, clusters, lambda span: scores.get((span.doc, span.start, span.end)))
 
 

@@ -8,12 +8,12 @@ import spacy
 import typer
 
 from ..cli.app import run
+from ..core.weights import Weights
 from ..corpora.files import write_corpus
-from ..weights import Weights
+from ..training.parsed_corpus import ParsedCorpus
 from . import reproduce, sources, tables
 from .drills import drills
-from .lexicon import build_lexicon
-from .parsed_corpus import ParsedCorpus
+from .word_tables import build_word_tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -56,7 +56,7 @@ def lexicon(assets: Path, vectors: str, output: Path) -> None:
             f"python -m spacy download {vectors}"
         )
     weights = Weights()
-    weights.put("lexicon", build_lexicon(sources.data_folder(assets) / "lexicons", vectors))
+    weights.put("lexicon", build_word_tables(sources.data_folder(assets) / "lexicons", vectors))
     weights.to_disk(output, ["lexicon"])
 
 

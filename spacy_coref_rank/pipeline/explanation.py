@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Span, Token
 
+from ..ranking.places import locate
+from .coref_ranker import ranker_of
+
 N_OPTIONS, N_EVIDENCE = 5, 5
 
 
@@ -47,9 +50,6 @@ def _quoted(span: Span) -> str:
 
 def explain(nlp: Language, span: Span | Token) -> Explanation:
     """Rank the span's Doc again, without changing it, and report on that mention."""
-    from ..pipeline.anaphoricity import locate
-    from ..pipeline.coref_ranker import ranker_of
-
     ranker, doc = ranker_of(nlp), span.doc
     mention = doc[span.i : span.i + 1] if isinstance(span, Token) else span
     ranker.check(doc)
@@ -84,10 +84,12 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
                 )
 
     ranking = ranker.rank(analysis, [doc], observe)
-    taken = found.get(ranking.decisions.cluster[wanted])
+    taken = found.get(ranking.cluster[wanted])
     return Explanation(
         mention,
         taken.antecedent if taken else None,
-        None if ranking.anaphoricity is None else float(ranking.anaphoricity[wanted]),
+        float(ranking.columns["anaphoricity"][wanted])
+        if "anaphoricity" in ranking.columns
+        else None,
         list(found.values()),
     )

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .errors import WeightsError
+from .versions import require_readable
 
 FORMAT = 1
-MODELS = Path(__file__).parent / "models"
+MODELS = Path(__file__).parents[1] / "models"
 # A bundled model takes each part from the first of its folders that has it.
 BUNDLED = {"fast": ("fast", "kernels"), "accurate": ("accurate", "fast", "kernels")}
 
@@ -55,11 +56,7 @@ class Part:
             zlib.error,
         ) as error:
             raise _damaged(source, error) from error
-        if version > FORMAT:
-            raise WeightsError(
-                f"{source} has weights format {version}, and this release reads up to {FORMAT}. "
-                "Upgrade spacy-coref-rank."
-            )
+        require_readable(version, FORMAT, source, WeightsError)
         return cls(meta, arrays)
 
 

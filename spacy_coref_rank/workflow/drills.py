@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..corpora.document import Document, Offsets
+from ..core.spans import Offsets
+from ..corpora.document import Document
 from . import drill_words as w
 
 _FORMS = {  # subject, object, possessive

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-from .arrays import Array
-from .kernels.svm import TreeSvm
-from .mentions.attributes import describe, is_be
-from .mentions.finder import MentionFinder, Spans, given_spans
-from .mentions.known import KnownPhrases, with_phrases
-from .mentions.lexicon import Lexicon
-from .mentions.speakers import SpeakerSpan, transcript_labels
-from .pipeline import storage
-from .syntax.focus_trees import FocusTrees
-from .syntax.forest import Forest, Phrases, uncrossed
-from .syntax.parser import Parser
-from .syntax.words import Words
-from .weights import Weights
+from ..annotations import storage
+from ..core.arrays import Array
+from ..core.spans import SpeakerSpan
+from ..core.weights import Weights
+from ..kernels.svm import TreeSvm
+from ..mentions.attributes import describe, is_be, mention_at_head
+from ..mentions.finder import MentionFinder, Spans, given_spans
+from ..mentions.identities import settle_identities, with_names
+from ..mentions.known import KnownPhrases, with_phrases
+from ..mentions.speakers import add_dialogue, transcript_labels
+from ..mentions.word_tables import WordTables
+from ..syntax.focus_trees import FocusTrees
+from ..syntax.forest import Forest, Phrases, uncrossed
+from ..syntax.parser import Parser
+from ..syntax.words import Words
 
 
 def anaphoricity_part(kernel: str) -> str:
@@ -38,6 +41,9 @@ class Analysis:
     ) -> None:
         self.words, self.weights, self.speakers = words, weights, speakers
         self.given_phrases, self.given_spans = phrases, spans
+        # What filling the mention table also finds, for the passes after the decoder.
+        self.identities: Any = None
+        self.dialogue: Any = None
         self.known = known.matches(words) if known else []
 
     @classmethod
@@ -83,23 +89,28 @@ class Analysis:
         return Forest(self.words, self.phrases)
 
     @property
-    def lexicon(self) -> Lexicon:
-        return self.weights.load("lexicon", Lexicon)
+    def word_tables(self) -> WordTables:
+        return self.weights.load("lexicon", WordTables)
 
     @cached_property
     def spans(self) -> Spans:
         if self.given_spans:
             return self.given_spans
         spans = self.weights.load("mentions", MentionFinder)(self.words)
+        spans = with_names(self.words, spans, self.word_tables)
         for phrases in (transcript_labels(self.words), self.known):
             spans = with_phrases(self.words, spans, phrases)
         return spans
 
     @cached_property
     def mentions(self) -> Array:
-        return describe(
-            self.words, self.forest, self.spans, self.lexicon, self.speakers, self.known
-        )
+        words = self.words
+        mentions = describe(words, self.forest, self.spans, self.word_tables, self.known)
+        if len(mentions):
+            self.identities = settle_identities(mentions, words, self.word_tables)
+            at_head = mention_at_head(words, self.spans.head)
+            self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.weights)
+        return mentions
 
     @cached_property
     def trees(self) -> FocusTrees:

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.weights import Part
 from ..syntax.labels import PLURAL
 from ..syntax.words import Words
-from ..weights import Part
 
 SUPERSENSES = (
     "none Tops act animal artifact attribute body cognition communication event feeling food group "
@@ -40,7 +40,7 @@ ENTRY = np.dtype(
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 
 
-class Lexicon:
+class WordTables:
     def __init__(self, part: Part) -> None:
         arrays = part.arrays
         self.words: list[str] = arrays["words"].tobytes().decode().split("\n")

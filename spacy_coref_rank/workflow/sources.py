@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ..core.errors import CorpusError
+from ..core.files import atomic
 from ..corpora import gap
 from ..corpora.document import BrokenMentions, Document
-from ..corpora.encoding import read_lines, read_text
-from ..corpora.files import atomic, read_corpus, write_corpus
+from ..corpora.files import read_corpus, write_corpus
 from ..corpora.penn import add_trees, parse_trees, read_penn
-from ..errors import CorpusError
+from ..readers.encoding import read_lines, read_text
 
 NON_COMMERCIAL = {"essay", "fiction", "letter", "podcast", "whow"}
 SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}

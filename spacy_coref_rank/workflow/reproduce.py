@@ -11,17 +11,17 @@ import spacy
 from spacy.util import fix_random_seed, load_config
 from tqdm import tqdm
 
-from ..corpora.files import atomic
+from ..core.files import atomic
+from ..core.weights import Weights
 from ..pipeline.registered import make_trainer
 from ..ranking.decoder import decode
 from ..ranking.models import load_ranker
 from ..scoring.examples import clusters_of
 from ..scoring.metrics import counts
-from ..weights import Weights
-from .anaphoricity import labelled
-from .cluster_ranker import gold_counts
-from .gold import Sample
-from .parsed_corpus import ParsedCorpus
+from ..training.anaphoricity import labelled
+from ..training.cluster_ranker import gold_counts
+from ..training.gold import Sample
+from ..training.parsed_corpus import ParsedCorpus
 from .sources import SPOKEN, genre
 
 FILTERS = ("drt", "det", "drt+det", "dcpt", "drt+dcpt")

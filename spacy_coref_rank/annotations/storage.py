@@ -14,7 +14,8 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..arrays import Array
+from ..core.arrays import Array
+from ..core.versions import require_readable
 
 FORMAT = 1
 CLUSTER_PREFIX = "coref_clusters_"
@@ -37,11 +38,7 @@ def put_group(doc: Doc, key: str, spans: Iterable[Span], **attrs: Any) -> None:
 
 def group_attrs(doc: Doc, key: str) -> dict[str, Any]:
     attrs = doc.spans[key].attrs if key in doc.spans else {}
-    if attrs.get("format", FORMAT) > FORMAT:
-        raise ValueError(
-            f"doc.spans[{key!r}] has format {attrs['format']}, and this release reads up to "
-            f"{FORMAT}. Upgrade spacy-coref-rank."
-        )
+    require_readable(attrs.get("format", FORMAT), FORMAT, f"doc.spans[{key!r}]")
     return attrs
 
 

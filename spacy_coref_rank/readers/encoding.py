@@ -9,9 +9,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..errors import CorpusError
+from ..core.errors import CorpusError
+from ..core.files import STDIN
 
-STDIN = "-"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),

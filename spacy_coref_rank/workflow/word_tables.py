@@ -11,11 +11,11 @@ import numpy as np
 import spacy
 from tqdm import tqdm
 
-from ..arrays import Array
-from ..corpora.encoding import read_text
-from ..errors import missing_extra
-from ..mentions.lexicon import ENTRY, FEMALE, MALE, SUPERSENSES
-from ..weights import Part
+from ..core.arrays import Array
+from ..core.errors import missing_extra
+from ..core.weights import Part
+from ..mentions.word_tables import ENTRY, FEMALE, MALE, SUPERSENSES
+from ..readers.encoding import read_text
 
 MIN_NAME_COUNT = 30
 VECTOR_WIDTH = 48
@@ -127,7 +127,7 @@ def _vectors(pipeline: str, entries: Entries) -> Array:
     return np.round(127 * np.vstack([np.zeros(VECTOR_WIDTH), reduced])).astype(np.int8)
 
 
-def build_lexicon(folder: Path, vectors: str) -> Part:
+def build_word_tables(folder: Path, vectors: str) -> Part:
     entries: Entries = defaultdict(dict)
     arrays = _wordnet(folder / "english-wordnet", entries)
     counts = _first_names(folder / "ssa-names", entries)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..mentions.wordlists import PERSONAL_PRONOUNS
+from .wordlists import PERSONAL_PRONOUNS
 
 SUBJECT, OBJECT, DETERMINER, POSSESSIVE, REFLEXIVE = range(5)
 _PERSONS = {"I": 1, "we": 1, "you": 2}

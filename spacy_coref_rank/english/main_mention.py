@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from spacy.tokens import Span, Token
 
-from ..mentions.wordlists import DEMONSTRATIVES, TITLES
 from .pronouns import plain, pronoun_of
+from .wordlists import DEMONSTRATIVES, TITLES
 
 _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}

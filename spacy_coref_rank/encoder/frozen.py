@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, offsets_of, ranges
-from ..errors import missing_extra
-from ..syntax.words import PLAIN_QUOTES, Words
+from ..core.arrays import Array, offsets_of, ranges
+from ..core.errors import missing_extra
+from ..core.text import PLAIN_QUOTES
+from ..syntax.words import Words
 
 WINDOW, LOOK_BACK, LOOK_AHEAD = 510, 96, 16  # word pieces; neighbouring windows overlap
 BAND = 40  # earlier mentions whose attention is kept

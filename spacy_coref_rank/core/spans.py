@@ -1,0 +1,24 @@
+"""The kinds of range. Each has an exclusive end, and its name says what it counts."""
+
+from typing import NamedTuple
+
+Offsets = tuple[int, int]  # characters
+Place = tuple[int, int]  # tokens of a Doc
+Labelled = tuple[str, int, int]  # a label and tokens of a Doc
+SpeakerSpan = tuple[int, int, str]  # words of a batch, and the name of who says them
+
+
+class Turn(NamedTuple):
+    """The characters that one speaker says."""
+
+    start: int
+    end: int
+    speaker: str
+
+
+class Phrase(NamedTuple):
+    """A constituent over the words of a corpus's document."""
+
+    label: str
+    start: int
+    end: int

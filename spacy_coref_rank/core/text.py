@@ -1,0 +1,3 @@
+"""Spellings that all stages treat alike."""
+
+PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")

@@ -1,0 +1,12 @@
+"""The one check of a stored format's version."""
+
+
+def require_readable(
+    version: object, newest: int, source: str, error: type[ValueError] = ValueError
+) -> None:
+    """Raise ``error`` unless this release reads ``version`` of the format that ``source`` has."""
+    if not isinstance(version, int) or version > newest:
+        raise error(
+            f"{source} has format {version!r}, and this release reads up to {newest}. "
+            "Upgrade spacy-coref-rank."
+        )
