@@ -1,4 +1,7 @@
-"""The mention table: a record of integers per mention, which is all that the ranker reads."""
+"""The mention table: a record of integers per mention, which is all that the ranker reads.
+
+Stored weights depend on the numbers of the kinds, roles and classes, so none of them may change.
+"""
 
 import numpy as np
 
@@ -47,6 +50,23 @@ KINDS = (
     COORDINATION,
 ) = range(len(KINDS))
 
+
+def _among(*kinds: int) -> np.ndarray:
+    return np.isin(np.arange(len(KINDS)), kinds)
+
+
+# Predicates of a kind, as tables: index one with a kind or an array of kinds, in compiled code too.
+IS_PARTICIPANT = _among(I_, WE, YOU)
+IS_GENDERED = _among(HE, SHE)
+IS_THIRD_PERSON = _among(HE, SHE, IT, THEY)
+IS_PERSONAL = IS_PARTICIPANT | IS_THIRD_PERSON
+IS_PRONOUN = IS_PERSONAL | _among(THIS, THESE, ONE)
+IS_NOMINAL = ~IS_PRONOUN
+IS_DESCRIPTION = IS_NOMINAL & ~_among(NAME)
+HAS_WORDING = IS_NOMINAL | _among(ONE)  # its words can match another mention's
+# The kind that features see, to which he and she are alike.
+UNGENDERED = np.array([HE if kind == SHE else kind for kind in range(len(KINDS))], np.int64)
+
 ROLES = (
     "other",
     "subject",
@@ -91,7 +111,7 @@ CLASSES = (
     "object",
 )
 PERSON = 1
-PRONOUN_TYPES = ("none", *KINDS[:THIS])
+PRONOUN_TYPES = ("none", "I", "we", "you", "he", "she", "it", "they")
 
 # A mention that is sure of its pronoun `takes` one of these bits and `refuses` others.
 TAKES_HE, TAKES_SHE, TAKES_IT, TAKES_THEY = 1, 2, 4, 8
@@ -105,7 +125,7 @@ MENTION = np.dtype(
             "end",
             "head",
             "node",
-            "segment",
+            "segment",  # its sentence, or the part of it between blank lines
             "turn",
             "document_start",
             "outer",
