@@ -6,10 +6,13 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from tqdm import tqdm
+
+from ..core.files import input_at_risk
 
 
 class CorpusFormat(str, Enum):
@@ -66,6 +69,14 @@ def progress(items: Iterable | None, unit: str, quiet: bool, total: int | None =
 def ranker_settings(**settings: Any) -> str:
     """Those that were given, as JSON."""
     return json.dumps({name: value for name, value in settings.items() if value is not None})
+
+
+def protect_inputs(output: Path, inputs: Iterable[Path | None], hint: str = "--output") -> None:
+    """Refuse, as wrong usage, an output that is one of the input files by any name or link."""
+    if path := input_at_risk([output], filter(None, inputs)):
+        raise typer.BadParameter(
+            f"it is one of the inputs ({path}), which would be lost.", param_hint=hint
+        )
 
 
 def report_skipped(skipped: Sequence[Exception]) -> None:

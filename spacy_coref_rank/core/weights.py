@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,12 +13,24 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .errors import WeightsError
+from .files import atomic
 from .versions import require_readable
 
 FORMAT = 1
 MODELS = Path(__file__).parents[1] / "models"
 # A bundled model takes each part from the first of its folders that has it.
 BUNDLED = {"fast": ("fast", "kernels"), "accurate": ("accurate", "fast", "kernels")}
+SETTINGS_FILE = "component.json"  # a saved component's, beside its parts
+_UNREADABLE = (
+    ValueError,
+    TypeError,
+    KeyError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 T = TypeVar("T")
 
@@ -30,6 +43,7 @@ class Part:
     arrays: dict[str, np.ndarray]
 
     def to_bytes(self) -> bytes:
+        """Return an ``.npz`` archive that holds the settings and the format as ``meta``."""
         meta = json.dumps({**self.meta, "format": FORMAT}, sort_keys=True).encode()
         arrays: dict[str, Any] = {"meta": np.frombuffer(meta, np.uint8), **self.arrays}
         buffer = io.BytesIO()
@@ -38,6 +52,7 @@ class Part:
 
     @classmethod
     def from_bytes(cls, data: bytes, source: str) -> "Part":
+        """Read the archive, or raise a ``WeightsError`` that names ``source``."""
         try:
             if not zipfile.is_zipfile(io.BytesIO(data)):
                 raise ValueError("not an .npz archive")
@@ -45,16 +60,7 @@ class Part:
                 arrays = dict(file)
             meta = json.loads(arrays.pop("meta").tobytes())
             version = int(meta["format"])
-        except (
-            ValueError,
-            TypeError,
-            KeyError,
-            OSError,
-            EOFError,
-            RuntimeError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
+        except _UNREADABLE as error:
             raise _damaged(source, error) from error
         require_readable(version, FORMAT, source, WeightsError)
         return cls(meta, arrays)
@@ -67,10 +73,65 @@ def _damaged(source: str, error: Exception) -> WeightsError:
     )
 
 
-def _files(folder: Path) -> list[Path]:
-    """A weights folder's files. A saved pipeline counts as one: its last component wins."""
-    places = ("", "coref_ranker", "anaphoricity", "constituency_parser")
-    return [file for place in places for file in sorted((folder / place).glob("*.npz"))]
+def _part_names() -> set[str]:
+    """The names that stages read: those of the bundled models' parts."""
+    return {file.stem for file in MODELS.glob("*/*.npz")}
+
+
+def _holds_part(file: Path) -> bool:
+    """Whether ``Part.to_bytes`` made the file. Its arrays are not read."""
+    try:
+        with zipfile.ZipFile(file) as archive, archive.open("meta.npy") as meta:
+            return "format" in json.loads(np.lib.format.read_array(meta).tobytes())
+    except _UNREADABLE:
+        return False
+
+
+def _holds_settings(file: Path) -> bool:
+    try:
+        return isinstance(json.loads(file.read_bytes())["format"], int)
+    except _UNREADABLE:
+        return False
+
+
+def part_files(pretrained: str | Path) -> dict[str, Path]:
+    """Return the file of each part of a bundled model or a folder, leaving out other arrays.
+
+    A saved pipeline counts as one folder, in which its last component wins.
+    """
+    if isinstance(pretrained, str) and pretrained in BUNDLED:
+        folders = [MODELS / folder for folder in BUNDLED[pretrained]]
+    else:
+        places = ("", "coref_ranker", "anaphoricity", "constituency_parser")
+        folders = [Path(pretrained).expanduser() / place for place in places]
+    known, files = _part_names(), dict[str, Path]()
+    for folder in folders:
+        for file in sorted(folder.glob("*.npz")):
+            if file.stem in known or _holds_part(file):
+                files.setdefault(file.stem, file)
+    return files
+
+
+def check_destination(folder: Path, names: Iterable[str] | None = None) -> None:
+    """Raise ``FileExistsError`` if saving these parts, or any, would replace a user's file.
+
+    A damaged file among those of a saved model is taken for one of ours.
+    """
+    files = [folder / f"{name}.npz" for name in sorted(_part_names() if names is None else names)]
+    parts, settings = [file for file in files if file.exists()], folder / SETTINGS_FILE
+    is_model = any(map(_holds_part, parts))
+    foreign = [
+        file
+        for file in parts
+        if not _holds_part(file) and (not is_model or zipfile.is_zipfile(file))
+    ]
+    if settings.exists() and not is_model and not _holds_settings(settings):
+        foreign.append(settings)
+    if foreign:
+        raise FileExistsError(
+            f"{foreign[0]} is no part of a model, and saving one would replace it. "
+            "Move it, or choose another folder."
+        )
 
 
 class Weights:
@@ -78,6 +139,7 @@ class Weights:
 
     def __init__(self, origin: str = "") -> None:
         self.origin = origin
+        # Each part's source, for messages, and its content. Only a bundled part stays a path.
         self._stored: dict[str, tuple[str, bytes | Path]] = {}
         self._built: dict[str, Any] = {}
 
@@ -91,13 +153,9 @@ class Weights:
         if pretrained is None:
             return cls()
         weights = cls(str(pretrained))
-        if isinstance(pretrained, str) and pretrained in BUNDLED:
-            for folder in BUNDLED[pretrained]:
-                for file in _files(MODELS / folder):
-                    weights._stored.setdefault(file.stem, (str(file), file))
-        else:
-            for file in _files(Path(pretrained).expanduser()):
-                weights._stored.setdefault(file.stem, (str(file), file.read_bytes()))
+        is_bundled = isinstance(pretrained, str) and pretrained in BUNDLED
+        for name, file in part_files(pretrained).items():
+            weights._stored[name] = (str(file), file if is_bundled else file.read_bytes())
         return weights
 
     def __contains__(self, name: str) -> bool:
@@ -105,16 +163,32 @@ class Weights:
 
     @property
     def is_pretrained(self) -> bool:
+        """Whether the weights were opened from a bundled model or a folder."""
         return bool(self.origin)
 
     def require_any(self) -> None:
+        """Raise a ``WeightsError`` if there is no part at all."""
         if not self._stored:
             raise self._missing("*")
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_built": {}}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle names bundled files where they were then; take this installation's instead."""
+        self.__dict__.update(state)
+        paths = {name: at for name, (_, at) in self._stored.items() if isinstance(at, Path)}
+        if not paths:
+            return
+        is_accurate = any(path.parent.name == "accurate" for path in paths.values())
+        bundled = Weights.open("accurate" if is_accurate or self.origin == "accurate" else "fast")
+        for name in paths:
+            del self._stored[name]
+        # A bundled ranker may have gained parts since. A ranker that the user trained has not.
+        self.fill(bundled, None if "ranker" in paths else paths)
+
     def data(self, name: str) -> bytes:
+        """Return a part as it is stored."""
         if name not in self._stored:
             raise self._missing(name)
         data = self._stored[name][1]
@@ -134,6 +208,7 @@ class Weights:
         return WeightsError(f"{Path(self.origin) / name}.npz is missing.")
 
     def part(self, name: str) -> Part:
+        """Decode a part."""
         data = self.data(name)
         return Part.from_bytes(data, self._stored[name][0])
 
@@ -147,7 +222,17 @@ class Weights:
                 raise _damaged(self._stored[name][0], error) from error
         return self._built[name]
 
+    def load_or_bundled(self, name: str, build: Callable[[Part], T]) -> T:
+        """Like ``load``, but a model that lacks the part borrows the bundled ``fast`` model's.
+
+        The borrowed part does not become one of these weights, so it is not saved with them.
+        """
+        if name not in self and name not in self._built:
+            self._built[name] = Weights.open("fast").load(name, build)
+        return self.load(name, build)
+
     def put(self, name: str, data: Part | bytes) -> None:
+        """Add or replace a part."""
         self._stored[name] = (f"{name}.npz", data if isinstance(data, bytes) else data.to_bytes())
         self._built.pop(name, None)
 
@@ -156,11 +241,24 @@ class Weights:
         for name in other._stored if names is None else names:
             if name not in self and name in other:
                 self._stored[name] = other._stored[name]
+                self._built.pop(name, None)
 
-    def to_disk(self, folder: Path, names: Sequence[str]) -> None:
+    def to_disk(self, folder: Path, names: Sequence[str], settings: bytes | None = None) -> None:
+        """Save the named parts, and ``settings`` as the component's, in place of an earlier model.
+
+        No file is replaced until all are written. The earlier model's other parts are removed,
+        since they would be read as this one's. Every other file stays.
+        """
         files = {folder / f"{name}.npz": self.data(name) for name in names}
+        if settings is not None:
+            files[folder / SETTINGS_FILE] = settings
+        check_destination(folder, names)
         folder.mkdir(parents=True, exist_ok=True)
-        for stale in set(folder.glob("*.npz")) - set(files):
-            stale.unlink()
-        for path, data in files.items():
-            path.write_bytes(data)
+        with ExitStack() as drafts:
+            for path, data in files.items():
+                draft = drafts.enter_context(atomic(path))
+                draft.write(data)
+                draft.flush()
+        for name in _part_names().difference(names):
+            if _holds_part(stale := folder / f"{name}.npz"):
+                stale.unlink()
