@@ -8,9 +8,11 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..core.arrays import Array
-from . import storage, views
+from . import storage, tables, views
+from .tables import NEW, NO_CANDIDATE
 
-NEW, NO_CANDIDATE = -1, -2  # the antecedents that are no mention
+__all__ = ["ENTITY_TYPES", "NEW", "NO_CANDIDATE", "Prediction"]
+
 # The types that GUM gives its entities, in the order of the ranker's outputs.
 ENTITY_TYPES = tuple(
     "abstract animal event object organization person place plant substance time".split()
@@ -31,13 +33,47 @@ class Prediction:
     chars: Array  # [mention, 2]: the same in characters
     cluster: Array  # [mention]
     refers: Array  # [mention]: whether it counts as a mention even when nothing corefers with it
-    score: Array  # [mention]: the probability of the option chosen
+    score: Array  # [mention]: the probability of the option chosen; NaN if it is not known
     antecedents: Array  # [mention, candidate]: best first; a row, NEW or NO_CANDIDATE
     probabilities: Array  # [mention, candidate]
-    # Further facts with a row for each mention, such as "anaphoricity". They are stored as given.
+    # Further facts with a row for each mention, such as "anaphoricity". They are stored as given,
+    # so none may hold the numbers of rows.
     columns: dict[str, Array] = field(default_factory=dict)
     # The quotations, in text order: "doc", "chars", "speaker" (a mention's row or -1) and "score".
     quotes: dict[str, Array] = field(default_factory=dict)
+    # The weights, by feature, that turn this ranker's scores into a replacement's probability.
+    calibration: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of_doc(cls, doc: Doc) -> "Prediction":
+        """Read back what is stored on a Doc, on today's tokens.
+
+        The span groups say what the clusters are. If they have a mention that the ranker did not
+        score, as given clusters do, it gets a row without candidates, and there are no columns.
+        """
+        clusters = [[(m.start, m.end) for m in spans] for spans in storage.read_clusters(doc)]
+        stored = tables.read(doc, [place for places in clusters for place in places])
+        mentions = dict(stored.mentions)
+        tokens = mentions.pop("tokens")
+        row_of = {(start, end): row for row, (start, end) in enumerate(tokens.tolist())}
+        cluster = np.arange(len(tokens), dtype=np.int64)
+        for places in clusters:
+            rows = [row_of[place] for place in places]
+            cluster[rows] = rows[0]
+        return cls(
+            [doc],
+            doc=np.zeros(len(tokens), np.int64),
+            tokens=tokens,
+            chars=mentions.pop("chars"),
+            cluster=cluster,
+            refers=mentions.pop("refers"),
+            score=mentions.pop("score"),
+            antecedents=mentions.pop("antecedents"),
+            probabilities=mentions.pop("probabilities"),
+            columns=mentions,
+            quotes=stored.quotes,
+            calibration=stored.calibration,
+        )
 
     def span(self, row: int) -> Span:
         """Return the mention of a row."""
@@ -57,19 +93,27 @@ class Prediction:
 
     def write(self, singletons: bool = False) -> None:
         """Store each Doc's rows on it. Each Doc must have been ranked as a document of its own."""
-        bounds = self.doc.searchsorted(np.arange(len(self.docs) + 1, dtype=np.int64)).tolist()
         tokens = self.tokens.tolist()
-        for doc, rows in zip(self.docs, map(slice, bounds, bounds[1:]), strict=True):
+        all_rows = self._rows_of_each_doc(self.doc)
+        all_quotes = self._rows_of_each_doc(self.quotes.get("doc", self.doc[:0]))
+        for doc, rows, quoted in zip(self.docs, all_rows, all_quotes, strict=True):
             groups = self.groups(singletons, rows)
             storage.write_clusters(doc, [[Span(doc, *tokens[i]) for i in g] for g in groups])
-            antecedents = self.antecedents[rows]
-            antecedents = np.where(antecedents < 0, antecedents, antecedents - rows.start)
-            table = {
+            mentions = {
                 "chars": self.chars[rows].astype("<i4"),
+                "refers": self.refers[rows].astype(np.bool_),
                 "score": self.score[rows].astype("<f4"),
-                "antecedents": antecedents.astype("<i4"),
+                "antecedents": tables.shifted(self.antecedents[rows], -rows.start).astype("<i4"),
                 "probabilities": self.probabilities[rows].astype("<f4"),
                 **{name: column[rows] for name, column in self.columns.items()},
             }
-            storage.put_table(doc, storage.SCORES, [], table)
+            quotes = {}
+            if quoted.start < quoted.stop:
+                quotes = {name: self.quotes[name][quoted] for name in self.quotes if name != "doc"}
+                quotes["speaker"] = tables.shifted(quotes["speaker"], -rows.start)
+            tables.write(doc, tables.Tables(mentions, quotes, self.calibration))
             views.forget(doc)
+
+    def _rows_of_each_doc(self, doc: Array) -> list[slice]:
+        bounds = doc.searchsorted(np.arange(len(self.docs) + 1, dtype=np.int64)).tolist()
+        return list(map(slice, bounds, bounds[1:]))

@@ -1,17 +1,21 @@
-"""Clusters and scores as the user reads them: views of the span groups, made on demand."""
+"""Clusters and scores as the user reads them: views of the span groups, made on demand.
+
+A look-up by span or token uses an index of its Doc, so that a loop over all of them is linear.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from ..core.arrays import Array
-from ..core.spans import Place
-from . import storage
+from ..core.spans import Offsets
+from . import storage, tables
+from .storage import Table
+
+T = TypeVar("T")
 
 
 class Cluster:
@@ -23,13 +27,17 @@ class Cluster:
     @cached_property
     def main(self) -> Span:
         """The fullest name, else the first noun phrase; less any clause or apposition after it."""
+        return self._find_main()
+
+    def _find_main(self) -> Span:
         from ..english.main_mention import main_mention
 
         return main_mention(self.mentions)
 
     @property
-    def offsets(self) -> list[tuple[int, int]]:
-        return [(mention.start_char, mention.end_char) for mention in self.mentions]
+    def offsets(self) -> list[Offsets]:
+        """The characters of each mention."""
+        return [_offsets(mention) for mention in self.mentions]
 
     def __iter__(self) -> Iterator[Span]:
         return iter(self.mentions)
@@ -41,13 +49,41 @@ class Cluster:
         return self.mentions[index]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cluster) and (self.i, self.offsets) == (other.i, other.offsets)
+        return isinstance(other, Cluster) and self.i == other.i and self.offsets == other.offsets
 
     def __hash__(self) -> int:
-        return hash((self.i, *self.offsets))
+        return hash((self.i, len(self)))
 
     def __repr__(self) -> str:
         return f"{self.main}: [{', '.join(mention.text for mention in self.mentions)}]"
+
+
+class _StoredCluster(Cluster):
+    """A cluster of a Doc's index. It makes only the Spans that are asked for."""
+
+    def __init__(self, doc: Doc, index: "_Index", i: int) -> None:
+        self.i, self._doc, self._index = i, doc, index
+
+    @cached_property
+    def mentions(self) -> list[Span]:  # type: ignore[override]
+        """Plain slices: a stored span's id would make it unequal to the user's ``doc[a:b]``."""
+        return [_span(self._doc, offsets) for offsets in self._index.clusters[self.i]]
+
+    @property
+    def offsets(self) -> list[Offsets]:
+        return list(self._index.clusters[self.i])
+
+    def _find_main(self) -> Span:
+        find = super()._find_main
+        return _span(self._doc, self._index.remembered(("main", self.i), lambda: _offsets(find())))
+
+    def __len__(self) -> int:
+        return len(self._index.clusters[self.i])
+
+    def __getitem__(self, index: int) -> Span:
+        if isinstance(index, slice):
+            return self.mentions[index]
+        return _span(self._doc, self._index.clusters[self.i][index])
 
 
 class Candidate(NamedTuple):
@@ -57,115 +93,159 @@ class Candidate(NamedTuple):
     score: float
 
 
+def _offsets(span: Span) -> Offsets:
+    return span.start_char, span.end_char
+
+
+def _span(doc: Doc, offsets: Offsets) -> Span:
+    span = doc.char_span(*offsets, alignment_mode="expand")
+    assert span is not None
+    return span
+
+
 class _Index:
-    """Where the mentions are, so that a look-up by span or token does not read every group.
+    """What has been worked out about a Doc. It holds no Span, which would keep the Doc alive."""
 
-    It holds no Span, which would keep its Doc alive.
-    """
-
-    def __init__(self, doc: Doc, groups: list[list[Span]]) -> None:
-        self.stamp = _stamp(doc)
-        self.clusters = [[(span.start, span.end) for span in group] for group in groups]
-        self.of_place = {place: i for i, places in enumerate(self.clusters) for place in places}
-        self.details: dict[str, tuple[dict[Place, int], Array, dict[str, Array]]] = {}
+    def __init__(self, doc: Doc, clusters: list[list[Offsets]]) -> None:
+        self.stamp, self.clusters = _stamp(doc), clusters
+        self._memory: dict[Hashable, Any] = {}
 
     @cached_property
-    def of_token(self) -> dict[int, set[int]]:
-        table = defaultdict(set)
-        for (start, end), i in self.of_place.items():
-            for token in range(start, end):
-                table[token].add(i)
-        return dict(table)
+    def of_mention(self) -> dict[Offsets, int]:
+        return {offsets: i for i, mentions in enumerate(self.clusters) for offsets in mentions}
 
-    def cluster(self, doc: Doc, i: int) -> Cluster:
-        """Plain slices: a stored span's id would make it unequal to the user's ``doc[a:b]``."""
-        return Cluster(i, [doc[start:end] for start, end in self.clusters[i]])
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        if key not in self._memory:
+            self._memory[key] = work_out()
+        return self._memory[key]
 
 
 _indexes: WeakKeyDictionary[Doc, _Index] = WeakKeyDictionary()
 
 
 def _stamp(doc: Doc) -> tuple[int, ...]:
+    """Return what tells, in constant time, that a Doc was retokenised or annotated again."""
     keys = (f"{storage.CLUSTER_PREFIX}1", storage.SCORES, storage.MENTIONS)
     return len(doc), len(doc.spans), *(id(doc.spans.get(key)) for key in keys)
 
 
 def forget(doc: Doc) -> None:
+    """Drop all that has been worked out about a Doc, whose annotations have changed."""
     _indexes.pop(doc, None)
+
+
+def refresh(doc: Doc) -> None:
+    """Read the span groups again, since the user may have edited them."""
+    found = [[_offsets(span) for span in spans] for spans in storage.read_clusters(doc)]
+    index = _indexes.get(doc)
+    if index is None or index.stamp != _stamp(doc) or index.clusters != found:
+        storage.mend_groups(doc)
+        _indexes[doc] = _Index(doc, found)
 
 
 def _index(doc: Doc) -> _Index:
     if doc not in _indexes or _indexes[doc].stamp != _stamp(doc):
-        clusters(doc)
+        refresh(doc)
     return _indexes[doc]
 
 
+def remembered(doc: Doc, key: Hashable, work_out: Callable[[], T]) -> T:
+    """Work something out once for a Doc's annotations. It must hold no Doc, Span or Token."""
+    return _index(doc).remembered(key, work_out)
+
+
 def clusters(doc: Doc) -> list[Cluster]:
-    groups = storage.read_clusters(doc)
-    storage.mend_groups(doc)
-    _indexes[doc] = _Index(doc, groups)
-    return [_indexes[doc].cluster(doc, i) for i in range(len(groups))]
+    """Return the Doc's clusters in text order."""
+    refresh(doc)
+    index = _indexes[doc]
+    return [_StoredCluster(doc, index, i) for i in range(len(index.clusters))]
+
+
+def cluster_at(doc: Doc, offsets: Offsets) -> Cluster | None:
+    """Return the cluster that has a mention of exactly these characters."""
+    index = _index(doc)
+    i = index.of_mention.get(offsets)
+    return None if i is None else _StoredCluster(doc, index, i)
 
 
 def has_coref(doc: Doc) -> bool:
-    return any(len(places) > 1 for places in _index(doc).clusters)
+    """Return whether any two mentions corefer."""
+    index = _index(doc)
+    return index.remembered("has_coref", lambda: any(len(c) > 1 for c in index.clusters))
 
 
 def is_coref(span: Span) -> bool:
-    return (span.start, span.end) in _index(span.doc).of_place
+    """Return whether the span is a mention of a cluster."""
+    return _offsets(span) in _index(span.doc).of_mention
 
 
 def cluster_of(span: Span) -> Cluster | None:
-    index = _index(span.doc)
-    i = index.of_place.get((span.start, span.end))
-    return None if i is None else index.cluster(span.doc, i)
+    """Return the cluster of which the span is a mention."""
+    return cluster_at(span.doc, _offsets(span))
+
+
+def _clusters_by_token(doc: Doc) -> dict[int, set[int]]:
+    """Return the clusters around each token, by the token's first character."""
+
+    def work_out() -> dict[int, set[int]]:
+        around = defaultdict(set)
+        for offsets, i in _index(doc).of_mention.items():
+            for token in _span(doc, offsets):
+                around[token.idx].add(i)
+        return dict(around)
+
+    return remembered(doc, "clusters by token", work_out)
 
 
 def in_coref(token: Token) -> bool:
-    return token.i in _index(token.doc).of_token
+    """Return whether the token lies in a mention of a cluster."""
+    return token.idx in _clusters_by_token(token.doc)
 
 
 def clusters_at(token: Token) -> list[Cluster]:
-    index = _index(token.doc)
-    return [index.cluster(token.doc, i) for i in sorted(index.of_token.get(token.i, ()))]
+    """Return the clusters that have a mention around the token."""
+    numbers = sorted(_clusters_by_token(token.doc).get(token.idx, ()))
+    return [_StoredCluster(token.doc, _index(token.doc), i) for i in numbers]
 
 
-def _detail(span: Span, key: str) -> tuple[Any, Array, dict[str, Array]]:
-    """The span's row (or None) in a group's table, each row's tokens, and the table."""
-    index = _index(span.doc)
-    if key not in index.details:
-        table = storage.read_table(span.doc, key)
-        places = storage.TokenOffsets(span.doc).covering(table.get("chars", np.zeros((0, 2))))
-        rows = {
-            (start, end): row for row, (start, end) in reversed(list(enumerate(places.tolist())))
-        }
-        index.details[key] = rows, places, table
-    rows, places, table = index.details[key]
-    return rows.get((span.start, span.end)), places, table
+def _row(span: Span, key: str) -> tuple[int | None, Table]:
+    """Return the span's row, if it has one, in the table of a group, and that table."""
+    doc = span.doc
+
+    def work_out() -> tuple[dict[Offsets, int], Table]:
+        table = tables.read(doc).mentions if key == storage.SCORES else storage.read_table(doc, key)
+        rows: dict[Offsets, int] = {}
+        for row, (start, end) in enumerate(table["chars"].tolist() if table else []):
+            rows.setdefault(_offsets(_span(doc, (start, end))), row)
+        return rows, table
+
+    rows, table = remembered(doc, key, work_out)
+    return rows.get(_offsets(span)), table
 
 
 def score(span: Span) -> float | None:
-    row, _, table = _detail(span, storage.SCORES)
+    """Return the probability of the option that the ranker chose for a mention."""
+    row, table = _row(span, storage.SCORES)
     return None if row is None else float(table["score"][row])
 
 
 def candidates(span: Span) -> list[Candidate]:
-    row, places, table = _detail(span, storage.SCORES)
+    """Return a mention's best options, best first."""
+    row, table = _row(span, storage.SCORES)
     if row is None:
         return []
+    options = zip(table["antecedents"][row], table["probabilities"][row].tolist(), strict=True)
     return [
-        Candidate(span.doc[slice(*places[other])] if other >= 0 else None, float(probability))
-        for other, probability in zip(
-            table["antecedents"][row], table["probabilities"][row], strict=True
-        )
-        if other >= -1
+        Candidate(None if other == tables.NEW else _span(span.doc, table["chars"][other]), chance)
+        for other, chance in options
+        if other != tables.NO_CANDIDATE
     ]
 
 
 def anaphoricity(span: Span) -> float | None:
-    """The anaphoricity component's probability, or else the one that the ranker used."""
+    """Return the anaphoricity component's probability, or else the one that the ranker used."""
     for key in (storage.MENTIONS, storage.SCORES):
-        row, _, table = _detail(span, key)
+        row, table = _row(span, key)
         if row is not None and "anaphoricity" in table:
             return float(table["anaphoricity"][row])
     return None

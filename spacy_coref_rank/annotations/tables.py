@@ -1,0 +1,110 @@
+"""The ranker's tables on a Doc: a row for each mention, and one for each quotation.
+
+They are stored by characters. Reading puts them on today's tokens, and joins those of Docs that
+``Doc.from_docs`` made into one.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..core.arrays import Array
+from ..core.spans import Place
+from . import storage
+from .storage import Table
+
+NEW, NO_CANDIDATE = -1, -2  # the antecedents that are no mention
+
+
+class Tables(NamedTuple):
+    """What ``Prediction`` keeps for one Doc beside its clusters."""
+
+    mentions: Table
+    quotes: Table
+    calibration: dict[str, float]
+
+
+def shifted(rows: Array, by: int) -> Array:
+    """Add to the numbers of rows, and keep the negative values, which stand for no row."""
+    return np.where(rows < 0, rows, rows + by) if by else rows
+
+
+def write(doc: Doc, tables: Tables) -> None:
+    """Store the tables on the Doc."""
+    storage.put_scores(
+        doc,
+        table=storage.packed(tables.mentions),
+        quotes=storage.packed(tables.quotes),
+        calibration=tables.calibration,
+    )
+
+
+def read(doc: Doc, required: Sequence[Place] = ()) -> Tables:
+    """Return the Doc's tables, with one row for each stretch of tokens, in text order.
+
+    The mentions gain a column "tokens", and a row for each ``required`` place that has none.
+    """
+    mentions, quotes, calibration = _joined(storage.read_scores(doc))
+    offsets = storage.TokenOffsets(doc)
+    mentions["tokens"] = offsets.covering(mentions["chars"])
+    scored = {(start, end) for start, end in mentions["tokens"].tolist()}
+    if missing := [place for place in required if place not in scored]:
+        added = _unscored(len(missing), mentions["antecedents"].shape[1])
+        mentions = _concatenated([mentions, {**added, "tokens": np.array(missing, np.int64)}])
+    start, end = mentions["tokens"].T
+    # Merging tokens can make two mentions one. The first of them keeps its row.
+    text_order = start * (len(doc) + 1) - end
+    _, kept, new_row = np.unique(text_order, return_index=True, return_inverse=True)
+    mentions = {name: column[kept] for name, column in mentions.items()}
+    mentions["chars"] = np.stack([offsets.start[start[kept]], offsets.end[end[kept] - 1]], axis=1)
+    antecedents = _renumbered(mentions["antecedents"], new_row)
+    is_later = antecedents >= np.arange(len(kept), dtype=np.int64)[:, None]
+    mentions["antecedents"] = np.where(is_later, NEW, antecedents)
+    if quotes:
+        quotes["speaker"] = _renumbered(quotes["speaker"], new_row)
+        quotes["doc"] = np.zeros(len(quotes["speaker"]), np.int64)
+    return Tables(mentions, quotes, calibration)
+
+
+def _joined(parts: Sequence[tuple[int, dict[str, Any]]]) -> Tables:
+    """Join the stored data of some Docs, each given with the character at which it starts."""
+    all_mentions, all_quotes, n_rows = [], [], 0
+    for start, part in parts:
+        mentions = storage.unpacked(part["table"])
+        mentions.setdefault("refers", np.ones(len(mentions["chars"]), np.bool_))
+        mentions["chars"] = mentions["chars"] + start
+        mentions["antecedents"] = shifted(mentions["antecedents"], n_rows)
+        all_mentions.append(mentions)
+        if quotes := storage.unpacked(part.get("quotes", {})):
+            quotes["chars"] = quotes["chars"] + start
+            quotes["speaker"] = shifted(quotes["speaker"], n_rows)
+            all_quotes.append(quotes)
+        n_rows += len(mentions["chars"])
+    calibration = next((part["calibration"] for _, part in parts if part.get("calibration")), {})
+    return Tables(
+        _concatenated(all_mentions) or _unscored(0, 1), _concatenated(all_quotes), calibration
+    )
+
+
+def _concatenated(tables: Sequence[Table]) -> Table:
+    """Return the rows of all tables, in the columns that all of them have."""
+    names = [name for table in tables[:1] for name in table if all(name in t for t in tables)]
+    return {name: np.concatenate([table[name] for table in tables]) for name in names}
+
+
+def _unscored(n_rows: int, n_candidates: int) -> Table:
+    return {
+        "chars": np.zeros((n_rows, 2), np.int64),
+        "refers": np.ones(n_rows, np.bool_),
+        "score": np.full(n_rows, np.nan, np.float32),
+        "antecedents": np.full((n_rows, n_candidates), NO_CANDIDATE, np.int64),
+        "probabilities": np.zeros((n_rows, n_candidates), np.float32),
+    }
+
+
+def _renumbered(rows: Array, new_row: Array) -> Array:
+    renumbered = rows.astype(np.int64)
+    renumbered[rows >= 0] = new_row[rows[rows >= 0]]
+    return renumbered
