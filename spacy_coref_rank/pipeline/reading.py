@@ -1,148 +1,291 @@
-"""Texts of any length: parsed piece by piece, and then ranked as one document."""
+"""Sources of any length and format: parsed piece by piece, and then ranked as one document."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import storage, views
+from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
 from ..core.spans import Offsets, Turn
+from ..entities import Cast, Entity, find_entities
+from ..entities.quotes import Quote, find_quotes
 from ..output.html import Mark
-from ..output.resolution import Resolver, apply_edits
+from ..output.resolution import Edit, Resolution, Resolver, apply_edits
+from ..readers.formats import read_source
+from ..readers.mapped import MappedText
+from ..readers.plain import read_plain
 from . import as_saved
-from .component import has_words
+from .as_saved import PIECE, Piece
 from .coref_ranker import ranker_of
-
-PIECE = 10_000  # characters other than whitespace, so that spacing moves no cut
-# Where to cut, best first: a paragraph break, a sentence end, any space.
-_CUTS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*(?=\S)",
-        r"[.!?][\"'”’)]*\s+(?=\S)",
-        r"\s+(?=\S)",
-    )
-]
 
 
 class LongResult(NamedTuple):
+    """A text's clusters, as character offsets, and its resolved text."""
+
     clusters: list[list[Offsets]]
     resolved: str
 
 
-@dataclass
-class Reading:
-    """A text's Docs, where each starts, and the clusters across them."""
+class SourceCluster(Cluster):
+    """A Reading's cluster. Its Spans lie in Docs of tidy prose; its offsets index the source."""
 
-    text: str
-    starts: dict[Doc, int]
-    clusters: list[Cluster]
-    score: Callable[[Span], float | None]
+    def __init__(self, i: int, mentions: list[Span], locate: Callable[[Span], Offsets]) -> None:
+        super().__init__(i, mentions)
+        self._locate = locate
+
+    @property
+    def offsets(self) -> list[Offsets]:
+        """The mentions' ranges in the source, which lacks the label of a speaker given apart."""
+        return [(start, end) for start, end in map(self._locate, self.mentions) if start < end]
+
+    @property
+    def main_offsets(self) -> Offsets:
+        """The main mention's range, or the first mention's if the source lacks the main one."""
+        start, end = self._locate(self.main)
+        return (start, end) if start < end else self.offsets[0]
+
+
+class Reading:
+    """What was found in a source. Every offset indexes ``text``, which is the source unchanged."""
+
+    def __init__(
+        self,
+        mapped: MappedText,
+        starts: dict[Doc, int],
+        prediction: Prediction | None,
+        singletons: bool = False,
+    ) -> None:
+        """``starts`` says where each Doc lies in the prose. Empty prose has no prediction."""
+        self.text, self.mapped, self.starts = mapped.source, mapped, starts
+        self.prediction, self._singletons = prediction, singletons
+        self._docs, self._doc_starts = list(starts), list(starts.values())
+        self._resolvers: dict[str, Resolver] = {}
+
+    @cached_property
+    def clusters(self) -> list[SourceCluster]:
+        """The clusters of the source's mentions, in text order."""
+        fewest = 1 if self._singletons else 2
+        return [cluster for cluster in self._all_clusters if len(cluster.offsets) >= fewest]
+
+    @property
+    def entities(self) -> list[Entity]:
+        """The entities, by first mention."""
+        return self._cast.entities
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        """The quotations, in text order."""
+        if not self.prediction:
+            return []
+        return find_quotes(self.prediction, self._cast, self._to_source)
+
+    def resolve(self, **settings: Any) -> Resolution:
+        """Return the whole source with its pronouns replaced. The settings are ``resolve``'s."""
+        return self._resolved(0, len(self.text), settings, once=False)
+
+    def chunk(self, start: int, end: int, **settings: Any) -> Resolution:
+        """Return ``text[start:end]``, made to stand alone. The settings are ``resolve``'s.
+
+        An entity is named only where the chunk has not named it yet. The edits' offsets index the
+        whole source.
+        """
+        self._check_range(start, end)
+        return self._resolved(start, end, settings, once=True)
+
+    def entities_in(self, start: int, end: int) -> list[Entity]:
+        """Return the entities that have a mention in ``text[start:end]``, in that order."""
+        self._check_range(start, end)
+        mentions = self._entity_mentions
+        within = mentions[bisect_left(mentions, (start,)) : bisect_left(mentions, (end,))]
+        found = dict.fromkeys(number for _, stop, number in within if stop <= end)
+        return [self.entities[number] for number in found]
 
     def offsets(self, span: Span) -> Offsets:
-        return self.starts[span.doc] + span.start_char, self.starts[span.doc] + span.end_char
+        """Return the source range of a Span of one of the Docs."""
+        start = self.starts[span.doc]
+        return self.mapped.to_source(start + span.start_char, start + span.end_char)
 
     def cluster_offsets(self) -> list[list[Offsets]]:
-        return [[self.offsets(mention) for mention in cluster] for cluster in self.clusters]
+        """Return each cluster's mentions, as ranges of the source."""
+        return [cluster.offsets for cluster in self.clusters]
+
+    def score(self, mention: Span) -> float | None:
+        """Return the probability of the option that was chosen for a mention."""
+        return self._scores.get((mention.doc, mention.start, mention.end))
 
     def marks(self) -> list[Mark]:
+        """Return every mention of every cluster, for the writers that need no tokens."""
         return [
-            Mark(*self.offsets(mention), cluster.i, cluster.main.text, self.score(mention))
-            for cluster in self.clusters
+            Mark(start, end, number, cluster.main.text, self.score(mention))
+            for number, cluster in enumerate(self.clusters)
             for mention in cluster
+            for start, end in [self.offsets(mention)]
+            if start < end
         ]
 
-    def resolved(
-        self, persons: Collection[int] = (3,), nominals: bool = False, min_score: float = 0.0
-    ) -> str:
-        resolver = Resolver(self.clusters, self.score, persons, nominals, min_score)
-        return apply_edits(
-            self.text,
-            (
-                (start + edit.start_char, start + edit.end_char, edit.replacement)
-                for doc, start in self.starts.items()
-                for edit in resolver.edits(doc[:])
-            ),
+    def resolved(self, persons: Any, nominals: bool, min_score: float) -> str:
+        """Return the text of ``resolve``."""
+        return self.resolve(persons=persons, nominals=nominals, min_score=min_score).text
+
+    def __repr__(self) -> str:
+        return f"<Reading of {len(self.text)} characters>"
+
+    @cached_property
+    def _all_clusters(self) -> list[SourceCluster]:
+        """With those that are clusters only by an added label, as one *I* and its speaker are."""
+        if not (prediction := self.prediction):
+            return []
+        return [
+            SourceCluster(number, [prediction.span(row) for row in rows], self.offsets)
+            for number, rows in enumerate(prediction.groups(self._singletons))
+        ]
+
+    @cached_property
+    def _scores(self) -> dict[tuple[Doc, int, int], float]:
+        if not (prediction := self.prediction):
+            return {}
+        columns = prediction.doc.tolist(), prediction.tokens.tolist(), prediction.score.tolist()
+        return {
+            (self._docs[doc], start, end): score
+            for doc, (start, end), score in zip(*columns, strict=True)
+        }
+
+    @cached_property
+    def _cast(self) -> Cast:
+        if not (prediction := self.prediction):
+            return Cast([], [], {})
+        return find_entities(
+            prediction, lambda row: self._to_source(prediction.doc[row], *prediction.chars[row])
         )
 
-
-def piece_starts(text: str, size: int) -> Iterator[int]:
-    start, window = 0, re.compile(rf"(?:\s*\S){{{size}}}")
-    visible_end = len(text.rstrip())
-    yield 0
-    while (match := window.match(text, start, visible_end)) and match.end() < visible_end:
-        first = match.end() - len(match[0].lstrip())
-        cuts = (
-            max((cut.end() for cut in pattern.finditer(text, first, match.end())), default=0)
-            for pattern in _CUTS
+    @cached_property
+    def _entity_mentions(self) -> list[tuple[int, int, int]]:
+        return sorted(
+            (start, end, number)
+            for number, entity in enumerate(self.entities)
+            for start, end in entity.offsets
         )
-        start = next((cut for cut in cuts if cut), match.end())
-        yield start
 
+    def _to_source(self, doc: int, start: int, end: int) -> Offsets:
+        return self.mapped.to_source(self._doc_starts[doc] + start, self._doc_starts[doc] + end)
 
-def _give_speakers(doc: Doc, start: int, length: int, speakers: Sequence[Turn]) -> None:
-    for turn in speakers:
-        if turn.start < start + length and turn.end > start:
-            storage.write_speaker(
-                doc, max(turn.start - start, 0), min(turn.end - start, length), turn.speaker
+    def _check_range(self, start: int, end: int) -> None:
+        if not 0 <= start <= end <= len(self.text):
+            raise ValueError(
+                f"{start}:{end} is no range of this text, which has {len(self.text)} characters."
             )
 
+    def _spans(self, start: int, end: int) -> Iterator[Span]:
+        """The whole tokens that come from a source range, as a Span of each Doc that has some."""
+        start, end = self.mapped.to_prose(start, end)
+        first = max(bisect_right(self._doc_starts, start) - 1, 0)
+        for doc in self._docs[first : bisect_left(self._doc_starts, end)]:
+            offset = self.starts[doc]
+            low = bisect_left(doc, start - offset, key=lambda token: token.idx)
+            high = bisect_right(doc, end - offset, key=lambda token: token.idx + len(token))
+            if low < high:
+                yield doc[low:high]
 
-def read_long(
-    nlp: Language, text: str, speakers: Sequence[Turn] = (), size: int = PIECE
-) -> Reading:
-    ranker, starts = ranker_of(nlp), list(piece_starts(text, size))
-    pieces = [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-    own = as_saved.own_components(nlp)
-    earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
-    docs = {}
-    for doc, start, piece in zip(
-        as_saved.parse(nlp, pieces, batch_size=1), starts, pieces, strict=True
-    ):
-        if has_words(doc):
-            _give_speakers(doc, start, len(piece), speakers)
-            for component in earlier:
-                doc = component(doc)
-            ranker.check(doc)
-            docs[doc] = start
-    if not docs:
-        return Reading(text, {}, [], views.score)
-    prediction = ranker.predict(list(docs), one_document=True)
-    clusters, scores = [], {}
-    for number, rows in enumerate(prediction.groups(ranker.singletons)):
-        clusters.append(Cluster(number, [prediction.span(row) for row in rows]))
-        for span, score in zip(clusters[-1], prediction.score[rows].tolist(), strict=True):
-            scores[span.doc, span.start, span.end] = score
-    return Reading(text, docs, clusters, lambda span: scores.get((span.doc, span.start, span.end)))
+    def _resolver(self, settings: dict[str, Any]) -> Resolver:
+        """One is kept for each choice of settings, since making it reads all the clusters."""
+        key = repr(sorted(settings.items()))
+        if key not in self._resolvers:
+            self._resolvers[key] = Resolver(self._all_clusters, self.score, **settings)
+        return self._resolvers[key]
+
+    def _resolved(self, start: int, end: int, settings: dict[str, Any], once: bool) -> Resolution:
+        resolver, edits = self._resolver(settings), []
+        for span in self._spans(start, end):
+            offset = self.starts[span.doc]
+            for edit in resolver.edits(span):
+                if self.mapped.is_editable(offset + edit.start_char, offset + edit.end_char):
+                    place = self.mapped.to_source(offset + edit.start_char, offset + edit.end_char)
+                    edits.append(
+                        Edit(*place, self.mapped.escape(edit.replacement, *place), edit.cluster)
+                    )
+        changes = ((e.start_char - start, e.end_char - start, e.replacement) for e in edits)
+        return Resolution(apply_edits(self.text[start:end], changes), edits)
 
 
-def read_many(
-    nlp: Language, texts: Sequence[str], speakers: Sequence[Sequence[Turn]]
-) -> list[Reading]:
-    """Short texts go through the pipeline together, and long ones piece by piece."""
-    short = [
-        i
-        for i, text in enumerate(texts)
-        if len(text) <= PIECE or len(list(piece_starts(text, PIECE))) == 1
-    ]
-    docs = list(as_saved.parse(nlp, [texts[i] for i in short]))
-    for i, doc in zip(short, docs, strict=True):
-        _give_speakers(doc, 0, len(texts[i]), speakers[i])
-    others = set(nlp.pipe_names) - set(as_saved.own_components(nlp))
-    readings = {
-        i: Reading(texts[i], {doc: 0}, views.clusters(doc), views.score)
-        for i, doc in zip(short, nlp.pipe(docs, disable=others), strict=True)
-    }
-    return [readings.get(i) or read_long(nlp, text, speakers[i]) for i, text in enumerate(texts)]
+def read(nlp: Language, source: str, format: str = "text") -> Reading:
+    """Find the clusters, entities and quotations of a source of any length.
+
+    ``format`` is "text", "markdown", "html", "vtt" or "srt".
+    """
+    if not isinstance(source, str):
+        raise TypeError(f"read takes the source as a string, not {type(source).__name__}.")
+    return read_mapped(nlp, read_source(source, format))
 
 
 def resolve_long(nlp: Language, text: str) -> LongResult:
-    """Clusters, as character offsets into ``text``, and resolved text for a text of any length."""
+    """Return the clusters and the resolved text of a plain text of any length."""
     if not isinstance(text, str):
         raise TypeError(f"resolve_long takes a string, not {type(text).__name__}.")
-    reading = read_long(nlp, text)
-    return LongResult(reading.cluster_offsets(), reading.resolved())
+    reading = read(nlp, text)
+    return LongResult(reading.cluster_offsets(), reading.resolve().text)
+
+
+def read_mapped(nlp: Language, text: MappedText, size: int = PIECE) -> Reading:
+    """Read what a reader returned, in pieces of up to ``size`` visible characters."""
+    return _read_pieces(nlp, text, as_saved.pieces_of(text, size))
+
+
+def read_long(nlp: Language, text: str, size: int = PIECE) -> Reading:
+    """Read a plain text in pieces of a given size."""
+    return read_mapped(nlp, read_plain(text), size)
+
+
+def read_many(
+    nlp: Language,
+    sources: Sequence[str],
+    speakers: Sequence[Sequence[Turn]] | None = None,
+    formats: Sequence[str] | None = None,
+    name_speakers: bool = False,
+) -> list[Reading]:
+    """Read several sources. The short ones go through the pipeline together.
+
+    ``speakers`` are the known turns of each plain source. With ``name_speakers`` the prose of a
+    plain source names each turn's speaker, as ``read``'s does, so that *I* and *you* can be
+    replaced. Without, its Docs have the words of the source and no others.
+    """
+    texts = [
+        read_plain(source, turns, name_speakers)
+        if format == "text"
+        else read_source(source, format)
+        for source, turns, format in zip(
+            sources,
+            speakers or [()] * len(sources),
+            formats or ["text"] * len(sources),
+            strict=True,
+        )
+    ]
+    singletons = ranker_of(nlp).singletons
+    all_pieces = [as_saved.pieces_of(text) for text in texts]
+    parsed = as_saved.parse(nlp, [pieces[0] for pieces in all_pieces if len(pieces) == 1])
+    others = set(nlp.pipe_names) - set(as_saved.own_components(nlp))
+    docs = iter(list(nlp.pipe(list(parsed), disable=others)))
+    readings = []
+    for text, pieces in zip(texts, all_pieces, strict=True):
+        if len(pieces) == 1:
+            doc = next(docs)
+            readings.append(Reading(text, {doc: 0}, Prediction.of_doc(doc), singletons))
+        else:
+            readings.append(_read_pieces(nlp, text, pieces))
+    return readings
+
+
+def _read_pieces(nlp: Language, text: MappedText, pieces: Sequence[Piece]) -> Reading:
+    ranker, own = ranker_of(nlp), as_saved.own_components(nlp)
+    earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
+    starts = {}
+    for piece, doc in zip(pieces, as_saved.parse(nlp, pieces, batch_size=1), strict=True):
+        for component in earlier:
+            doc = component(doc)
+        ranker.check(doc)
+        starts[doc] = piece.start
+    prediction = ranker.predict(list(starts), one_document=True) if starts else None
+    return Reading(text, starts, prediction, ranker.singletons)

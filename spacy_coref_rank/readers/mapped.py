@@ -1,0 +1,113 @@
+"""Prose that knows where each of its characters came from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.spans import Offsets, Turn
+
+# Takes visible text and the source range that it replaces, and returns what to write there.
+Escape = Callable[[str, int, int], str]
+
+
+def _as_it_is(text: str, start: int, end: int) -> str:
+    return text
+
+
+@dataclass(frozen=True, eq=False)
+class MappedText:
+    """The prose that the pipeline reads, its speakers' turns, and the map back to the source.
+
+    The map keeps the order of the text. A character that the source lacks has an empty range.
+    """
+
+    source: str
+    prose: str
+    starts: Array  # [prose character]: where it starts in the source
+    ends: Array  # [prose character]
+    locked: Array  # [prose character]: whether edits must leave it, as with code
+    escape: Escape = _as_it_is
+    turns: Sequence[Turn] = ()  # in the prose, by start; a turn includes its label
+    labels: Sequence[Offsets] = ()  # the speakers' names in the prose's labels
+
+    @classmethod
+    def of(cls, source: str, escape: Escape = _as_it_is) -> "MappedText":
+        """Return a source as its own prose."""
+        places = np.arange(len(source) + 1, dtype=np.int32)
+        return cls(source, source, places[:-1], places[1:], np.zeros(len(source), bool), escape)
+
+    def to_source(self, start: int, end: int) -> Offsets:
+        """Return the source range of some prose, which must not be empty."""
+        return int(self.starts[start]), int(self.ends[end - 1])
+
+    def to_prose(self, start: int, end: int) -> Offsets:
+        """Return the range of the prose that comes wholly from a source range."""
+        # A key of another type would make NumPy convert the whole array for each search.
+        first = int(self.starts.searchsorted(np.int32(start)))
+        return first, max(first, int(self.ends.searchsorted(np.int32(end), side="right")))
+
+    def is_editable(self, start: int, end: int) -> bool:
+        """Return whether some prose is one stretch of the source's text, with no markup inside."""
+        return not self.locked[start:end].any() and bool(
+            (self.ends[start : end - 1] == self.starts[start + 1 : end]).all()
+        )
+
+
+class ProseBuilder:
+    """Makes new prose from parts of a ``MappedText``'s prose, taken from left to right."""
+
+    def __init__(self, original: MappedText) -> None:
+        self.original = original
+        self.length = 0  # of the new prose so far
+        self._texts: list[str] = []
+        self._parts: list[tuple[int, int, bool, bool]] = []  # start, end, copied, locked
+        self._position = 0
+
+    def copy(self, start: int, end: int, *, locked: bool = False) -> None:
+        """Add a range as it stands."""
+        self._add(self.original.prose[start:end], start, end, True, locked)
+
+    def put(self, text: str, start: int, end: int, *, locked: bool = False) -> None:
+        """Add a text that stands for a range as a whole, as ``&`` does for ``&amp;``."""
+        self._add(text, start, end, False, locked or len(text) > 1)
+
+    def insert(self, text: str) -> None:
+        """Add a text that stands for nothing, such as the break between two cells."""
+        self.put(text, self._position, self._position, locked=True)
+
+    def _add(self, text: str, start: int, end: int, copied: bool, locked: bool) -> None:
+        if text:
+            self._texts.append(text)
+            self._parts.append((start, end, copied, locked))
+            self.length += len(text)
+            self._position = end
+
+    def build(self) -> MappedText:
+        """Return the new prose, mapped all the way back to the source."""
+        original = self.original
+        lengths = np.array([len(text) for text in self._texts], np.int64)
+        start, end, copied, locked = np.array(self._parts, np.int32).reshape(-1, 4).T
+        copied, locked = copied.astype(bool), locked.astype(bool)
+        for part in np.flatnonzero(~copied & ~locked & (end - start > 1)).tolist():
+            locked[part] = not original.is_editable(start[part], end[part])
+
+        # For each new character, the range of the original prose that it stands for.
+        is_copy = np.repeat(copied, lengths)
+        part_starts = (np.cumsum(lengths) - lengths).astype(np.int32)
+        within = np.arange(self.length, dtype=np.int32) - np.repeat(part_starts, lengths)
+        first = np.repeat(start, lengths) + np.where(is_copy, within, np.int32(0))
+        last = np.where(is_copy, first + 1, np.repeat(end, lengths))
+
+        ends = np.append(np.int32(0), original.ends)[last]
+        starts = np.where(first < last, np.append(original.starts, np.int32(0))[first], ends)
+        return replace(
+            original,
+            prose="".join(self._texts),
+            starts=starts,
+            ends=ends,
+            locked=np.repeat(locked, lengths) | np.append(original.locked, True)[first],
+            turns=(),
+            labels=(),
+        )
