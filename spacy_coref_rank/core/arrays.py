@@ -1,73 +1,99 @@
-"""Small array tools that all stages share."""
+"""The types of our arrays, and small array tools that all stages share.
 
-from collections.abc import Iterator
+Every integer array names its dtype: NumPy 1 on Windows would make it 32 bits wide, which cuts
+hashes short. A call of NumPy costs more than its work on one sentence, so these tools make few.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-Array = np.ndarray[Any, Any]
+Ints = NDArray[np.signedinteger[Any]]  # int64 unless a comment says otherwise
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Records = NDArray[np.void]  # a table with named fields; see ``record_type``
+Array = NDArray[Any]  # where any of these will do
 
 MULTIPLIER = -0x61C8864680B583EB  # 2**64 / golden ratio, as a signed integer
 CHUNK = 4096
 
 
+def record_type(*fields: str) -> np.dtype[np.void]:
+    """Return the dtype of a table whose fields are all int64."""
+    return np.dtype([(name, np.int64) for name in fields])
+
+
+def as_matrix(table: Records) -> Ints:
+    """View a contiguous table of a ``record_type`` as rows by fields."""
+    return np.ndarray((len(table), table.itemsize // 8), np.int64, table)
+
+
+def indices(n: int) -> Ints:
+    """Return ``range(n)`` as an array."""
+    return np.arange(n, dtype=np.int64)
+
+
 def string_id(text: str) -> int:
-    """A stable, positive 63-bit hash."""
+    """Return a stable, positive 63-bit hash of a string."""
     return hash_string(text) >> 1
 
 
-def mix(first: Array, second: Array | int) -> Array:
-    """Combine two hashes; the order matters."""
+def mix(first: Any, second: Any) -> Any:
+    """Combine two hashes, or two arrays of them. The order matters."""
     mixed = (first * MULTIPLIER + second) * MULTIPLIER
     return mixed ^ (mixed >> 29)
 
 
 def chunks(n: int, size: int = CHUNK) -> Iterator[slice]:
-    """Slices that cover ``range(n)``, so that temporaries stay small on long documents."""
+    """Yield slices that cover ``range(n)``, so that temporaries stay small on long documents."""
     return (slice(start, min(start + size, n)) for start in range(0, n, size))
 
 
-def offsets_of(counts: Array | list[int]) -> Array:
-    """Where each of several runs starts, and the total last."""
+def offsets_of(counts: Array | Sequence[int]) -> Ints:
+    """Return where each of several runs starts, given their lengths, and the total last."""
     offsets = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=offsets[1:])
+    np.add.accumulate(counts, dtype=np.int64, out=offsets[1:])
     return offsets
 
 
-def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
-    """All of ``range(start, end)`` in turn: which range each value is from, and the value."""
+def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Join every ``range(start, end)``. Return which range each value is from, and the value."""
     counts = np.maximum(ends - starts, 0)
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) + (starts - offsets_of(counts)[:-1])[owner]
+    owner = indices(len(counts)).repeat(counts)
+    return owner, indices(len(owner)) + (starts - offsets_of(counts)[:-1])[owner]
 
 
-def run_starts(keys: Array) -> Array:
-    """Whether each element differs from the one before it."""
-    starts = np.ones(len(keys), bool)
-    starts[1:] = keys[1:] != keys[:-1]
+def run_starts(keys: Array) -> Bools:
+    """Return whether each element differs from the one before it. The first one does."""
+    starts = np.empty(len(keys), bool)
+    starts[:1] = True
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
     return starts
 
 
-def best_per_group(groups: Array, scores: Array) -> Array:
-    """The index of the highest score in each group, by ascending group."""
+def best_per_group(groups: Ints, scores: Array) -> Ints:
+    """Return the index of the highest score in each group, by ascending group."""
     order = np.lexsort((-scores, groups))
     return order[run_starts(groups[order])]
 
 
-def find(table: Array, keys: Array) -> Array:
-    """The index of each key in a sorted table, or -1."""
+def find(table: Array, keys: Array) -> Ints:
+    """Return the index of each key in a sorted table, or -1."""
     if not len(table):
-        return np.full(keys.shape, -1)
-    at = np.minimum(np.searchsorted(table, keys), len(table) - 1)
-    return np.where(table[at] == keys, at, -1)
+        return np.full(keys.shape, -1, np.int64)
+    at = table.searchsorted(keys)
+    return np.where(table.take(at, mode="clip") == keys, at, -1)
 
 
-def previous_equal(keys: Array) -> Array:
-    """The index of the nearest earlier equal key, or -1."""
-    order = np.argsort(keys, kind="stable")
+def previous_equal(keys: Array) -> Ints:
+    """Return for each key the index of the nearest earlier one that equals it, or -1."""
+    order = keys.argsort(kind="stable")
     previous = np.empty(len(keys), np.int64)
-    previous[order] = np.where(run_starts(keys[order]), -1, np.roll(order, 1))
+    previous[order[1:]] = order[:-1]
+    previous[order[run_starts(keys[order])]] = -1
     return previous
 
 
@@ -87,25 +113,27 @@ BIN_NAMES = (
     "64-127",
     "128+",
 )
-BINS = np.searchsorted(_BIN_EDGES, np.arange(_BIN_EDGES[-1] + 1), side="right") - 1
+BINS = np.searchsorted(_BIN_EDGES, indices(_BIN_EDGES[-1] + 1), side="right") - 1
 
 
-def binned(counts: Array) -> Array:
-    """Counts and distances on a roughly logarithmic scale; see ``BIN_NAMES``."""
+def binned(counts: Ints) -> Ints:
+    """Put counts and distances on a roughly logarithmic scale; see ``BIN_NAMES``."""
     return BINS.take(counts, mode="clip")
 
 
-def sigmoid(x: Array) -> Array:
+def sigmoid(x: Floats) -> Floats:
+    """Turn log-odds into probabilities, without overflow."""
     return 0.5 * (1 + np.tanh(0.5 * x))
 
 
-def softmax(x: Array) -> Array:
+def softmax(x: Floats) -> Floats:
+    """Turn the scores along the last axis into probabilities."""
     exp = np.exp(x - x.max(-1, keepdims=True))
     return exp / exp.sum(-1, keepdims=True)
 
 
-def group_softmax(scores: Array, offsets: Array) -> Array:
-    """A softmax within each run that ``offsets`` delimits; no run is empty."""
+def group_softmax(scores: Floats, offsets: Ints) -> Floats:
+    """Take a softmax within each run that ``offsets`` delimits. No run may be empty."""
     sizes = np.diff(offsets)
     exp = np.exp(scores - np.repeat(np.maximum.reduceat(scores, offsets[:-1]), sizes))
     return exp / np.repeat(np.add.reduceat(exp, offsets[:-1]), sizes)
