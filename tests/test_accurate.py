@@ -30,7 +30,7 @@ def test_it_resolves_and_explains(accurate):
 def test_overlapping_windows_give_each_mention_one_vector(accurate):
     doc = accurate("\n\n".join([STORY] * 30) + " " + "qzx" * 600 + "\n\n" + LAMP)
     analysis = accurate.get_pipe("coref_ranker").analyse([doc])
-    windows = list(encoder.encode(analysis.words, analysis.mentions, NAME, [2], [0, 1]))
+    windows = list(encoder.run_frozen(analysis.words, analysis.mentions, NAME, [2], [0, 1]))
     rows = np.concatenate([window.rows for window in windows])
     assert len(windows) > 3 and rows.tolist() == list(range(len(analysis.mentions)))
     assert windows[1].attention[0, 0].all()  # the first mention still sees the one before it
@@ -50,10 +50,8 @@ def test_the_encoder_from_a_folder_in_a_saved_pipeline(tmp_path):
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16", "int8"])
 def test_each_precision(accurate, monkeypatch, precision):
-    monkeypatch.setenv(encoder.PRECISION_VARIABLE, precision)
-    encoder.load_encoder.cache_clear()
+    monkeypatch.setenv("COREF_RANK_PRECISION", precision)
     assert texts(accurate(LAMP)) == LAMP_CLUSTERS
-    encoder.load_encoder.cache_clear()
 
 
 def test_training_with_an_encoder():

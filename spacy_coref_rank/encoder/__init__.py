@@ -1,4 +1,5 @@
-"""A transformer's view of the words.
+"""The transformer, run without torch.
 
-``Words`` go in, and vectors, attention and scores come out as plain arrays.
+``Words`` go in. Out come the tuned heads' scores for spans and for pairs of mentions (``heads``),
+or a frozen encoder's vectors and attention for the rankers that read those (``frozen``).
 """

@@ -1,200 +1,126 @@
 """A frozen transformer's view of the mentions: a vector each, and the attention between them."""
 
-import os
-import warnings
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, offsets_of, ranges
-from ..core.errors import missing_extra
-from ..core.text import PLAIN_QUOTES
+from ..core.arrays import Array, ranges
 from ..syntax.words import Words
+from .checkpoint import Checkpoint
+from .pieces import Windowing, documents, to_pieces, windows
+from .runtime import Output, Transformer, require_extra, wants_int8
 
-WINDOW, LOOK_BACK, LOOK_AHEAD = 510, 96, 16  # word pieces; neighbouring windows overlap
+WINDOWING = Windowing(size=510, look_back=96, look_ahead=16)
 BAND = 40  # earlier mentions whose attention is kept
-PRECISION_VARIABLE = "COREF_RANK_PRECISION"
+# Attention is kept as a byte: 255 for all of it, and 63 less for each tenth, down to 1e-4.
+_LEAST_ATTENTION, _LEVELS_PER_TENTH, _TOP_LEVEL = 1e-4, 63, 255
 
 
 class Encoded(NamedTuple):
+    """What one window says about the mentions whose heads are its own."""
+
     rows: Array  # of the mention table
     vectors: Array  # each layer's at the head, then the last one's mean over the span
     attention: Array  # uint8 [mention, distance - 1, channel]; 0 outside the window
 
 
-def require_extra() -> None:
-    try:
-        import torch  # noqa: F401
-        import transformers  # noqa: F401
-    except ImportError as error:
-        raise missing_extra("pretrained='accurate'", "accurate") from error
+class _Places(NamedTuple):
+    """Each mention's ranges of pieces, as [start or end, mention]."""
+
+    head: Array
+    span: Array
+    target: Array  # what attention to the mention falls on: its name, or else its head
 
 
-def _precision(torch: Any) -> str:
-    if chosen := os.environ.get(PRECISION_VARIABLE):
-        if chosen not in ("float32", "bfloat16", "int8"):
-            raise ValueError(f"{PRECISION_VARIABLE} is {chosen!r}; use float32, bfloat16 or int8.")
-        return chosen
-    if torch.cuda.is_available() or torch.backends.mps.is_available():
-        return "float32"
-    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
-        return "bfloat16"
-    return "int8" if torch.backends.quantized.engine != "none" else "float32"
+@lru_cache(maxsize=2)
+def _transformer(name: str, layers: tuple[int, ...], int8: bool) -> Transformer:
+    return Transformer(Checkpoint(name), layers, range(1, max(layers) + 1), int8=int8)
 
 
-@cache
-def load_encoder(name: str, depth: int) -> tuple[Any, Any]:
-    """The tokenizer, and the first ``depth`` layers on a GPU or in the CPU's fastest precision."""
-    require_extra()
-    import torch
-    import transformers
-
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()  # the upper layers go unused on purpose
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModel.from_pretrained(
-            name, num_hidden_layers=depth, attn_implementation="eager"
-        ).eval()
-    except (OSError, ValueError) as error:
-        raise OSError(
-            f"The encoder {name!r} could not be loaded: {error}\nWithout access to huggingface.co, "
-            "download it elsewhere and give its folder as config={'encoder': ...}."
-        ) from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)
-    precision = _precision(torch)
-    if precision == "int8":
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # deprecated, but torch has no successor built in
-            quantization = torch.ao.quantization
-            return tokenizer, quantization.quantize_dynamic(
-                model, {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-            )
-    device = (
-        "cuda"
-        if torch.cuda.is_available()
-        else "mps"
-        if torch.backends.mps.is_available()
-        else "cpu"
-    )
-    return tokenizer, model.to(device, getattr(torch, precision))
+def _places(mentions: Array, first_piece: Array, first_word: int) -> _Places:
+    head = np.stack([mentions["head"], mentions["head"] + 1])
+    span = np.stack([mentions["start"], mentions["end"]])
+    name = np.stack([mentions["name_start"], mentions["name_end"]])
+    target = np.where(mentions["name"] != 0, name, head)
+    return _Places(*(first_piece[words - first_word] for words in (head, span, target)))
 
 
-def _pieces(words: Words, tokenizer: Any, document: slice) -> tuple[Array, Array]:
-    """A document's piece ids, and each word's first piece with the total last."""
-    start, end = words.start_char[document], words.end_char[document]
-    gaps = np.where(words.newlines[document] > 1, "\n", np.where(start == np.roll(end, 1), "", " "))
-    texts = [
-        gap + words.forms[form].text
-        for gap, form in zip(gaps.tolist(), words.form[document], strict=True)
-    ]
-    texts[0] = texts[0].lstrip()
-    encoding = tokenizer(
-        "".join(texts).translate(PLAIN_QUOTES),
-        add_special_tokens=False,
-        return_offsets_mapping=True,
-        verbose=False,
-    )
-    ids = np.array(encoding["input_ids"] or [tokenizer.unk_token_id])
-    piece_end = np.array(encoding["offset_mapping"], np.int64).reshape(-1, 2)[:, 1]
-    word_start = offsets_of([len(text) for text in texts])[:-1] + np.append(0, gaps[1:] != "")
-    first = np.minimum(piece_end.searchsorted(word_start, side="right"), len(ids) - 1)
-    return ids, np.append(first, len(ids))
-
-
-def encode(
+def run_frozen(
     words: Words, mentions: Array, name: str, layers: Sequence[int], channels: Sequence[int] | None
 ) -> Iterator[Encoded]:
-    """A channel is ``2 * (layer * heads + head)``, plus 1 for attention towards the later mention.
+    """Run the encoder ``name`` over the words, window by window.
 
-    ``None`` gives all of them.
+    A channel is ``2 * (layer * heads + head)``, with layers from 0, plus 1 for attention towards
+    the later mention. ``None`` gives all of them.
     """
-    tokenizer, model = load_encoder(name, max(layers))
-    document_of = words.document[mentions["head"]]
-    for document in np.unique(document_of):
-        span = slice(*words.document.searchsorted([document, document + 1]))
-        rows = np.arange(*document_of.searchsorted([document, document + 1]))
-        ids, first = _pieces(words, tokenizer, span)
-        m = mentions[rows]
-        named = m["name"] != 0
-        # Per mention, in pieces: its head, its span, and what is attended to (its name, if any).
-        places = first[
-            np.stack(
-                [
-                    m["head"],
-                    m["head"] + 1,
-                    m["start"],
-                    m["end"],
-                    np.where(named, m["name_start"], m["head"]),
-                    np.where(named, m["name_end"], m["head"] + 1),
-                ]
-            )
-            - span.start
-        ]
-        done = 0
-        while done < len(ids):
-            low = max(done - LOOK_BACK, 0)
-            high = min(low + WINDOW, len(ids))
-            settled = high if high == len(ids) else high - LOOK_AHEAD
-            seen = np.flatnonzero((low <= places[0]) & (places[0] < high))
-            own = np.flatnonzero((done <= places[0, seen]) & (places[0, seen] < settled))
+    require_extra()
+    transformer = _transformer(name, tuple(layers), wants_int8())
+    if channels is None:
+        channels = range(2 * transformer.checkpoint.n_heads * max(layers))
+    for document in documents(words):
+        first_row, end_row = mentions["start"].searchsorted([document.start, document.stop])
+        pieces = to_pieces(words, document, transformer.checkpoint.tokenizer)
+        first_piece = np.append(pieces.first, len(pieces.ids))
+        places = _places(mentions[first_row:end_row], first_piece, document.start)
+        by_head = np.argsort(places.head[0], kind="stable")
+        heads = places.head[0, by_head]
+        for window in windows(len(pieces.ids), WINDOWING):
+            seen = np.sort(by_head[slice(*heads.searchsorted([window.start, window.end]))])
+            head = places.head[0, seen]
+            own = np.flatnonzero((window.own_start <= head) & (head < window.own_end))
             if len(own):
-                window = [tokenizer.cls_token_id, *ids[low:high].tolist(), tokenizer.sep_token_id]
-                local = np.clip(places[:, seen] - low, 0, high - low) + 1
-                vectors, attention = _run(model, window, local, layers, channels)
-                position = np.full(seen[-1] - seen[0] + 2, -1)
-                position[seen - seen[0]] = np.arange(len(seen))
-                earlier = position[np.maximum(seen[own, None] - seen[0] - 1 - np.arange(BAND), -1)]
-                band = attention[own[:, None], earlier] * (earlier >= 0)[..., None]
-                yield Encoded(rows[seen[own]], vectors[own], band)
-            done = settled
+                (output,) = transformer([window.ids(pieces)])
+                local = _Places(
+                    *(
+                        np.clip(p[:, seen], window.start, window.end) - window.start + 1
+                        for p in places
+                    )
+                )
+                band = _band(_attention(output, local, channels), seen, own)
+                yield Encoded(first_row + seen[own], _vectors(output, local, layers)[own], band)
 
 
-def _run(
-    model: Any,
-    window: list[int],
-    places: Array,
-    layers: Sequence[int],
-    channels: Sequence[int] | None,
-) -> tuple[Array, Array]:
-    import torch
+def _coverage(places: Array, n_pieces: int) -> Array:
+    """[mentions, pieces]: 1 within each range, which has a piece at least."""
+    start, end = places
+    table = np.zeros((len(start), n_pieces), np.float32)
+    table[ranges(start, np.maximum(end, start + 1))] = 1
+    return table
 
-    def pooling(start: Array, end: Array, mean: bool = True) -> Any:
-        table = np.zeros((len(start), len(window)), np.float32)
-        table[ranges(start, np.maximum(end, start + 1))] = 1
-        return torch.from_numpy(table / table.sum(1, keepdims=True) if mean else table).to(
-            model.device
-        )
 
-    with torch.inference_mode():
-        output = model(
-            torch.tensor([window], device=model.device),
-            output_attentions=True,
-            output_hidden_states=True,
-        )
-        head, states = (
-            pooling(*places[:2]),
-            [output.hidden_states[layer][0].float() for layer in layers],
-        )
-        vectors = torch.cat(
-            [*(head @ state for state in states), pooling(*places[2:4]) @ states[-1]], 1
-        )
-        n_heads, source = output.attentions[0].shape[1], torch.from_numpy(places[0].copy())
-        wanted = (
-            np.arange(2 * n_heads * max(layers))
-            if channels is None
-            else np.array(channels, np.int64)
-        )
-        maps, inverse = np.unique(wanted // 2, return_inverse=True)
-        rows = torch.stack(
-            [output.attentions[i // n_heads][0, i % n_heads][source] for i in maps.tolist()]
-        )
-        shares = rows.float() @ pooling(places[4], places[5], mean=False).T
-        levels = (
-            (torch.log10(shares.clamp(1e-4, 1)) * 63 + 255).to(torch.uint8).cpu().numpy()[inverse]
-        )
-    attention = np.where(wanted[:, None, None] % 2, levels.transpose(0, 2, 1), levels)
-    return vectors.cpu().numpy(), attention.transpose(1, 2, 0)
+def _vectors(output: Output, places: _Places, layers: Sequence[int]) -> Array:
+    def mean(within: Array, layer: int) -> Array:
+        table = _coverage(within, len(output.states[layer]))
+        return table / table.sum(1, keepdims=True) @ output.states[layer]
+
+    return np.hstack(
+        [*(mean(places.head, layer) for layer in layers), mean(places.span, layers[-1])]
+    )
+
+
+def _attention(output: Output, places: _Places, channels: Sequence[int]) -> Array:
+    """Levels [later mention, earlier mention, channel]."""
+    n_heads, n_pieces, _ = output.attention[1].shape
+    maps, towards_later = np.divmod(np.array(channels, np.int64), 2)
+    distinct, inverse = np.unique(maps, return_inverse=True)
+    rows = np.stack(
+        [output.attention[i // n_heads + 1][i % n_heads, places.head[0]] for i in distinct.tolist()]
+    )
+    shares = np.clip(rows @ _coverage(places.target, n_pieces).T, _LEAST_ATTENTION, 1)
+    levels = (np.log10(shares) * _LEVELS_PER_TENTH + _TOP_LEVEL).astype(np.uint8)[inverse]
+    return np.where(towards_later[:, None, None], levels.transpose(0, 2, 1), levels).transpose(
+        1, 2, 0
+    )
+
+
+def _band(attention: Array, seen: Array, own: Array) -> Array:
+    """For each of the ``own`` among the ``seen`` mentions, its levels with the mentions before."""
+    position = np.full(seen[-1] - seen[0] + 2, -1, np.int64)
+    position[seen - seen[0]] = np.arange(len(seen))
+    earlier = position[np.maximum(seen[own, None] - seen[0] - 1 - np.arange(BAND), -1)]
+    return np.where((earlier >= 0)[..., None], attention[own[:, None], earlier], np.uint8(0))
+
+
+encode = run_frozen

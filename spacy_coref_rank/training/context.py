@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..core.arrays import Array
 from ..core.files import atomic
-from ..encoder.frozen import BAND, Encoded, encode
+from ..encoder.frozen import BAND, Encoded, run_frozen
 from ..mentions.schema import HE, THIS
 from ..ranking.analysis import Analysis
 from .gold import UNJUDGED, Sample
@@ -36,7 +36,7 @@ def encoded(analysis: Analysis, settings: dict[str, Any], cache: str | None) -> 
         with np.load(file) as arrays:
             return [Encoded(**arrays)]
     rows, vectors, attention = map(
-        np.concatenate, zip(*encode(words, mentions, *arguments), strict=True)
+        np.concatenate, zip(*run_frozen(words, mentions, *arguments), strict=True)
     )
     joined = Encoded(rows, vectors.astype(np.float16), attention)
     if cache:

@@ -1,0 +1,190 @@
+"""A training document as the heads see it: windows, mentions, and what its corpus says of them."""
+
+import hashlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import spacy
+from spacy.training import Example
+
+from ...core.arrays import Array
+from ...core.files import atomic
+from ...core.weights import Weights
+from ...encoder.head_inputs import MAX_WIDTH, MentionTable, View, is_pointing, mention_table, views
+from ...encoder.pieces import to_pieces
+from ...encoder.runtime import Transformer
+from ...mentions.finder import head_words
+from ...syntax.labels import DEP, TAG, VERB
+from ...syntax.words import Words
+from ..augment import swapped
+from ..gold import NO_CLUSTER, UNJUDGED, Layer, Sample
+from ..parsed_corpus import ParsedCorpus
+from .recipe import SCHEMES, Recipe, Source
+
+# Verbs that corefer are added as mentions, so some that do not must be too.
+_OTHER_VERBS = 0.08
+_SECOND_LAYER_WEIGHT = 0.5
+_AUXILIARY = DEP.among("aux auxpass amod")
+_PRONOUN = TAG.among("PRP PRP$")
+
+
+class Labels(NamedTuple):
+    """What one scheme says about a lesson's mentions."""
+
+    scheme: int
+    weight: float
+    cluster: Array  # or NO_CLUSTER, or UNJUDGED
+    # A pronoun whose antecedent is marked refers to no unmarked noun phrase, even in a corpus
+    # that is silent about those.
+    settled_pronoun: Array
+    is_pronoun: Array
+
+    def judged_pairs(self) -> tuple[Array, Array]:
+        """For each mention and each other: whether they surely corefer, and surely do not."""
+        judged = self.cluster != UNJUDGED
+        same = (self.cluster[:, None] == self.cluster) & (self.cluster >= 0)
+        known = judged[:, None] & judged | self.settled_pronoun[:, None] & ~self.is_pronoun
+        return same, known & ~same
+
+
+@dataclass
+class Lesson:
+    """One document, ready for a step."""
+
+    views: list[View]
+    paragraph: Array  # of each word
+    mentions: MentionTable
+    labels: list[Labels]
+    # [targets, words, MAX_WIDTH]: the gold mentions by start and width, if all are marked.
+    spans: Array | None
+
+    @property
+    def n_pieces(self) -> int:
+        """The size of the encoder's input."""
+        return sum(len(view.ids) for view in self.views)
+
+
+def _span_targets(sample: Sample) -> Array | None:
+    if sample.gold.coverage != "full" or not sample.gold.entities:
+        return None
+
+    def marked(layer: Layer) -> Array:
+        table = np.zeros((len(sample.words), MAX_WIDTH), bool)
+        fits = layer.end - layer.start <= MAX_WIDTH
+        table[layer.start[fits], (layer.end - layer.start - 1)[fits]] = True
+        return table
+
+    chained = marked(sample.chains)
+    return np.stack([chained, chained | marked(sample.entities)])
+
+
+def _with_missed(sample: Sample, found: Array) -> Array:
+    """The finder's mentions, with the gold ones that it missed and a sample of other verbs."""
+    words, gold = sample.words, sample.chains
+    missed = np.setdiff1d(np.arange(len(gold.start)), sample.match(gold, found))
+    start, end = gold.start[missed], gold.end[missed]
+    head = head_words(words, start, end)
+    verbs = np.flatnonzero(VERB[words.tag] & ~_AUXILIARY[words.dep])
+    verbs = np.setdiff1d(verbs, np.concatenate([head, found["head"]]))
+    verbs = verbs[np.random.random(len(verbs)) < _OTHER_VERBS]
+    added = np.zeros(len(missed) + len(verbs), found.dtype)
+    added["start"], added["end"] = np.append(start, verbs), np.append(end, verbs + 1)
+    added["head"] = np.append(head, verbs)
+    mentions = np.concatenate([found, added])
+    return mentions[np.lexsort((-mentions["end"], mentions["start"]))]
+
+
+def _labels(sample: Sample, mentions: Array, source: Source) -> list[Labels]:
+    is_pronoun = _PRONOUN[sample.words.tag[mentions["head"]]]
+
+    def labels(scheme: str, weight: float, cluster: Array) -> Labels:
+        with_noun = np.isin(cluster, cluster[~is_pronoun & (cluster >= 0)])
+        return Labels(SCHEMES.index(scheme), weight, cluster, is_pronoun & with_noun, is_pronoun)
+
+    found = [labels(source.scheme, source.weight, sample.clusters_of(mentions))]
+    if source.scheme == "ontogum" and sample.gold.entities:
+        native = sample.entities
+        cluster = np.append(native.cluster, NO_CLUSTER)[sample.match(native, mentions)]
+        found.append(labels("gum", source.weight * _SECOND_LAYER_WEIGHT, cluster))
+    return found
+
+
+class Corpus:
+    """A corpus's lessons. Each is made when it is first asked for."""
+
+    def __init__(self, source: Source, recipe: Recipe, finder: Weights, tokenizer: object) -> None:
+        if source.scheme not in SCHEMES:
+            raise ValueError(f"{source.path}: the scheme must be one of {', '.join(SCHEMES)}.")
+        self._source, self._recipe = source, recipe
+        self._finder, self._tokenizer = finder, tokenizer
+        self._lessons: dict[tuple[int, bool], Lesson] = {}
+
+    @cached_property
+    def _examples(self) -> list[Example]:
+        recipe = self._recipe
+        corpus = ParsedCorpus([self._source.path], [recipe.base], cache=recipe.parse_cache)
+        return list(corpus(spacy.blank("en")))
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def between(self, start: float, end: float) -> list[tuple[int, bool]]:
+        """The documents from one place in the passes to another, and whether each is swapped."""
+        order = np.random.default_rng(self._recipe.seed).permutation(len(self)).tolist()
+        places = range(round(start * len(self)), round(end * len(self)))
+        return [(order[place % len(self)], place // len(self) % 2 == 1) for place in places]
+
+    def lesson(self, number: int, swap: bool = False) -> Lesson:
+        """A document's lesson; with ``swap``, every *he* is a *she* and back."""
+        if (number, swap) not in self._lessons:
+            np.random.seed(number)  # a resumed run must draw the same names and verbs
+            sample = Sample.of(self._examples[number])
+            analysis = sample.analysis(self._finder)
+            spans = _span_targets(sample)
+            mentions = (
+                analysis.mentions if spans is None else _with_missed(sample, analysis.mentions)
+            )
+            words = swapped(analysis).words if swap else sample.words
+            self._lessons[number, swap] = Lesson(
+                self._views(words),
+                words.paragraph,
+                mention_table(words, mentions["start"], mentions["end"], mentions["head"]),
+                _labels(sample, mentions, self._source),
+                spans,
+            )
+        return self._lessons[number, swap]
+
+    def _views(self, words: Words) -> list[View]:
+        pieces = to_pieces(words, slice(0, len(words)), self._tokenizer)
+        return list(views(pieces, is_pointing(words), self._recipe.shape.windowing))
+
+
+class FrozenLayers:
+    """The output of the layers that are not tuned, computed once for each window.
+
+    It is computed in int8, as it will be in use, so that the tuned layers learn around the noise.
+    """
+
+    def __init__(self, transformer: Transformer, folder: Path) -> None:
+        self._transformer, self._folder = transformer, folder
+        (self._depth,) = transformer.states
+
+    def __call__(self, windows: Sequence[View]) -> Array:
+        """The states of the windows' pieces, one window after another."""
+        return np.concatenate([self._state(view.ids) for view in windows]).astype(np.float32)
+
+    def _state(self, ids: Array) -> Array:
+        source = f"{self._transformer.checkpoint.name} {self._depth}".encode()
+        file = self._folder / f"{hashlib.sha256(source + ids.tobytes()).hexdigest()[:24]}.npy"
+        if not file.exists():
+            (output,) = self._transformer([ids])
+            buffer = io.BytesIO()
+            np.save(buffer, output.states[self._depth].astype(np.float16))
+            with atomic(file) as stored:
+                stored.write(buffer.getvalue())
+        return np.load(file)
