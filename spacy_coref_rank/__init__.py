@@ -12,29 +12,37 @@ if TYPE_CHECKING:
     from .annotations.trees import Tree
     from .annotations.views import Candidate, Cluster
     from .core.errors import CorpusError, WeightsError
+    from .entities import Entity
+    from .entities.quotes import Quote
     from .output.html import render
     from .output.resolution import Edit, Resolution, resolve
     from .pipeline.explanation import Explanation, explain
-    from .pipeline.reading import LongResult, resolve_long
+    from .pipeline.reading import LongResult, Reading, read, resolve_long
 
 __all__ = [
     "Candidate",
     "Cluster",
     "CorpusError",
     "Edit",
+    "Entity",
     "Explanation",
     "LongResult",
+    "Quote",
+    "Reading",
     "Resolution",
     "Tree",
     "WeightsError",
     "explain",
+    "read",
     "render",
     "resolve",
     "resolve_long",
 ]
 _MODULES = {
+    "entities": ("Entity",),
+    "entities.quotes": ("Quote",),
     "core.errors": ("CorpusError", "WeightsError"),
-    "pipeline.reading": ("LongResult", "resolve_long"),
+    "pipeline.reading": ("LongResult", "Reading", "read", "resolve_long"),
     "pipeline.explanation": ("Explanation", "explain"),
     "output.html": ("render",),
     "output.resolution": ("Edit", "Resolution", "resolve"),

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from spacy_coref_rank.learning.features import Vocabulary
 from spacy_coref_rank.learning.layers import Bags, BagSum, initialized
-from spacy_coref_rank.ranking import catalogue
 from spacy_coref_rank.ranking.decoder import decode
-from spacy_coref_rank.ranking.network import N_SIDE, Batch, Network, Shape
+from spacy_coref_rank.ranking.features import catalogue
 from spacy_coref_rank.ranking.options import Options, Scope
+from spacy_coref_rank.ranking.scorers.network import N_SIDE, Batch, Network, Shape
 from spacy_coref_rank.syntax.dependencies import Dependencies
 from spacy_coref_rank.syntax.forest import enclosing, uncrossed
 

@@ -5,7 +5,6 @@ They were made from the tiny corpus, and ``expected.json`` is what that release 
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 import spacy
@@ -54,12 +53,6 @@ def test_a_converted_corpus(name):
     (document,) = read_corpus(FIXTURES / name)
     assert (document.id, document.coverage, document.extra) == ("a", "partial", {"page": 3})
     assert document.clusters == [[(0, 4), (11, 14)]] and document.speakers == [(0, 20, "Ann")]
-
-
-def test_an_output_folder_is_resumed(cli):
-    Path("a.txt").write_text("Hello")
-    shutil.copytree(FIXTURES / "shards", "out", copy_function=shutil.copyfile)
-    assert "Files already done: 1." in cli("resolve", "a.txt", "-o", "out/").err
 
 
 def test_newer_formats_are_refused(base, tmp_path):

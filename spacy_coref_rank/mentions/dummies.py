@@ -7,7 +7,6 @@ from ..english import wordlists
 from ..syntax.labels import DEP, ENTITY, TAG
 from ..syntax.words import Words
 
-# The first two are sure; the others are evidence for the ranker.
 DUMMIES = (
     "none",
     "weather or time",
@@ -18,7 +17,7 @@ DUMMIES = (
     "cleft",
     "small clause",
 )
-LAST_SURE_DUMMY = 2
+IS_SURE_DUMMY = np.isin(DUMMIES, ("weather or time", "it seems that"))
 
 
 def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:

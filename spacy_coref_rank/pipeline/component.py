@@ -1,8 +1,6 @@
 """What the three components share: checks, batching, training and serialisation."""
 
-import sys
 import weakref
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,11 +14,11 @@ from spacy.util import raise_error
 from ..annotations import storage
 from ..core.errors import WeightsError
 from ..core.versions import require_readable
-from ..core.weights import FORMAT, Weights
+from ..core.weights import SETTINGS_FILE, Weights
 from . import extensions
 
 BATCH_TOKENS = 20_000
-SETTINGS_FILE = "component.json"
+FORMAT = 1  # of the settings file
 _ADD_BASE = (
     "Add it after them, as in spacy.load('en_core_web_sm').add_pipe({name!r}), or give a "
     "blank pipeline that model's 'tok2vec', 'tagger' and 'parser' with source=."
@@ -152,40 +150,16 @@ class Component:
         examples = [example for example in get_examples() if has_words(example.reference)]
         if not trainers and not any(self.can_learn_from(eg.reference) for eg in examples):
             return
+        from ..training.fit import fit, report_lost_mentions
         from ..training.gold import Sample
 
-        for source in start or ():
-            weights = Weights.open(source)
-            weights.require_any()
-            self.weights.fill(weights)
-        self.weights.fill(Weights.open("fast"), ("lexicon", "parser"))
         samples = [Sample.of(example) for example in self._parsed(examples, nlp)]
-        for trainer in (
+        ordered = (
             [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers()
-        ):
-            trainer(samples, self.weights)
-        if "mentions" in self.parts():
-            self._report(samples)
-
-    def _report(self, samples: Sequence[Any]) -> None:
-        losses: Counter[str] = Counter()
-        examples = []
-        for sample in {sample.gold.text: sample for sample in samples}.values():
-            lost = sample.lost_mentions(sample.analysis(self.weights).spans._asdict())
-            losses.update(cause for cause, _ in lost)
-            losses["all"] += len(sample.chains.start)
-            examples += [
-                f"  {sample.gold.id} {list(at)} {sample.gold.text[slice(*at)][:60]!r} {cause}"
-                for cause, at in lost[:1]
-            ]
-        print(
-            f"Of {losses['all']} gold mentions, {losses['fits no tokens']} fit no tokens (the "
-            f"tokens around them are used) and {losses['matches no candidate']} match no "
-            "candidate (they cannot be learned)." + " For example:" * bool(examples),
-            *examples[:5],
-            sep="\n",
-            file=sys.stderr,
         )
+        fit(self.weights, samples, ordered, start or ())
+        if "mentions" in self.parts():
+            report_lost_mentions(samples, self.weights)
 
     def _parsed(self, examples: list[Example], nlp: Language | None) -> Iterator[Example]:
         """spaCy hands over unparsed Docs and disables frozen components, so run them here."""
@@ -211,9 +185,8 @@ class Component:
         return [name for name in self.parts() if name in self.weights or self.weights.is_pretrained]
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        state = {"format": FORMAT, **self.state()}
-        self.weights.to_disk(Path(path), self._saved_parts())
-        srsly.write_json(Path(path) / SETTINGS_FILE, state)
+        state = srsly.json_dumps({"format": FORMAT, **self.state()}, indent=2)
+        self.weights.to_disk(Path(path), self._saved_parts(), state.encode())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         file = Path(path) / SETTINGS_FILE

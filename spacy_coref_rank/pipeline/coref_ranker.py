@@ -12,17 +12,21 @@ from spacy.training import Example
 
 from ..annotations import storage
 from ..annotations.prediction import Prediction
-from ..encoder.frozen import require_extra
+from ..encoder.runtime import require_extra
 from ..mentions.known import KnownPhrases
 from ..ranking.analysis import Analysis
 from ..ranking.decoder import RankingModel
-from ..ranking.models import load_ranker
-from ..ranking.rank import rank, ranker_parts
+from ..ranking.rank import Settings, rank, ranker_parts
+from ..ranking.scorers.loading import load_ranker
 from ..readers.lexicon import read_entries
 from .component import Component, choose
 
 
 class CorefRanker(Component):
+    """Finds the mentions of a Doc and clusters them."""
+
+    filter_threshold: float | None = None  # for pickles that are older than the setting
+
     def __init__(
         self,
         nlp: Language,
@@ -30,7 +34,8 @@ class CorefRanker(Component):
         pretrained: str | None,
         *,
         threshold: float,
-        lexicon: dict[str, str] | str | None,
+        filter_threshold: float | None,
+        lexicon: dict[str, str] | list | str | None,
         singletons: bool,
         anaphoricity: str,
         mentions: str | None,
@@ -38,14 +43,16 @@ class CorefRanker(Component):
         scorer: Callable | None,
     ) -> None:
         super().__init__(nlp, name, pretrained)
-        if not 0 <= threshold <= 1:
-            raise ValueError(f"threshold is {threshold}; it is a probability, from 0 to 1.")
+        for setting, value in (("threshold", threshold), ("filter_threshold", filter_threshold)):
+            if value is not None and not 0 <= value <= 1:
+                raise ValueError(f"{setting} is {value}; it is a probability, from 0 to 1.")
+        self.filter_threshold = filter_threshold
         self.threshold, self.singletons, self.mentions = threshold, singletons, mentions
         self.anaphoricity = choose("anaphoricity", anaphoricity, ("joint", "filter"))
         self.encoder, self.scorer = encoder, scorer
         if pretrained == "accurate":
             require_extra()
-        self._lexicon = lexicon
+        self._lexicon = dict(lexicon) if isinstance(lexicon, list) else lexicon
         # A missing file is an error on first use: a saved pipeline brings its entries along.
         self._known: KnownPhrases | None = None
         if not isinstance(lexicon, str) or Path(lexicon).exists():
@@ -88,17 +95,21 @@ class CorefRanker(Component):
                 "Set it first, to [] if the Doc has no mentions."
             )
         return Analysis.of_docs(
-            docs, self.weights, mentions=key, known=self.known, one_document=one_document
+            docs,
+            self.weights,
+            mentions=key,
+            known=self.known,
+            one_document=one_document,
+            tuned=True,
+            encoder=self.encoder,
         )
 
     def rank(
         self, analysis: Analysis, docs: Sequence[Doc], observe: Callable | None = None
     ) -> Prediction:
         """Cluster the mentions of an analysis of ``docs``, with this component's settings."""
-        filters = self.anaphoricity == "filter"
-        return rank(
-            self.ranker, analysis, docs, threshold=self.threshold, filters=filters, observe=observe
-        )
+        settings = Settings(self.threshold, self.anaphoricity == "filter", self.filter_threshold)
+        return rank(self.ranker, analysis, docs, settings, observe)
 
     def predict(self, docs: Sequence[Doc], one_document: bool = False) -> Prediction:
         """With ``one_document``, the Docs are the pieces of one text, and clusters span them."""

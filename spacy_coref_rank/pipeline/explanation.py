@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Span, Token
 
+from ..ranking.options import Options
 from ..ranking.places import locate
 from .coref_ranker import ranker_of
 
@@ -69,14 +70,15 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
     wanted, node = places.index((mention.start, mention.end)), analysis.mentions["node"]
     found: dict[int, Option] = {}
 
-    def observe(k: int, options: Any, scorer: Any, probabilities: Any) -> None:
-        for o in (-probabilities).argsort(kind="stable")[:N_OPTIONS] if k == wanted else ():
-            if probabilities[o] > 0:
-                j = options.nearest[o]
+    def observe(k: int, options: Options, scorer: Any) -> None:
+        if k != wanted:
+            return
+        probabilities = options.probabilities[: options.n]
+        for o in (-probabilities).argsort(kind="stable")[:N_OPTIONS]:
+            j, cluster = options.nearest[o], options.table["cluster"][o] if o else k
+            if probabilities[o] > 0 and cluster not in found:
                 evidence = sorted(scorer.evidence(k, options, o), key=lambda item: -abs(item[1]))
-                found[options.cluster[o] if o else k] = found.get(
-                    options.cluster[o] if o else k
-                ) or Option(
+                found[cluster] = Option(
                     spans[j] if o else None,
                     float(probabilities[o]),
                     evidence[:N_EVIDENCE],
@@ -84,10 +86,12 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
                 )
 
     ranking = ranker.rank(analysis, [doc], observe)
-    taken = found.get(ranking.cluster[wanted])
+    # The passes after the decoder can move a mention, so its link is read from the final clusters.
+    own = ranking.cluster[wanted]
+    earlier = [j for j in range(wanted) if ranking.cluster[j] == own]
     return Explanation(
         mention,
-        taken.antecedent if taken else None,
+        spans[earlier[-1]] if earlier else None,
         float(ranking.columns["anaphoricity"][wanted])
         if "anaphoricity" in ranking.columns
         else None,

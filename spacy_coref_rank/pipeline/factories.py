@@ -9,6 +9,9 @@ from typing import Any
 from spacy.language import Language
 
 from . import registered  # noqa: F401  (registers the trainers)
+from .settings import accept_settings_of
+
+accept_settings_of(("constituency_parser", "anaphoricity", "coref_ranker"))
 
 
 @Language.factory(
@@ -50,6 +53,7 @@ def make_anaphoricity(nlp: Language, name: str, pretrained: str | None, kernel: 
     default_config={
         "pretrained": "fast",
         "threshold": 0.0,
+        "filter_threshold": None,
         "lexicon": None,
         "singletons": False,
         "anaphoricity": "joint",
@@ -71,7 +75,8 @@ def make_coref_ranker(
     name: str,
     pretrained: str | None,
     threshold: float,
-    lexicon: dict[str, str] | str | None,
+    filter_threshold: float | None,
+    lexicon: dict[str, str] | list | str | None,
     singletons: bool,
     anaphoricity: str,
     mentions: str | None,
@@ -85,6 +90,7 @@ def make_coref_ranker(
         name,
         pretrained,
         threshold=threshold,
+        filter_threshold=filter_threshold,
         lexicon=lexicon,
         singletons=singletons,
         anaphoricity=anaphoricity,

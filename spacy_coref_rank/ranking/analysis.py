@@ -22,13 +22,17 @@ from ..syntax.focus_trees import FocusTrees
 from ..syntax.forest import Forest, Phrases, uncrossed
 from ..syntax.parser import Parser
 from ..syntax.words import Words
+from .pair_scores import PairScores
 
 
 def anaphoricity_part(kernel: str) -> str:
+    """Return the name of the weights of a kernel's classifier."""
     return "anaphoricity-" + kernel.replace("+", "-")
 
 
 class Analysis:
+    """A batch's words, trees and mentions. Each is computed when it is first asked for."""
+
     def __init__(
         self,
         words: Words,
@@ -38,7 +42,11 @@ class Analysis:
         spans: Spans | None = None,
         speakers: Sequence[SpeakerSpan] = (),
         known: KnownPhrases | None = None,
+        tuned: bool = False,
+        encoder: str | None = None,
     ) -> None:
+        """With ``tuned``, the model's tuned encoder is run, from ``encoder`` if that is given."""
+        self.tuned, self.encoder = tuned, encoder
         self.words, self.weights, self.speakers = words, weights, speakers
         self.given_phrases, self.given_spans = phrases, spans
         # What filling the mention table also finds, for the passes after the decoder.
@@ -55,6 +63,8 @@ class Analysis:
         mentions: str | None = None,
         known: KnownPhrases | None = None,
         one_document: bool = False,
+        tuned: bool = False,
+        encoder: str | None = None,
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
         words = Words.from_docs(docs, one_document=one_document)
@@ -78,6 +88,8 @@ class Analysis:
             spans=spans,
             speakers=speakers,
             known=known,
+            tuned=tuned,
+            encoder=encoder,
         )
 
     @cached_property
@@ -93,10 +105,29 @@ class Analysis:
         return self.weights.load("lexicon", WordTables)
 
     @cached_property
+    def encoded(self) -> Any:
+        """What the tuned encoder says of the words; None for a model that has none."""
+        if not self.tuned or "heads" not in self.weights:
+            return None
+        from .heads import load_heads
+
+        return load_heads(self.weights, self.encoder).read(self.words)  # type: ignore[union-attr]
+
+    @cached_property
+    def pair_scores(self) -> PairScores | None:
+        return (
+            self.encoded.pair_scores(self.mentions)
+            if self.encoded is not None and len(self.mentions)
+            else None
+        )
+
+    @cached_property
     def spans(self) -> Spans:
         if self.given_spans:
             return self.given_spans
         spans = self.weights.load("mentions", MentionFinder)(self.words)
+        if self.encoded is not None:
+            spans = self.encoded.corrected(spans)
         spans = with_names(self.words, spans, self.word_tables)
         for phrases in (transcript_labels(self.words), self.known):
             spans = with_phrases(self.words, spans, phrases)

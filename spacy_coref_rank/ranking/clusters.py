@@ -6,28 +6,43 @@ index by head, name and speaker finds at any distance, so the work per mention i
 
 import numpy as np
 
-from ..core.arrays import Array, mix, previous_equal
-from ..core.jit import compiled
-from ..mentions import schema as s
-from ..mentions.schema import HE, I_, NAME, SHE, SUBJECT, THIS, YOU
+from ..core.arrays import MULTIPLIER, Array, previous_equal
+from ..core.jit import compiled, step
+from ..mentions.schema import (
+    HAS_WORDING,
+    I_,
+    IS_GENDERED,
+    IS_NOMINAL,
+    IS_PARTICIPANT,
+    NAME,
+    SUBJECT,
+    YOU,
+)
 from ..mentions.word_tables import FEMALE, MALE
+from .features.catalogue import PRONOUN_BIT
 
 MAX_STEPS = 300  # mentions walked back for recent clusters
 PER_KEY, KEY_STEPS = 5, 25  # clusters found, and mentions visited, through one index key
 N_KEYS = 7
-MAX_INDEXED = N_KEYS * PER_KEY + 2
+N_SUGGESTED = 8  # of the pair scores' antecedents, the best are always options
+MAX_INDEXED = N_KEYS * PER_KEY + 2 + N_SUGGESTED  # the two are the speaker and the addressee
+MAX_TELLING = 4  # members that are compared beyond the latest ones
+ALL = -1  # in place of a number of clusters or members
+# What a mention adds to its cluster's salience, which halves with each sentence.
+SUBJECT_SALIENCE, OUTERMOST_SALIENCE, NESTED_SALIENCE = 32, 16, 8
+MAX_HALVINGS = 30
 
-# Per mention. The fields after ``previous`` describe the cluster that the mention starts.
+# Per mention. The fields from ``last`` on describe the cluster that the mention starts.
 STATE = np.dtype(
     [
         (name, np.int64)
         for name in (
             "cluster",
-            "previous",
-            "last",
+            "previous",  # the member before it, or -1
+            "last",  # its latest member
             "size",
-            "named",
-            "nominal",
+            "named",  # the member with the fullest name, or -1
+            "nominal",  # the latest member that is no pronoun, or -1
             "takes",
             "refuses",
             "gender",
@@ -35,12 +50,12 @@ STATE = np.dtype(
             "female_share",
             "party",
             "identity",
-            "pronouns",
+            "pronouns",  # a PRONOUN_BIT for each kind among its members
             "last_I",
             "last_you",
             "salience",
             "subjects",
-            "seen_by",
+            "seen_by",  # the latest mention that listed it as an option
         )
     ]
 )
@@ -50,11 +65,11 @@ OPTION = np.dtype(
         (name, np.int64)
         for name in (
             "cluster",
-            "via",
+            "via",  # the member through which it was found
             "first_pair",
             "end_pair",
-            "nearest",
-            "anchor",
+            "nearest",  # its latest member
+            "anchor",  # the member that matches best, or else names it
             "allowed",
         )
     ]
@@ -63,38 +78,45 @@ OPTION = np.dtype(
 
 def index_links(mentions: Array, lower: Array) -> Array:
     """For each mention and key, the previous entry with that key, as ``mention * N_KEYS + key``."""
-    kind, named = mentions["kind"], mentions["name"] != 0
-    gendered = (mentions["gender"] == MALE) | (mentions["gender"] == FEMALE)
-    keys = np.stack(
-        [
-            np.where(
-                mentions["identity"] != 0, mentions["identity"], mentions["bare"] * (kind >= s.ONE)
-            ),
-            mentions["lemma"] * (kind >= s.ONE),
-            np.where(mentions["acronym"] != 0, mentions["acronym"], mentions["name"]),
-            lower[mentions["name_end"] - 1] * named,
-            np.where(
-                mentions["given_row"] > 0, mentions["given_row"], lower[mentions["name_start"]]
-            )
-            * named,
-            np.select(
-                [kind <= YOU, gendered & (kind != NAME), kind >= NAME],
-                [-1 - kind, -4 - mentions["gender"], -mentions["sense"] * 8],
-            ),
-            np.where(mentions["party"] != 0, mentions["party"], mentions["formal_1"]),
-        ],
-        axis=1,
-    )
-    links = previous_equal(mix(keys, mentions["document_start"][:, None]).ravel())
-    return np.where(keys.ravel() == 0, -1, links)
+    keys = np.zeros(len(mentions) * N_KEYS, np.int64)
+    _index_keys(mentions, lower, keys)
+    links = previous_equal(keys)
+    links[keys == 0] = -1
+    return links
 
 
 @compiled
+def _index_keys(mentions: Array, lower: Array, keys: Array) -> None:
+    """Write each mention's keys, which no other document shares; 0 is none."""
+    for k in range(len(mentions)):
+        m, at = mentions[k], k * N_KEYS
+        if HAS_WORDING[m.kind]:
+            keys[at], keys[at + 1] = m.bare, m.lemma
+        if m.identity:
+            keys[at] = m.identity
+        keys[at + 2] = m.acronym or m.name
+        if m.name:
+            keys[at + 3], keys[at + 4] = lower[m.name_end - 1], m.given_row or lower[m.name_start]
+        # Small negative numbers stand for a participant, a gender, or a sense of a word.
+        if IS_PARTICIPANT[m.kind]:
+            keys[at + 5] = -1 - m.kind
+        elif (m.gender == MALE or m.gender == FEMALE) and m.kind != NAME:
+            keys[at + 5] = -4 - m.gender
+        elif IS_NOMINAL[m.kind]:
+            keys[at + 5] = -8 * m.sense
+        keys[at + 6] = m.party or m.formal_1
+        for key in range(at, at + N_KEYS):
+            if keys[key]:
+                keys[key] = keys[key] * MULTIPLIER + m.document_start
+
+
+@step
 def gather(
     k: int,
     mentions: Array,
     state: Array,
     links: Array,
+    suggested: Array,
     recent: int,
     max_members: int,
     options: Array,
@@ -102,11 +124,11 @@ def gather(
 ) -> int:
     """List mention k's options and their members; return the number of options.
 
-    ``recent`` < 0 takes every earlier cluster. ``max_members`` < 0 takes all members, and 0
-    makes each earlier mention an option of its own.
+    ``recent`` and ``max_members`` may be ``ALL``. With ``max_members`` at 0, each earlier mention
+    is an option of its own. ``suggested`` has a row of likely antecedents for each mention.
     """
     mention, n = mentions[k], 1
-    lowest = mention.document_start if recent < 0 else max(mention.document_start, k - MAX_STEPS)
+    lowest = mention.document_start if recent == ALL else max(mention.document_start, k - MAX_STEPS)
     for j in range(k - 1, lowest - 1, -1):
         cluster = state[j].cluster
         if max_members == 0 or state[cluster].seen_by != k:
@@ -115,11 +137,13 @@ def gather(
             state[cluster].seen_by = k
             options[n].cluster, options[n].via = cluster, j
             n += 1
-    for key in range(N_KEYS + 2 if recent >= 0 else 0):
+    for key in range(N_KEYS + 2 + min(suggested.shape[1], N_SUGGESTED) if recent != ALL else 0):
         if key < N_KEYS:
             entry = links[k * N_KEYS + key]
-        else:
+        elif key < N_KEYS + 2:
             entry = (mention.speaker if key == N_KEYS else mention.addressee) * N_KEYS
+        else:
+            entry = suggested[k, key - N_KEYS - 2] * N_KEYS
         found = 0
         for _ in range(KEY_STEPS if key < N_KEYS else 1):
             if entry < 0 or found == PER_KEY:
@@ -155,22 +179,25 @@ def gather(
     return n
 
 
-@compiled
+@step
 def join(k: int, target: int, mentions: Array, state: Array) -> None:
     """Add mention k to a cluster; ``target == k`` starts one."""
     mention, cluster = mentions[k], state[target]
     state[k].cluster = target
     if target == k:
         cluster.last = cluster.named = cluster.nominal = cluster.last_I = cluster.last_you = -1
-    else:  # salience halves with each sentence
-        cluster.salience >>= min(mention.segment - mentions[cluster.last].segment, 30)
+    else:
+        cluster.salience >>= min(mention.segment - mentions[cluster.last].segment, MAX_HALVINGS)
     state[k].previous, cluster.last = cluster.last, k
     cluster.size += 1
-    cluster.salience += 32 if mention.role == SUBJECT else 16 if mention.outer < 0 else 8
-    cluster.subjects += mention.role == SUBJECT
+    if mention.role == SUBJECT:
+        cluster.salience += SUBJECT_SALIENCE
+        cluster.subjects += 1
+    else:
+        cluster.salience += OUTERMOST_SALIENCE if mention.outer < 0 else NESTED_SALIENCE
     cluster.takes |= mention.takes
     cluster.refuses |= mention.refuses
-    if mention.gender and (cluster.gender == 0 or HE <= mention.kind <= SHE):
+    if mention.gender and (cluster.gender == 0 or IS_GENDERED[mention.kind]):
         cluster.gender = mention.gender
     if cluster.number == 0:
         cluster.number = mention.number
@@ -180,9 +207,8 @@ def join(k: int, target: int, mentions: Array, state: Array) -> None:
         cluster.party = mention.party
     if cluster.identity == 0:
         cluster.identity = mention.identity
-    if mention.kind < THIS:
-        cluster.pronouns |= 1 << (mention.kind - (mention.kind >= SHE))
-    elif mention.kind >= NAME:
+    cluster.pronouns |= PRONOUN_BIT[mention.kind]
+    if IS_NOMINAL[mention.kind]:
         cluster.nominal = k
     if mention.kind == I_:
         cluster.last_I = k

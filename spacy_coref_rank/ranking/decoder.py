@@ -1,135 +1,220 @@
-"""The one decoder: left to right, each mention joins its best option or starts a cluster."""
+"""The one decoder: left to right, each mention joins its best option or starts a cluster.
+
+Prediction, the network's training and the papers' systems all go through ``_walk``. With the
+network it is compiled whole. With any other scorer Python runs it, and only its steps are compiled.
+"""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ..annotations.prediction import NEW, NO_CANDIDATE
 from ..core.arrays import Array
-from ..core.jit import compiled
-from ..learning.features import Vocabulary
-from ..mentions.schema import HE, MODIFIER, SHE
+from ..core.jit import compiled, step
+from ..learning.features import Vocabulary, _probe
+from ..mentions.schema import IS_PRONOUN
 from .analysis import Analysis
-from .constraints import keep_from_outer, prefer_agreeing
-from .options import Options, Scope
+from .clusters import gather, join
+from .constraints import constrain, overrule
+from .context import Context, context_features
+from .features import relations
+from .features.numbering import number_features
+from .features.summary import summarise
+from .log import UNJUDGED, Log, Recorder, keep
+from .options import Options, Scope, Tables
+from .pair_scores import PairScores, add_pair_scores
+from .scorers.compiled_network import Layers, score_options
+from .scorers.network_model import NetworkScorer
 
 N_CANDIDATES = 5
+_FOLLOW_SCORES, _NO_SUGGESTIONS = np.zeros(0, np.int64), np.zeros((0, 0), np.int32)
 
 
 class Scorer(Protocol):
-    """Scores the options of one batch's mentions, which come in order."""
+    """Scores the options of one batch's mentions in Python. The mentions come in order."""
 
     def __call__(self, k: int, options: Options) -> Array:
-        """A float32 score per option."""
+        """Return a score for each option of mention k."""
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
-        """Each feature of an option with what it adds to the score."""
+        """Return each feature of an option with what it adds to the score."""
 
 
 class RankingModel(Protocol):
+    """A trained ranker of any kind."""
+
     scope: Scope
     paths: Vocabulary | None
     kernel: str | None  # of the anaphoricity classifier that it was trained with
     filters: bool  # whether that classifier is a filter by design
+    filter_threshold: Any  # the probability at which it was trained to filter, or None
     closest_first: bool
 
-    def scorer(self, analysis: Analysis) -> Scorer: ...
+    def scorer(self, analysis: Analysis) -> Scorer | NetworkScorer: ...
 
 
 class Decisions(NamedTuple):
-    """Per mention. An antecedent is a cluster's latest mention; -1 is NULL and -2 no candidate."""
+    """Per mention, as in a ``Prediction``."""
 
     cluster: Array
     score: Array
-    antecedents: Array  # the best options, best first
+    antecedents: Array  # [mention, candidate]
     probabilities: Array
 
 
 def decode(
-    model: RankingModel,
-    analysis: Analysis,
-    *,
-    anaphoricity: Array | None = None,
-    resolvable: Array | None = None,
-    threshold: float = 0.0,
-    observe: Callable[[int, Options, Scorer, Array], None] | None = None,
+    tables: Tables,
+    scorer: Scorer | NetworkScorer | None,
+    follow: Array | None = None,
+    record: Callable[[int, Options], None] | None = None,
 ) -> Decisions:
-    """``anaphoricity`` is evidence on NULL; a mention that is not ``resolvable`` must choose it.
+    """Cluster the mentions of the tables.
 
-    ``observe`` sees each mention's options and their probabilities before it joins one.
+    With ``follow``, each mention's gold cluster, the clusters grow by the gold links instead of the
+    scores, and no scorer is needed. ``record`` is called after each mention with its options; a
+    ``Recorder`` collects them inside the compiled loop instead.
     """
-    n_mentions = len(analysis.mentions)
-    options, scorer = (
-        Options(analysis, model.scope, model.paths, anaphoricity),
-        model.scorer(analysis),
+    n, options = len(tables.mentions), Options.empty(tables)
+    decisions = Decisions(
+        np.zeros(n, np.int64),
+        np.zeros(n, np.float32),
+        np.full((n, N_CANDIDATES), NO_CANDIDATE, np.int64),
+        np.zeros((n, N_CANDIDATES), np.float32),
     )
-    score = np.zeros(n_mentions, np.float32)
-    antecedents = np.full((n_mentions, N_CANDIDATES), -2)
-    probabilities = np.zeros((n_mentions, N_CANDIDATES), np.float32)
-    may_link = [True] * n_mentions if resolvable is None else resolvable.tolist()
-    mentions, ours = analysis.mentions, model.scope.extended
-    gendered = (np.isin(mentions["kind"], (HE, SHE)) & ours).tolist()
-    inner = ((mentions["role"] == MODIFIER) & (mentions["outer"] >= 0) & ours).tolist()
-    for k in range(n_mentions):
-        n = options.describe(k)
-        if gendered[k]:
-            prefer_agreeing(k, options.mentions, options.state, options.table, n)
-        elif inner[k]:
-            keep_from_outer(k, options.mentions, options.state, options.table, n)
-        scores = scorer(k, options)
-        choice = _choose(
-            k,
-            scores,
-            options.table,
-            n if may_link[k] else 1,
-            model.closest_first,
-            float(threshold),
-            score,
-            antecedents,
-            probabilities,
+    gold = _FOLLOW_SCORES if follow is None else follow
+    stretch, suggested, log = 1 if record else max(n, 1), _NO_SUGGESTIONS, None
+    scoring: tuple[Any, ...]
+    if isinstance(scorer, NetworkScorer):
+        values = scorer.start(len(options.table))
+        walk, scoring = _compiled_walk, (None, scorer.layers, values, scorer.context, scorer.pairs)
+        if scorer.pairs:
+            suggested = scorer.pairs.antecedents
+        if isinstance(record, Recorder):
+            stretch, log = record.STRETCH, record.start(options, values.dense.shape[1])
+    else:
+        walk, scoring = _walk, (scorer, None, None, None, None)
+    for start in range(0, n, stretch):
+        stop = min(start + stretch, n)
+        walk(start, stop, tables, options, decisions, gold, suggested, log, *scoring)
+        if record:
+            record(stop - 1, options)
+    return decisions
+
+
+def _walk(
+    start: int,
+    stop: int,
+    t: Tables,
+    o: Options,
+    decisions: Decisions,
+    follow: Array,
+    suggested: Array,
+    log: Log | None,
+    scorer: Scorer | None,
+    layers: Layers | None,
+    values: Any,
+    context: Context | None,
+    pairs: PairScores | None,
+) -> None:
+    """Decide the mentions from ``start`` to ``stop``. What is None is not compiled."""
+    mentions, state, table, members = t.mentions, o.state, o.table, o.members
+    for k in range(start, stop):
+        recent = t.recent_for_pronouns if IS_PRONOUN[mentions[k]["kind"]] else t.recent_for_others
+        if len(follow) and follow[k] == UNJUDGED:
+            o.sizes[0], o.sizes[1], decisions.cluster[k] = 1, 0, k
+            join(k, k, mentions, state)
+            continue
+        n = gather(k, mentions, state, t.links, suggested, recent, t.members, table, members)
+        n_pairs = table[n - 1]["end_pair"]
+        o.sizes[0], o.sizes[1] = n, n_pairs
+
+        relations.paper_relations(k, mentions, t.lower, members, n_pairs, o.relations)
+        relations.paths(k, mentions, t.node_parent, t.node_label, members, n_pairs, o.path_keys)
+        _probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, n < 0, o.path_rows)
+        if t.extended:
+            relations.name_relations(k, mentions, t.lower, members, n_pairs, o.relations)
+            relations.wording_relations(k, mentions, state, members, n_pairs, o.relations)
+            relations.discourse_relations(k, mentions, state, members, n_pairs, o.relations)
+            constrain(k, mentions, state, table, n, members, o.relations)
+            o.ids[0] = t.anaphoricity[k]
+            o.ids[1] = summarise(
+                k, mentions, state, t.vectors, table, n, members, o.relations, o.summaries
+            )
+        if t.overrules:
+            overrule(k, mentions, state, table, n)
+        number_features(
+            table, n, o.relation_matrix, t.n_relations, o.path_rows, t.path_base,
+            o.summary_matrix, t.n_summaries, o.counts, o.ids, o.offsets,
+        )  # fmt: skip
+
+        if scorer is not None:
+            o.scores[:n] = scorer(k, o)
+        if context is not None:
+            context_features(k, context, table, n, members, values.dense)
+        if layers is not None:
+            score_options(k, layers, values, table, n, o.ids, o.offsets, o.scores)
+        if pairs is not None:
+            add_pair_scores(k, pairs, state, table, n, o.scores)
+        if log is not None:
+            keep(k, o, values.dense, log)
+
+        n_open = n if t.resolvable[k] else 1
+        best = _choose(k, table, n, n_open, o.scores, o.probabilities, t.closest_first, follow)
+        if o.probabilities[best] < t.threshold:
+            best = 0
+        decisions.cluster[k] = table[best]["cluster"] if best else k
+        decisions.score[k] = o.probabilities[best]
+        _keep_best(
+            table, n_open, o.probabilities, decisions.antecedents[k], decisions.probabilities[k]
         )
-        if observe:
-            observe(k, options, scorer, scores)
-        options.join(k, choice)
-    return Decisions(options.state["cluster"], score, antecedents, probabilities)
+        join(k, decisions.cluster[k], mentions, state)
 
 
-@compiled
+_compiled_walk = compiled(_walk)
+
+
+@step
 def _choose(
     k: int,
-    scores: Array,
     options: Array,
     n: int,
-    closest_first: bool,
-    threshold: float,
-    chosen: Array,
-    antecedents: Array,
+    n_open: int,
+    scores: Array,
     probabilities: Array,
+    closest_first: bool,
+    follow: Array,
 ) -> int:
-    """Turn the scores into probabilities in place. Ties go to NULL, and then to recency."""
-    best, top = 0, -np.inf
+    """Give the first ``n_open`` options their probabilities, and return the one to take.
+
+    Ties go to NULL, and then to recency.
+    """
+    best, top, total, gold = 0, -np.inf, 0.0, 0
+    for o in range(n_open):
+        if options[o].allowed or n_open == 1:
+            if scores[o] > top:
+                top, best = scores[o], best if closest_first and best else o
+            if len(follow) and gold == 0 and o and 0 <= follow[k] == follow[options[o].nearest]:
+                gold = o
     for o in range(n):
-        if (options[o].allowed or n == 1) and scores[o] > top:
-            top = scores[o]
-            if not (closest_first and best):
-                best = o
-    total = 0.0
-    for o in range(len(scores)):
-        scores[o] = np.exp(scores[o] - top) if o < n and (options[o].allowed or n == 1) else 0.0
-        total += scores[o]
+        is_open = o < n_open and (options[o].allowed or n_open == 1)
+        probabilities[o] = np.exp(scores[o] - top) if is_open else 0.0
+        total += probabilities[o]
     for o in range(n):
-        scores[o] /= total
-        at = N_CANDIDATES
-        while at and scores[o] > probabilities[k, at - 1]:
+        probabilities[o] /= total
+    return gold if len(follow) else best
+
+
+@step
+def _keep_best(
+    options: Array, n: int, probabilities: Array, antecedents: Array, best: Array
+) -> None:
+    """List the likeliest options, by insertion."""
+    for o in range(n):
+        at = len(best)
+        while at and probabilities[o] > best[at - 1]:
             at -= 1
-            if at + 1 < N_CANDIDATES:
-                probabilities[k, at + 1], antecedents[k, at + 1] = (
-                    probabilities[k, at],
-                    antecedents[k, at],
-                )
-        if at < N_CANDIDATES:
-            probabilities[k, at], antecedents[k, at] = scores[o], options[o].nearest if o else -1
-    if scores[best] < threshold:
-        best = 0
-    chosen[k] = scores[best]
-    return best
+            if at + 1 < len(best):
+                best[at + 1], antecedents[at + 1] = best[at], antecedents[at]
+        if at < len(best):
+            best[at], antecedents[at] = probabilities[o], options[o].nearest if o else NEW

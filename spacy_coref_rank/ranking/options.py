@@ -1,130 +1,175 @@
-"""One mention's options and their features, in buffers that are reused for the next mention."""
+"""What the decoder reads, and the buffers that hold one mention's options at a time."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
-from ..mentions.schema import ONE
-from . import catalogue, clusters, constraints, relations, summary
+from . import clusters
 from .analysis import Analysis
+from .clusters import ALL
+from .features import catalogue
+
+_NO_PATHS = Vocabulary(np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True)
 class Scope:
     """Which options a mention has and how they are described. The defaults are Rahman and Ng's."""
 
-    recent_for_pronouns: int = -1  # clusters; -1: all
-    recent_for_others: int = -1
-    members: int = -1  # latest members compared; -1: all; 0: options are mentions, not clusters
+    recent_for_pronouns: int = ALL  # clusters
+    recent_for_others: int = ALL
+    members: int = ALL  # the latest that are compared; with 0, options are mentions, not clusters
     extended: bool = False  # our own features and constraints, beside the paper's
+    summaries: int = catalogue.FIRST_SUMMARIES  # how many of them an extended model knows
+
+    @property
+    def path_base(self) -> int:
+        """The number of the first path feature."""
+        return int(catalogue.SUMMARY_OFFSETS[self.summaries])
 
 
-class Options:
-    """Call ``describe`` and then ``join`` for each mention in turn. Option 0 is NULL."""
+class Tables(NamedTuple):
+    """All that the decoder reads of a batch, with its settings."""
 
-    def __init__(
-        self,
+    mentions: Array  # schema.MENTION
+    lower: Array  # [word]
+    node_parent: Array  # [node of the forest]
+    node_label: Array
+    vectors: Array  # float32 [row of the word tables, axis]
+    links: Array  # see clusters.index_links
+    anaphoricity: Array  # [mention]: NULL's feature
+    resolvable: Array  # bool [mention]; any other mention must choose NULL
+    path_keys: Array  # the model's vocabulary of paths
+    path_slots: Array
+    path_base: int
+    recent_for_pronouns: int
+    recent_for_others: int
+    members: int
+    extended: bool
+    n_relations: int
+    n_summaries: int
+    overrules: bool  # false in training; see constraints.overrule
+    closest_first: bool
+    threshold: float
+
+    @classmethod
+    def of(
+        cls,
         analysis: Analysis,
         scope: Scope,
-        paths: Vocabulary | None,
+        paths: Vocabulary | None = None,
+        *,
         anaphoricity: Array | None = None,
-    ) -> None:
-        self.mentions = mentions = analysis.mentions
-        self.scope, self.paths = scope, paths
-        self._lower, self._forest = analysis.words.lower, analysis.forest
-        self._vectors = analysis.word_tables.vectors
-        self._links = clusters.index_links(mentions, self._lower)
-        self._recent = np.where(
-            mentions["kind"] <= ONE, scope.recent_for_pronouns, scope.recent_for_others
-        ).tolist()
-        self._null = (
-            [catalogue.NULL_BASE] * len(mentions)
-            if anaphoricity is None
-            else (
-                catalogue.NULL_BASE + 1 + catalogue.ANAPHORICITY_EDGES.searchsorted(anaphoricity)
-            ).tolist()
+        resolvable: Array | None = None,
+        training: bool = False,
+        closest_first: bool = False,
+        threshold: float = 0.0,
+    ) -> "Tables":
+        """``anaphoricity`` is evidence on NULL, and ``threshold`` a link's least probability."""
+        mentions, lower = analysis.mentions, analysis.words.lower
+        null = np.full(len(mentions), catalogue.NULL_BASE, np.int64)
+        if anaphoricity is not None:
+            null += 1 + catalogue.ANAPHORICITY_EDGES.searchsorted(anaphoricity)
+        paths = paths or _NO_PATHS
+        return cls(
+            mentions,
+            lower,
+            analysis.forest.parent,
+            analysis.forest.label,
+            analysis.word_tables.vectors,
+            clusters.index_links(mentions, lower),
+            null,
+            np.ones(len(mentions), bool) if resolvable is None else resolvable,
+            paths.keys,
+            paths._slots,
+            scope.path_base,
+            scope.recent_for_pronouns,
+            scope.recent_for_others,
+            scope.members,
+            scope.extended,
+            len(catalogue.RELATIONS) if scope.extended else catalogue.N_PAPER_RELATIONS,
+            scope.summaries if scope.extended else 0,
+            scope.extended and not training,
+            closest_first,
+            float(threshold),
         )
-        self.state = np.zeros(len(mentions), clusters.STATE)
-        n_options = n_pairs = 2 + int(
-            (np.arange(len(mentions)) - mentions["document_start"]).max(initial=0)
-        )
-        if min(scope.recent_for_pronouns, scope.recent_for_others) >= 0:
-            recent = max(scope.recent_for_pronouns, scope.recent_for_others)
-            n_options = min(n_options, 1 + recent + clusters.MAX_INDEXED)
-            if scope.members >= 0:
-                n_pairs = min(n_pairs, n_options * (scope.members + 4))
-        self.table = np.zeros(n_options, clusters.OPTION)
-        self.table["allowed"] = 1
-        self.cluster, self.nearest, self.anchor, self.allowed, self._end_pair = (
-            self.table[field] for field in ("cluster", "nearest", "anchor", "allowed", "end_pair")
-        )
-        self.members, self.path_keys = np.zeros((2, n_pairs), np.int64)
-        self._path_rows = np.full(n_pairs, -1, np.int32)
-        self.relations = np.zeros(n_pairs, catalogue.RELATION)
-        self._summaries = np.zeros(n_options, catalogue.SUMMARY_ROW)
-        self._relation_table = self.relations.view(np.int64).reshape(n_pairs, -1)
-        self._summary_table = self._summaries.view(np.int64).reshape(n_options, -1)
-        self._n_relations = (
-            len(catalogue.RELATIONS) if scope.extended else catalogue.N_PAPER_RELATIONS
-        )
-        self._n_summaries = len(catalogue.SUMMARY) * scope.extended
-        self._counts = np.zeros(catalogue.RELATION_OFFSETS[-1], np.int64)
-        self.ids = np.zeros(
-            n_pairs * (self._n_relations + 1) + n_options * self._n_summaries + 3, np.int32
-        )
-        self.offsets = np.zeros(n_options + 1, np.int64)
-        self.offsets[1] = 2 * scope.extended
-        self.n = self.n_pairs = 0
 
-    def describe(self, k: int) -> int:
-        """Returns the number of options."""
-        mentions, state, table, members = self.mentions, self.state, self.table, self.members
-        n = self.n = clusters.gather(
-            k, mentions, state, self._links, self._recent[k], self.scope.members, table, members
-        )
-        n_pairs = self.n_pairs = int(self._end_pair[n - 1])
-        relations.paper_relations(k, mentions, self._lower, members, n_pairs, self.relations)
-        relations.paths(
-            k, mentions, self._forest.parent, self._forest.label, members, n_pairs, self.path_keys
-        )
-        if self.paths is not None:
-            self.paths.fill(self.path_keys[:n_pairs], self._path_rows)
-        if self.scope.extended:
-            relations.name_relations(k, mentions, self._lower, members, n_pairs, self.relations)
-            relations.extra_relations(k, mentions, state, members, n_pairs, self.relations)
-            constraints.constrain(k, mentions, state, table, n, members, self.relations)
-            self.ids[0] = self._null[k]
-            self.ids[1] = summary.summarise(
-                k,
-                mentions,
-                state,
-                self._vectors,
-                table,
-                n,
-                members,
-                self.relations,
-                self._summaries,
-            )
-        summary.encode(
+
+class Options(NamedTuple):
+    """The clusters so far, and the latest mention's options. Option 0 is NULL.
+
+    A *pair* is the mention and one member of an option.
+    """
+
+    state: Array  # clusters.STATE [mention]
+    sizes: Array  # the numbers of options and of pairs in use
+    table: Array  # clusters.OPTION [option]
+    scores: Array  # float32 [option]
+    probabilities: Array  # float32 [option]
+    summaries: Array  # catalogue.SUMMARY_ROW [option]
+    summary_matrix: Array  # the same memory, as [option, field]
+    members: Array  # [pair]
+    relations: Array  # catalogue.RELATION [pair]
+    relation_matrix: Array  # the same memory, as [pair, field]
+    path_keys: Array  # [pair]
+    path_rows: Array  # int32 [pair]
+    counts: Array  # scratch, by value of a relation
+    ids: Array  # int32; option o has the features ids[offsets[o]:offsets[o + 1]]
+    offsets: Array
+
+    @classmethod
+    def empty(cls, tables: Tables) -> "Options":
+        """Allocate buffers that hold the options of any mention of the tables."""
+        n_mentions = len(tables.mentions)
+        n_options = n_pairs = n_mentions + 2
+        if ALL not in (tables.recent_for_pronouns, tables.recent_for_others):
+            recent = max(tables.recent_for_pronouns, tables.recent_for_others)
+            n_options = min(n_options, 1 + recent + clusters.MAX_INDEXED)
+            if tables.members != ALL:
+                n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
+        table = np.zeros(n_options, clusters.OPTION)
+        table["allowed"] = 1
+        summaries = np.zeros(n_options, catalogue.SUMMARY_ROW)
+        relations = np.zeros(n_pairs, catalogue.RELATION)
+        offsets = np.zeros(n_options + 1, np.int64)
+        offsets[1] = n_null = 2 if tables.extended else 0
+        n_ids = n_null + n_pairs * (tables.n_relations + 1) + n_options * tables.n_summaries + 1
+        return cls(
+            np.zeros(n_mentions, clusters.STATE),
+            np.zeros(2, np.int64),
             table,
-            n,
-            self._relation_table,
-            self._n_relations,
-            self._path_rows,
-            self._summary_table,
-            self._n_summaries,
-            self._counts,
-            self.ids,
-            self.offsets,
+            np.zeros(n_options, np.float32),
+            np.zeros(n_options, np.float32),
+            summaries,
+            summaries.view(np.int64).reshape(n_options, -1),
+            np.zeros(n_pairs, np.int64),
+            relations,
+            relations.view(np.int64).reshape(n_pairs, -1),
+            np.zeros(n_pairs, np.int64),
+            np.zeros(n_pairs, np.int32),
+            np.zeros(catalogue.RELATION_OFFSETS[-1], np.int64),
+            np.zeros(n_ids, np.int32),
+            offsets,
         )
-        return n
+
+    @property
+    def n(self) -> int:
+        return int(self.sizes[0])
+
+    @property
+    def n_pairs(self) -> int:
+        return int(self.sizes[1])
+
+    @property
+    def nearest(self) -> Array:
+        """Each option's latest member; NULL's entry means nothing."""
+        return self.table["nearest"][: self.n]
 
     def bags(self) -> Bags:
-        """A copy of the options' features."""
-        return Bags(self.ids[: self.offsets[self.n]].copy(), self.offsets[: self.n + 1].copy())
-
-    def join(self, k: int, option: int) -> None:
-        clusters.join(k, int(self.cluster[option]) if option else k, self.mentions, self.state)
+        """Return a copy of the options' features."""
+        n = self.n
+        return Bags(self.ids[: self.offsets[n]].copy(), self.offsets[: n + 1].copy())

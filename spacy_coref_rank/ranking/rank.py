@@ -1,6 +1,7 @@
 """From an analysis to a ``Prediction``: anaphoricity, the decoder, and the passes after it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -12,9 +13,13 @@ from ..core.weights import Weights
 from .analysis import Analysis, anaphoricity_part
 from .decoder import RankingModel, decode
 from .identities import merge_identities
+from .options import Options, Tables
 from .places import locate
 from .quotations import attribute_quotations
+from .scorers.network_model import NetworkScorer
 
+FILTER_THRESHOLD = 0.2  # passes about nine anaphors in ten, as Kong and Zhou's filter does
+OPTIONAL_PARTS = ("heads", "mixing", "quotations", "replacements")
 DEFAULT_KERNEL = "drt+dcpt"  # filters for a model that has no classifier of its own
 
 
@@ -25,33 +30,69 @@ def ranker_parts(weights: Weights) -> list[str]:
         kernel = weights.part("ranker").meta["kernel"]
         if kernel or anaphoricity_part(DEFAULT_KERNEL) in weights:
             names.append(anaphoricity_part(kernel or DEFAULT_KERNEL))
-    return names
+    return names + [name for name in OPTIONAL_PARTS if name in weights]
+
+
+class Settings(NamedTuple):
+    """The settings of ``coref_ranker`` that bear on the decoder; see docs/api.md."""
+
+    threshold: float = 0.0
+    filters: bool = False
+    filter_threshold: float | None = None
+
+
+def decoder_inputs(
+    model: RankingModel, analysis: Analysis, docs: Sequence[Doc], settings: Settings
+) -> tuple[Tables, Array | None]:
+    """Return the decoder's tables, and the anaphoricity that is its evidence or its filter.
+
+    A filter that the user asks for prefers the scores of an earlier component on ``docs``.
+    """
+    evidence = resolvable = None
+    scores: Array | None
+    if model.filters or settings.filters:
+        scores = _scores_on(analysis, () if model.filters else docs)
+        if np.isnan(scores).any():
+            own = analysis.anaphoricity(model.kernel or DEFAULT_KERNEL)
+            scores = np.where(np.isnan(scores), own, scores)
+        choices = settings.filter_threshold, model.filter_threshold, FILTER_THRESHOLD
+        resolvable = scores >= next(choice for choice in choices if choice is not None)
+    else:
+        scores = evidence = analysis.anaphoricity(model.kernel) if model.kernel else None
+    tables = Tables.of(
+        analysis,
+        model.scope,
+        model.paths,
+        anaphoricity=evidence,
+        resolvable=resolvable,
+        closest_first=model.closest_first,
+        threshold=settings.threshold,
+    )
+    return tables, scores
+
+
+def decode_with(model: RankingModel, analysis: Analysis, resolvable: Array | None = None) -> Array:
+    """Return each mention's cluster by one of the papers' models, behind the given filter."""
+    tables = Tables.of(
+        analysis, model.scope, model.paths, resolvable=resolvable, closest_first=model.closest_first
+    )
+    return decode(tables, model.scorer(analysis)).cluster
 
 
 def rank(
     model: RankingModel,
     analysis: Analysis,
     docs: Sequence[Doc],
-    *,
-    threshold: float = 0.0,
-    filters: bool = False,
-    observe: Callable | None = None,
+    settings: Settings,
+    observe: Callable[[int, Options, Any], None] | None = None,
 ) -> Prediction:
-    """A filter prefers the scores of an earlier ``anaphoricity`` component on ``docs``."""
-    scores: Array | None
-    if model.filters or filters:
-        scores = _scores_on(analysis, () if model.filters else docs)
-        if np.isnan(scores).any():
-            own = analysis.anaphoricity(model.kernel or DEFAULT_KERNEL)
-            scores = np.where(np.isnan(scores), own, scores)
-        decisions = decode(
-            model, analysis, resolvable=scores >= 0.5, threshold=threshold, observe=observe
-        )
-    else:
-        scores = analysis.anaphoricity(model.kernel) if model.kernel else None
-        decisions = decode(
-            model, analysis, anaphoricity=scores, threshold=threshold, observe=observe
-        )
+    """Cluster the mentions. ``observe`` is shown each mention's options, and the scorer."""
+    (tables, scores), scorer = (
+        decoder_inputs(model, analysis, docs, settings),
+        model.scorer(analysis),
+    )
+    record = (lambda k, options: observe(k, options, scorer)) if observe else None
+    decisions = decode(tables, scorer, record=record)
     words, mentions = analysis.words, analysis.mentions
     first, last = mentions["start"], mentions["end"] - 1
     prediction = Prediction(
@@ -59,14 +100,15 @@ def rank(
         doc=words.piece[first],
         tokens=np.stack([words.token[first], words.token[last] + 1], axis=1),
         chars=np.stack([words.start_char[first], words.end_char[last]], axis=1),
-        cluster=decisions.cluster.copy(),
+        cluster=decisions.cluster,
         refers=mentions["refers"] > 0,
         score=decisions.score,
         antecedents=decisions.antecedents,
         probabilities=decisions.probabilities,
         columns={} if scores is None else {"anaphoricity": scores.astype("<f4")},
     )
-    if model.scope.extended:  # the papers' systems go without our passes
+    if isinstance(scorer, NetworkScorer):  # the papers' systems go without our passes
+        prediction.columns["types"] = (255 * scorer.entity_types()).astype(np.uint8)
         merge_identities(analysis, prediction)
         attribute_quotations(analysis, prediction)
     return prediction

@@ -45,7 +45,10 @@ def _first_names(word_tables: WordTables) -> dict[int, Array]:
 
 
 def swapped(analysis: Analysis) -> Analysis:
-    """Every *he* a *she* and back, with nouns, titles and first names to match. The parse stays."""
+    """Every *he* a *she* and back, with nouns, titles and first names to match.
+
+    The copy keeps the original's parse, since the words' tags and attachments do not change.
+    """
     words, word_tables = analysis.words, analysis.word_tables
     mentions = analysis.mentions[(analysis.mentions["personal_name"] > 0)]
     family = {

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from tqdm import tqdm
@@ -13,27 +14,41 @@ from ..kernels.ranking_svm import Queries, Solution, solve
 from ..kernels.subset_tree import Nodes, gram_matrix, weighted_dag
 from ..learning.features import Vocabulary
 from ..ranking.analysis import Analysis
-from ..ranking.catalogue import PATH_BASE
 from ..ranking.decoder import decode
-from ..ranking.options import Options, Scope
-from ..ranking.paper_features import AS_ANAPHOR, attribute_keys, null_keys
-from ..ranking.svm_scorers import N_BINARISED, ClusterRanker, cluster_lengths
+from ..ranking.features.catalogue import PATH_BASE
+from ..ranking.features.papers import AS_ANAPHOR, attribute_keys, null_keys
+from ..ranking.log import NO_CLUSTER
+from ..ranking.options import Options, Scope, Tables
+from ..ranking.rank import decode_with
+from ..ranking.scorers.svm import N_BINARISED, ClusterRanker, cluster_lengths
 from ..scoring.metrics import METRICS, counts, precision_recall_f
 from ..syntax.fragments import Fragments
 from .gold import Sample, has_antecedent
 
+T = TypeVar("T")
+
 
 def gold_walk(
-    sample: Sample, analysis: Analysis, scope: Scope, paths: Vocabulary | None = None
-) -> Iterator[tuple[int, Options, Array]]:
-    """Each mention with its options over the gold clusters so far, and which options are right."""
-    clusters, options = sample.clusters_of(analysis.mentions), Options(analysis, scope, paths)
-    for k, own in enumerate(clusters):
-        n = options.describe(k)
-        right = (clusters[options.nearest[:n]] == own) & (own >= 0)
+    sample: Sample,
+    analysis: Analysis,
+    scope: Scope,
+    visit: Callable[[int, Options, Array], T],
+    paths: Vocabulary | None = None,
+) -> list[T]:
+    """Visit each mention with its options over the gold clusters so far, and which are right."""
+    gold, results = np.maximum(sample.clusters_of(analysis.mentions), NO_CLUSTER), []
+
+    def record(k: int, options: Options) -> None:
+        right = (gold[options.nearest] == gold[k]) & (gold[k] != NO_CLUSTER)
         right[0] = not right[1:].any()
-        yield k, options, right
-        options.join(k, int(right.argmax()))
+        results.append(visit(k, options, right))
+
+    decode(Tables.of(analysis, scope, paths), None, follow=gold, record=record)
+    return results
+
+
+def _path_keys(k: int, options: Options, right: Array) -> Array:
+    return options.path_keys[: options.n_pairs].copy()
 
 
 def analysed(samples: Sequence[Sample], weights: Weights) -> list[tuple[Sample, Analysis]]:
@@ -93,9 +108,7 @@ class ClusterRankerTrainer:
 
 
 def _mean_f(model: ClusterRanker, documents: list[tuple[Sample, Analysis]]) -> float:
-    total = np.sum(
-        [gold_counts(s, a, decode(model, a).cluster, True) for s, a in documents], axis=0
-    )
+    total = np.sum([gold_counts(s, a, decode_with(model, a), True) for s, a in documents], axis=0)
     return round(
         float(precision_recall_f(total)[[METRICS.index("b3"), METRICS.index("ceafm")], 2].mean()), 4
     )
@@ -110,12 +123,7 @@ class _Problem:
         self.settings, self.documents = settings, documents
         self.paths = (
             Vocabulary.count(
-                (
-                    np.concatenate(
-                        [o.path_keys[: o.n_pairs].copy() for _, o, _ in gold_walk(*d, Scope())]
-                    )
-                    for d in documents
-                ),
+                (np.concatenate(gold_walk(*d, Scope(), _path_keys)) for d in documents),
                 settings.min_path_count,
             )
             if settings.paths
@@ -170,19 +178,22 @@ class _Problem:
             1 / np.concatenate(lengths),
         )
 
-    def _clusters(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
+    def _clusters(self, sample: Sample, analysis: Analysis) -> list[tuple]:
         own = self._own(attribute_keys(analysis.mentions, AS_ANAPHOR))
-        for k, options, right in gold_walk(sample, analysis, Scope(), self.paths):
+
+        def instance(k: int, options: Options, right: Array) -> tuple:
             bags = options.bags()
             ids = np.insert(
                 bags.ids, np.repeat(bags.offsets[2:], own.shape[1]), np.tile(own[k], options.n - 1)
             )
-            yield (
+            return (
                 ids,
                 np.diff(bags.offsets)[1:] + own.shape[1],
                 cluster_lengths(bags)[1:],
                 right.argmax(),
             )
+
+        return gold_walk(sample, analysis, Scope(), instance, self.paths)
 
     def _constant(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
         """Ranking NULL against an option with one constant feature is a biased classifier."""

@@ -15,10 +15,11 @@ from ..corpora.docs import from_doc
 from ..corpora.document import Document
 from ..mentions.finder import first_conjuncts, head_words
 from ..ranking.analysis import Analysis
+from ..ranking.log import NO_CLUSTER, UNJUDGED
 from ..syntax.words import Words
 from .parsed_corpus import GOLD_MENTIONS
 
-NO_CLUSTER, UNJUDGED = -1, -2
+FITS_NO_TOKENS, MATCHES_NO_CANDIDATE = "fits no tokens", "matches no candidate"
 
 
 @dataclass
@@ -130,7 +131,7 @@ class Sample:
         found = np.isin(np.arange(len(layer.start)), self.match(layer, mentions))
         return [
             (cause, layer.offsets[i])
-            for cause, fine in (("fits no tokens", layer.exact), ("matches no candidate", found))
+            for cause, fine in ((FITS_NO_TOKENS, layer.exact), (MATCHES_NO_CANDIDATE, found))
             for i in np.flatnonzero(~fine)
         ]
 

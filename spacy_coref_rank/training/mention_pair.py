@@ -6,19 +6,52 @@ Each anaphor gives one positive, its nearest antecedent, and a negative per ment
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from ..core.arrays import offsets_of
+from ..core.arrays import Array, offsets_of
 from ..core.weights import Part, Weights
 from ..learning.features import Vocabulary
-from ..ranking.catalogue import PATH_BASE
-from ..ranking.paper_features import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
-from ..ranking.svm_scorers import MentionPair, SingleCandidate
+from ..ranking.analysis import Analysis
+from ..ranking.features.catalogue import PATH_BASE
+from ..ranking.features.papers import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
+from ..ranking.options import Options
+from ..ranking.rank import FILTER_THRESHOLD
+from ..ranking.scorers.svm import MentionPair, SingleCandidate
 from .cluster_ranker import analysed, gold_walk
 from .gold import Sample
 
 _TOO_FEW = "A pair classifier needs a corpus with both coreferent and other pairs of mentions."
+
+
+def _pairs(sample: Sample, analysis: Analysis, vocabulary: Vocabulary) -> list[tuple[Array, Array]]:
+    """Return each anaphor's pairs, as rows of features, and which pairs corefer."""
+    anaphor, candidate = (
+        PATH_BASE + vocabulary.rows(attribute_keys(analysis.mentions, use))
+        for use in (AS_ANAPHOR, AS_CANDIDATE)
+    )
+
+    def visit(k: int, options: Options, right: Array) -> tuple[Array, Array] | None:
+        if not (n := int(right.argmax())):
+            return None
+        relations = options.ids[: options.offsets[n + 1]].reshape(n, -1)
+        own, other = np.tile(anaphor[k], (n, 1)), candidate[options.nearest[1 : n + 1]]
+        return np.hstack([relations, own, other]), right[1 : n + 1]
+
+    return [pairs for pairs in gold_walk(sample, analysis, MentionPair.scope, visit) if pairs]
+
+
+def _yang_instances(
+    features: YangFeatures, k: int, options: Options, right: Array
+) -> list[tuple[bytes, bool]]:
+    if right[0]:
+        return []
+    candidates, table = features(k, options)
+    labels = right[candidates]
+    end = int(labels.argmax()) + 1 if labels.any() else 0
+    return list(zip(map(bytes, table[:end]), labels[:end].tolist(), strict=True))
 
 
 @dataclass
@@ -35,23 +68,10 @@ class MentionPairTrainer:
         vocabulary = Vocabulary.count(
             (attribute_keys(a.mentions, use) for _, a in documents for use in uses), 1
         )
-        rows, labels = [], []
-        for sample, analysis in documents:
-            anaphor, candidate = (
-                PATH_BASE + vocabulary.rows(attribute_keys(analysis.mentions, use)) for use in uses
-            )
-            for k, options, right in gold_walk(sample, analysis, MentionPair.scope):
-                if n := int(right.argmax()):
-                    rows.append(
-                        np.hstack(
-                            [
-                                options.ids[: options.offsets[n + 1]].reshape(n, -1),
-                                np.tile(anaphor[k], (n, 1)),
-                                candidate[options.nearest[1 : n + 1]],
-                            ]
-                        )
-                    )
-                    labels.append(right[1 : n + 1])
+        instances = [
+            instance for document in documents for instance in _pairs(*document, vocabulary)
+        ]
+        rows, labels = [ids for ids, _ in instances], [right for _, right in instances]
         if len(rows) == sum(map(len, rows)):
             raise ValueError(_TOO_FEW)
         ids = np.concatenate(rows)
@@ -83,9 +103,14 @@ class MentionPairTrainer:
 
 @dataclass
 class SingleCandidateTrainer:
-    """Kong and Zhou's resolver. ``filter`` names the anaphoricity kernel in front of it."""
+    """Kong and Zhou's resolver.
+
+    ``filter`` names the anaphoricity kernel in front of it, which passes a mention whose
+    probability reaches ``filter_threshold``.
+    """
 
     filter: str | None = None
+    filter_threshold: float = FILTER_THRESHOLD
     cost: float = 1.0
     gamma: float = 1.0
 
@@ -94,13 +119,8 @@ class SingleCandidateTrainer:
 
         seen: Counter[tuple[bytes, bool]] = Counter()
         for sample, analysis in analysed(samples, weights):
-            features = YangFeatures(analysis.mentions)
-            for k, options, right in gold_walk(sample, analysis, SingleCandidate.scope):
-                if not right[0]:
-                    candidates, table = features(k, options)
-                    labels = right[candidates]
-                    end = int(labels.argmax()) + 1 if labels.any() else 0
-                    seen.update(zip(map(bytes, table[:end]), labels[:end].tolist(), strict=True))
+            visit = partial(_yang_instances, YangFeatures(analysis.mentions))
+            seen.update(chain(*gold_walk(sample, analysis, SingleCandidate.scope, visit)))
         if len({label for _, label in seen}) < 2:
             raise ValueError(_TOO_FEW)
         # Repeats of an instance are one instance with their count as its weight: the same SVM.
@@ -114,6 +134,7 @@ class SingleCandidateTrainer:
                 {
                     "scorer": "single_candidate",
                     "kernel": self.filter,
+                    "filter_threshold": self.filter_threshold,
                     "gamma": self.gamma,
                     "bias": float(svc.intercept_[0]),
                 },

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from thinc.api import Model
@@ -15,14 +15,16 @@ from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, initialized
-from ..mentions.schema import ONE
+from ..mentions.schema import IS_PRONOUN
 from ..ranking.analysis import Analysis, anaphoricity_part
-from ..ranking.catalogue import PATH_BASE, feature_names
 from ..ranking.context import N_SIMILARITIES
+from ..ranking.decoder import decode
+from ..ranking.features.catalogue import feature_names
+from ..ranking.log import NO_CLUSTER, UNJUDGED
 from ..ranking.mention_features import TEMPLATES, MentionFeatures
-from ..ranking.network import Batch, Shape
-from ..ranking.network_scorer import MentionInputs, NetworkModel
-from ..ranking.options import Options, Scope
+from ..ranking.options import Options, Scope, Tables
+from ..ranking.scorers.network import Batch, Shape
+from ..ranking.scorers.network_model import MentionInputs, NetworkModel
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
 from .context import encoded, fit_context
@@ -30,7 +32,18 @@ from .gold import Sample
 from .loop import optimize, scaled_count
 from .rollout import Lesson, Rollout
 
-Piece = tuple[Lesson, Rollout, int, int]  # a run of queries
+UNAIDED_SHARE = 0.15  # of the documents, in which NULL goes without its score as behind a filter
+PIECE = 32  # mentions
+NEAR_MENTIONS, MIN_PATH_COUNT = 8, 7
+
+
+class Piece(NamedTuple):
+    """Consecutive taught mentions of one rollout, which go into a batch together."""
+
+    lesson: Lesson
+    rollout: Rollout
+    start: int
+    end: int
 
 
 @dataclass
@@ -56,6 +69,7 @@ class NetworkTrainer:
     recent_for_pronouns: int = 32
     recent_for_others: int = 16
     members: int = 4
+    max_wrong: int = 6
     batch_size: int = 256
     side_weight: float = 0.3
     partial_weight: float = 0.5
@@ -117,7 +131,7 @@ class NetworkTrainer:
             (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses),
             scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)),
         )
-        paths = Vocabulary.count(map(_near_paths, analyses), 7, self.max_paths)
+        paths = Vocabulary.count(map(_near_paths, analyses), MIN_PATH_COUNT, self.max_paths)
         n_dense, n_pair_dense = 2 * analyses[0].word_tables.vectors.shape[1], 0
         encoder = None
         projection: dict[str, Array] = {}
@@ -127,7 +141,7 @@ class NetworkTrainer:
             n_pair_dense = len(encoder["channels"]) + N_SIMILARITIES
         shape = Shape(
             len(vocabulary),
-            PATH_BASE + len(paths),
+            scope.path_base + len(paths),
             n_dense,
             n_pair_dense,
             self.mention_width,
@@ -175,7 +189,8 @@ class NetworkTrainer:
 
     def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
         """An epoch takes one version of each document; each network has its own order."""
-        names = [*feature_names(), *["paths"] * (model.shape.n_option_features - PATH_BASE)]
+        names = feature_names()[: model.scope.path_base]
+        names += ["paths"] * (model.shape.n_option_features - len(names))
         unused = [
             i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)
         ]
@@ -191,12 +206,17 @@ class NetworkTrainer:
             pieces: list[Piece] = []
             for lessons in documents:
                 lesson = lessons[np.random.randint(len(lessons))]
-                # Now and then NULL goes without its score, as it does behind a filter.
-                rollout = lesson.rollout(model, number >= self.gold_epochs, np.random.rand() > 0.15)
+                rollout = lesson.rollout(
+                    model,
+                    number >= self.gold_epochs,
+                    np.random.rand() > UNAIDED_SHARE,
+                    self.max_wrong,
+                )
                 if rollout:
                     n = len(rollout.queries) - 1
                     pieces += [
-                        (lesson, rollout, start, min(start + 32, n)) for start in range(0, n, 32)
+                        Piece(lesson, rollout, start, min(start + PIECE, n))
+                        for start in range(0, n, PIECE)
                     ]
             for batches in zip(*(self._batches(pieces) for _ in model.members), strict=False):
                 yield float(
@@ -221,7 +241,7 @@ class NetworkTrainer:
         batch, size = [], 0
         for i in np.random.permutation(len(pieces)):
             batch.append(pieces[i])
-            size += pieces[i][3] - pieces[i][2]
+            size += pieces[i].end - pieces[i].start
             if size >= self.batch_size:
                 yield batch
                 batch, size = [], 0
@@ -233,7 +253,7 @@ class NetworkTrainer:
         by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
         weight = (
             np.repeat(
-                [by_coverage[piece[0].sample.gold.coverage] for piece in pieces],
+                [by_coverage[piece.lesson.sample.gold.coverage] for piece in pieces],
                 [end - start for *_, start, end in pieces],
             )
             / self.batch_size
@@ -260,12 +280,13 @@ class NetworkTrainer:
 
 def _near_paths(analysis: Analysis) -> Array:
     """The paths from each pronoun to the few mentions before it."""
-    options, keys = Options(analysis, Scope(8, 0, 0), None), [np.zeros(0, np.int64)]
-    for k, kind in enumerate(analysis.mentions["kind"].tolist()):
-        if kind <= ONE:
-            options.describe(k)
-            keys.append(options.path_keys[: min(options.n_pairs, 8)].copy())
-        options.join(k, 0)
+    keys = [np.zeros(0, np.int64)]
+    apart = np.where(IS_PRONOUN[analysis.mentions["kind"]], NO_CLUSTER, UNJUDGED).astype(np.int64)
+
+    def record(k: int, options: Options) -> None:
+        keys.append(options.path_keys[: min(options.n_pairs, NEAR_MENTIONS)].copy())
+
+    decode(Tables.of(analysis, Scope(NEAR_MENTIONS, 0, 0)), None, follow=apart, record=record)
     return np.concatenate(keys)
 
 

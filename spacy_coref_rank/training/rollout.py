@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array, offsets_of
+from ..mentions.schema import IS_PERSONAL
 from ..ranking.analysis import Analysis
-from ..ranking.network import ENTITY_TYPES, GIVEN, IN_CHAIN, N_SIDE, TYPES
-from ..ranking.network_scorer import MentionInputs, NetworkModel, NetworkScorer
-from ..ranking.options import Options
+from ..ranking.decoder import decode
+from ..ranking.log import Recorder
+from ..ranking.options import Tables
+from ..ranking.scorers.network import ENTITY_TYPES, GIVEN, IN_CHAIN, N_SIDE, TYPES
+from ..ranking.scorers.network_model import MentionInputs, NetworkModel, NetworkScorer
 from .gold import UNJUDGED, Sample, has_antecedent
 
 
@@ -61,79 +64,64 @@ class Lesson:
             targets[:, TYPES:] = types[match, None] == np.array(ENTITY_TYPES)
         return targets
 
-    def _right_options(self, k: int, options: Options) -> Array:
-        """The clusters in which the mention's entity has the largest share, or else NULL."""
-        n, own = options.n, self.clusters[k]
-        right = np.zeros(n, bool)
-        if n > 1:
-            members, first = (
-                self.clusters[options.members[: options.n_pairs]],
-                options.table["first_pair"][1:n],
-            )
-            if self.sample.gold.coverage == "pairs" and own not in self.clusters[:k]:
-                # Unless its name follows, anything but the mentions that it is not may be right.
-                is_cataphor = (
-                    options.mentions["pronoun_type"][k] > 0 and own in self.clusters[k + 1 :]
-                )
-                return np.append(
-                    True, (np.add.reduceat(members >= 0, first) == 0) & (not is_cataphor)
-                )
-            if own >= 0:
-                hits = np.add.reduceat(members == own, first) * options.allowed[1:n]
-                share = hits / np.maximum(np.add.reduceat(members != UNJUDGED, first), 1)
-                right[1:] = (hits > 0) & (share >= min(share.max(), 0.5))
-        right[0] = not right.any() and self.sample.gold.coverage != "pairs"
-        return right
+    def _right(self, entries: Array, queries: Array) -> Array:
+        """Mark the clusters in which the mention's entity has the largest share, or else NULL."""
+        first, sizes = queries[:-1], np.diff(queries)
+        share = entries["hits"] / np.maximum(entries["judged"], 1)
+        best = np.repeat(np.maximum.reduceat(share, first), sizes)
+        right = (entries["hits"] > 0) & (share >= np.minimum(best, 0.5))
+        if self.sample.gold.coverage != "pairs":
+            right[first] = best[first] == 0
+            return right
+        # With no marked antecedent, and unless its name follows, a mention may be anything but the
+        # marked mentions that it is not.
+        k, clusters = entries["mention"], self.clusters
+        is_cataphor = (
+            has_antecedent(clusters[::-1])[::-1] & IS_PERSONAL[self.analysis.mentions["kind"]]
+        )
+        free = (entries["marked"] == 0) & ~is_cataphor[k]
+        free[first] = True
+        return np.where(has_antecedent(clusters)[k], right, free)
 
     def rollout(
-        self, model: NetworkModel, follow_model: bool, use_anaphoricity: bool
+        self, model: NetworkModel, follow_model: bool, use_anaphoricity: bool, max_wrong: int
     ) -> Rollout | None:
-        """The clusters grow by the gold links, or by the model's own and so with its mistakes."""
-        options = Options(
-            self.analysis, model.scope, model.paths, self.anaphoricity if use_anaphoricity else None
+        """Let the clusters grow by the gold links, or by the model's own and so with its mistakes.
+
+        Behind its own links, a mention keeps NULL, its right options and the ``max_wrong`` best of
+        the others, since the rest would add nothing to the gradient.
+        """
+        anaphoricity = self.anaphoricity if use_anaphoricity else None
+        tables = Tables.of(
+            self.analysis, model.scope, model.paths, anaphoricity=anaphoricity, training=True
         )
-        scorer, context = NetworkScorer(model, self.inputs), self.inputs.context
-        ids, sizes, tables, rights, mentions, pair_dense = [], [], [], [], [], []
-        for k in range(np.flatnonzero(self.taught).max(initial=-1) + 1):
-            if not (follow_model or self.taught[k]):
-                options.join(k, 0)
-                continue
-            n, choice = options.describe(k), 0
-            allowed = options.allowed[:n] > 0
-            if self.taught[k]:
-                right = self._right_options(k, options) & allowed
-                choice = int(right.argmax())
-                if right.any() and allowed[0]:
-                    size = np.diff(options.offsets[: n + 1])
-                    ids.append(options.ids[: options.offsets[n]][np.repeat(allowed, size)])
-                    sizes.append(size[allowed])
-                    tables.append(options.table[:n][allowed])
-                    rights.append(right[allowed])
-                    mentions.append(k)
-                    if context:
-                        pair_dense.append(
-                            context.of_options(k, options)[allowed].astype(np.float16)
-                        )
-            if follow_model:
-                choice = int(np.where(allowed, scorer(k, options), -np.inf).argmax())
-            options.join(k, choice)
-        if not mentions:
+        recorder, follow = (
+            Recorder(self.clusters, self.taught),
+            None if follow_model else self.clusters,
+        )
+        decode(tables, NetworkScorer(model, self.inputs), follow, recorder)
+        entries, ids, dense = recorder.result()
+        if not len(entries):
             return None
-        counts = [len(table) for table in tables]
-        table = np.frombuffer(b"".join(table.tobytes() for table in tables), options.table.dtype)
-        queries, nearest, anchor = (
-            offsets_of(counts),
-            table["nearest"].copy(),
-            table["anchor"].copy(),
-        )
-        nearest[queries[:-1]] = anchor[queries[:-1]] = -1
+        is_null = entries["nearest"] < 0
+        queries, query = np.append(np.flatnonzero(is_null), len(entries)), np.cumsum(is_null) - 1
+        right = self._right(entries, queries)
+        kept = np.maximum.reduceat(right, queries[:-1])[query]
+        if follow_model:
+            order = np.lexsort((-entries["score"], right | is_null, query))
+            place = np.empty(len(order), np.int64)
+            place[order] = np.arange(len(order), dtype=np.int64) - queries[query]
+            kept &= right | is_null | (place < max_wrong)
+        if not kept.any():
+            return None
+        ids, entries = ids[np.repeat(kept, entries["n_ids"])], entries[kept]
         return Rollout(
-            queries,
-            np.concatenate(ids),
-            offsets_of(np.concatenate(sizes)),
-            np.repeat(mentions, counts),
-            nearest,
-            anchor,
-            np.concatenate(rights),
-            np.concatenate(pair_dense) if context else None,
+            np.append(np.flatnonzero(is_null[kept]), len(entries)),
+            ids,
+            offsets_of(entries["n_ids"]),
+            entries["mention"],
+            entries["nearest"],
+            entries["anchor"],
+            right[kept],
+            dense[kept].astype(np.float16) if self.inputs.context else None,
         )

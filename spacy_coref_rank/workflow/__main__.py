@@ -1,13 +1,13 @@
 """The steps of ``project.yml`` that are not ``spacy train``. Not a public interface."""
 
 import json
-import shutil
 from pathlib import Path
 
 import spacy
 import typer
 
 from ..cli.app import run
+from ..core.files import write_file
 from ..core.weights import Weights
 from ..corpora.files import write_corpus
 from ..training.parsed_corpus import ParsedCorpus
@@ -34,8 +34,7 @@ def check(assets: Path, checksums: Path, output: Path) -> None:
         name: sources.checksum(data / name)
         for name in json.loads(checksums.read_text(encoding="utf-8"))
     }
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(json.dumps(found, indent=0), encoding="utf-8")
+    write_file(output, json.dumps(found, indent=0).encode())
 
 
 @app.command()
@@ -68,9 +67,8 @@ def export(trained: Path, output: Path, parts: list[str]) -> None:
 
 @app.command()
 def gather(output: Path, files: list[Path]) -> None:
-    output.mkdir(parents=True, exist_ok=True)
     for file in files:
-        shutil.copyfile(file, output / file.name)
+        write_file(output / file.name, file.read_bytes())
 
 
 @app.command()
@@ -110,7 +108,7 @@ def write_tables(folder: Path, output: Path) -> None:
         f"## Rahman and Ng\n\n{tables.rahman_ng(folder)}\n"
         f"## Kong and Zhou\n\n{tables.kong_zhou(folder)}"
     )
-    output.write_text(text, encoding="utf-8")
+    write_file(output, text.encode())
     print(text)
 
 

@@ -1,16 +1,17 @@
 """Loading a ranker, of whichever kind its file says."""
 
-from ..core.weights import Part
-from .decoder import RankingModel
+from ...core.weights import Part
+from ..decoder import RankingModel
 
 
 def load_ranker(part: Part, encoder: str | None = None) -> RankingModel:
+    """Build the ranker. ``encoder`` names another place to load its encoder from."""
     if part.meta["scorer"] == "network":
-        from .network_scorer import NetworkModel
+        from .network_model import NetworkModel
 
         model = NetworkModel.from_part(part)
         model.encoder_name = encoder
         return model
-    from .svm_scorers import SCORERS
+    from .svm import SCORERS
 
     return SCORERS[part.meta["scorer"]](part)

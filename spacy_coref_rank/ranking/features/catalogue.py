@@ -8,15 +8,24 @@ describes the option as a whole. Weights depend on this numbering: add at the en
 
 from collections.abc import Sequence
 from itertools import product
+from math import prod
 
 import numpy as np
 
-from ..core.arrays import BIN_NAMES, offsets_of
-from ..mentions.schema import ANIMACIES, CLASSES, GENDERS, KINDS, NUMBERS, PRONOUN_TYPES, ROLES
+from ...core.arrays import BIN_NAMES, offsets_of
+from ...mentions.schema import ANIMACIES, CLASSES, GENDERS, KINDS, NUMBERS, PRONOUN_TYPES, ROLES
+
+
+class _Crossed(tuple[str, ...]):
+    """The values of a feature that combines several axes; the last axis varies fastest."""
+
+    sizes: tuple[int, ...]
 
 
 def _cross(*axes: Sequence[str]) -> tuple[str, ...]:
-    return tuple(", ".join(values) for values in product(*axes))
+    values = _Crossed(", ".join(values) for values in product(*axes))
+    values.sizes = tuple(map(len, axes))
+    return values
 
 
 def _upto(n: int) -> tuple[str, ...]:
@@ -24,8 +33,13 @@ def _upto(n: int) -> tuple[str, ...]:
 
 
 INCOMPATIBLE, COMPATIBLE, NOT_APPLICABLE = range(3)
+# How two values compare where either may be missing.
+_COMPARISONS = ("none", "same", "differ", "only one has")
+NEITHER_HAS, EQUAL, DIFFERENT, ONE_HAS = range(len(_COMPARISONS))
 _NO_YES = ("no", "yes")
 _TERNARY = (*_NO_YES, "n/a")
+
+MAX_DISTANCE = 5  # sentences
 
 # Rahman and Ng's features 11-39. Pairs of values list the earlier mention's first.
 PAPER_RELATIONS = {
@@ -50,7 +64,7 @@ PAPER_RELATIONS = {
     "copular": _NO_YES,
     "semclass": _TERNARY,
     "alias": _NO_YES,
-    "distance": _upto(5),
+    "distance": _upto(MAX_DISTANCE),
     "number_pair": _cross(NUMBERS, NUMBERS),
     "gender_pair": _cross(GENDERS, GENDERS),
     "pronoun_pair": _cross(_NO_YES, _NO_YES),
@@ -71,6 +85,7 @@ NAMES = (
     "shorter",
     "same",
 )
+# In order of strength: a cluster's best name is the highest. The same goes for the wordings.
 NO_NAMES, CLASH, UNRELATED, OVERLAP, NICKNAME, ALIAS, LONGER, SHORTER, SAME = range(len(NAMES))
 WORDINGS = (
     "none",
@@ -84,6 +99,24 @@ WORDINGS = (
     "same up to the head",
     "same words",
 )
+(
+    NO_WORDING,
+    SHARED_WORD,
+    HEAD_MODIFIES,
+    MORE_GENERAL,
+    SYNONYM,
+    OTHER_NUMBER,
+    NEW_MODIFIERS,
+    NO_NEW_MODIFIER,
+    SAME_TO_HEAD,
+    SAME_WORDS,
+) = range(len(WORDINGS))
+NAMES_MATCH = np.isin(np.arange(len(NAMES)), (OVERLAP, NICKNAME, ALIAS, LONGER, SHORTER, SAME))
+HEADS_MATCH = np.isin(
+    np.arange(len(WORDINGS)), (NEW_MODIFIERS, NO_NEW_MODIFIER, SAME_TO_HEAD, SAME_WORDS)
+)
+LEMMAS_MATCH = HEADS_MATCH | (np.arange(len(WORDINGS)) == OTHER_NUMBER)
+HEADS_ARE_RELATED = LEMMAS_MATCH | np.isin(np.arange(len(WORDINGS)), (MORE_GENERAL, SYNONYM))
 LINKS = (
     "none",
     "same governor",
@@ -94,18 +127,30 @@ LINKS = (
     "under its governor",
     "same sentence",
 )
-PERSONS = ("I", "we", "you", "other")
+(
+    NO_LINK,
+    SAME_GOVERNOR,
+    SAME_VERB,
+    IN_LOWER_CLAUSE,
+    IN_UPPER_CLAUSE,
+    INSIDE_IT,
+    UNDER_GOVERNOR,
+    SAME_SENTENCE,
+) = range(len(LINKS))
+_PARTICIPANTS = ("I", "we", "you")
+PERSONS = (*_PARTICIPANTS, "other")
+PERSON_OF_KIND = np.array([PERSONS.index(k if k in PERSONS else "other") for k in KINDS], np.int64)
 
 # Ours. The first value of each is the default, which gets no feature.
 EXTRA_RELATIONS = {
     "names": NAMES,
     "wording": WORDINGS,
-    "numbers": ("none", "same", "differ", "only one has"),
-    "titles": ("none", "same", "differ", "only one has"),
+    "numbers": _COMPARISONS,
+    "titles": _COMPARISONS,
     "possessors": ("none", "corefer", "differ", "only one has"),
     "syntax": _cross(LINKS, ("not a subject", "subject")),
     "parallel": ("none", "same role", "same verb", "same verb and role"),
-    "voices": ("none", *_cross(("same", "other"), PERSONS[:3], PERSONS[:3])),
+    "voices": ("none", *_cross(("same", "other"), _PARTICIPANTS, _PARTICIPANTS)),
     "dialogue": ("none", *_cross(("speaks it", "is addressed by it"), PERSONS)),
     "parties": ("none", "same", "differ"),
     "cataphora": ("none", "a fronted phrase of its clause", "a fronted pronoun of its clause"),
@@ -116,10 +161,32 @@ EXTRA_RELATIONS = {
         "modifies like phrases",
     ),
 }
+NOT_INSIDE, INSIDE_DIFFERENT, INSIDE_LIKE, MODIFIES_LIKE = range(4)  # the surroundings
 RELATIONS = {**PAPER_RELATIONS, **EXTRA_RELATIONS}
 
 _KINDS = tuple("he or she" if kind == "he" else kind for kind in KINDS)  # "she" counts as "he"
-_FAMILIES = ("I, we or you", "he or she", "it", "they", "this", "name", "definite", "other nominal")
+_FAMILY_MEMBERS = {
+    "I, we or you": _PARTICIPANTS,
+    "he or she": ("he", "she"),
+    "it": ("it",),
+    "they": ("they",),
+    "this": ("this", "these"),
+    "name": ("name",),
+    "definite": ("definite", "demonstrative", "possessed"),
+}
+_FAMILY = {kind: family for family, kinds in _FAMILY_MEMBERS.items() for kind in kinds}
+_FAMILIES = (*_FAMILY_MEMBERS, "other nominal")
+FAMILY_OF_KIND = np.array(
+    [_FAMILIES.index(_FAMILY.get(kind, "other nominal")) for kind in KINDS], np.int64
+)
+_PRONOUN_BITS = ("I", "we", "you", "he or she", "it", "they")
+PRONOUN_BIT = np.array(
+    [
+        1 << _PRONOUN_BITS.index(name) if name in _PRONOUN_BITS else 0
+        for name in ("he or she" if kind == "she" else _KINDS[i] for i, kind in enumerate(KINDS))
+    ],
+    np.int64,
+)
 _QUOTES = (
     "no quotation",
     "only this quoted",
@@ -129,6 +196,7 @@ _QUOTES = (
 )
 _TURNS = (*_upto(7), "never")
 _FIT = ("unknown", "fits", "opposite", "neuter")
+FIT_UNKNOWN, FITS, OPPOSITE, NEUTER_MISFIT = range(len(_FIT))
 SUMMARY = {
     "recency": _cross(BIN_NAMES, _FAMILIES),
     "rank_among_agreeing": _cross((*_upto(5), "disagrees"), _FAMILIES),
@@ -147,16 +215,14 @@ SUMMARY = {
     "cluster_gender": _cross(_FIT, _FAMILIES),
     "first_name_fit": _upto(7),
     "cluster_number": _cross(NUMBERS, _KINDS),
-    "cluster_pronouns": _cross(
-        *[("-", kind) for kind in ("they", "it", "he or she", "you", "we", "I")], PERSONS
-    ),
+    "cluster_pronouns": _cross(_cross(*[("-", kind) for kind in reversed(_PRONOUN_BITS)]), PERSONS),
     "best_wording": _cross(WORDINGS, _KINDS),
     "best_name": _cross(NAMES, ("a thing", "a person")),
     "sentences_to_best": _cross(BIN_NAMES, _NO_YES),
     "new_words": _cross(("none", "some"), ("none dropped", "some dropped"), _upto(2)),
     "similarity": _cross((*_upto(9), "unknown"), ("pronoun", "name", "nominal")),
     "nearest_syntax": _cross(
-        LINKS, ("not a subject", "subject"), ("other", "subject", "possessor", "reflexive")
+        EXTRA_RELATIONS["syntax"], ("other", "subject", "possessor", "reflexive")
     ),
     "quotation": _cross(_QUOTES, PERSONS, PERSONS),
     "turns_since_I": _cross(_TURNS, PERSONS),
@@ -172,12 +238,20 @@ SUMMARY = {
 
 PREDICATES = ("some members", "most members", "all members")  # MOST-FALSE, MOST-TRUE, ALL
 RELATION = np.dtype([(name, np.int64) for name in RELATIONS])
-SUMMARY_ROW = np.dtype([(name, np.int64) for name in SUMMARY])
+# A summary row holds each feature's value on each of its axes; the strides number their product.
+N_AXES = 3
+SUMMARY_ROW = np.dtype(
+    [(name + axis, np.int64) for name in SUMMARY for axis in ("", "_by", "_and")]
+)
+_SIZES = [getattr(values, "sizes", (len(values),)) for values in SUMMARY.values()]
+SUMMARY_STRIDES = np.array(
+    [[prod(sizes[axis + 1 :]) for axis in range(N_AXES)] for sizes in _SIZES], np.int64
+)
 RELATION_OFFSETS = offsets_of([len(values) for values in RELATIONS.values()])
 N_PAPER_RELATIONS = len(PAPER_RELATIONS)
 
 # The numbering: predicates, NULL's own features, summary features; then a model's paths.
-NULL_BASE = 3 * int(RELATION_OFFSETS[-1])
+NULL_BASE = len(PREDICATES) * int(RELATION_OFFSETS[-1])
 ANAPHORICITY_EDGES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95])
 _ANAPHORICITY = ("not used", *(f"under {edge}" for edge in ANAPHORICITY_EDGES), "0.95 or more")
 NULL_MATCH_BASE = NULL_BASE + len(_ANAPHORICITY)
@@ -185,11 +259,13 @@ _NULL_MATCH = _cross(WORDINGS, _KINDS)
 SUMMARY_OFFSETS = (
     NULL_MATCH_BASE + len(_NULL_MATCH) + offsets_of([len(v) for v in SUMMARY.values()])
 )
-PATH_BASE = int(SUMMARY_OFFSETS[-1])
+# A model knows the summary features that there were when it was trained, and its paths follow them.
+FIRST_SUMMARIES = list(SUMMARY).index("best_role") + 1
+PATH_BASE = int(SUMMARY_OFFSETS[FIRST_SUMMARIES])  # of the papers' systems
 
 
 def feature_names() -> list[str]:
-    """The name of each feature below ``PATH_BASE``."""
+    """Return the name of each feature but the paths, in the order of their numbers."""
     return [
         *(
             f"{name}: {value} ({predicate})"

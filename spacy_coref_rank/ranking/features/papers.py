@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..core.arrays import Array, mix, offsets_of, previous_equal, ranges
-from ..learning.features import Templates, Vocabulary
-from ..learning.layers import Bags, add_embeddings
-from ..mentions import schema as s
-from .analysis import Analysis
-from .catalogue import COMPATIBLE, INCOMPATIBLE
-from .options import Options
+from ...core.arrays import Array, mix, offsets_of, previous_equal, ranges
+from ...learning.features import Templates, Vocabulary
+from ...learning.layers import Bags, add_embeddings
+from ...mentions import schema as s
+from ..analysis import Analysis
+from ..options import Options
+from .catalogue import COMPATIBLE, INCOMPATIBLE, NOT_APPLICABLE
 
 # Rahman and Ng's features 4-10, and 1-3.
 _OF_MENTION = Templates(
@@ -21,9 +21,10 @@ AS_ANAPHOR, AS_NULL, AS_CANDIDATE, AS_UNIGRAM = range(4)
 
 
 def attribute_keys(mentions: Array, use: int) -> Array:
+    """Return the keys of each mention's attributes, in one of their uses."""
     atoms = {name: mentions[name] for name in ("number", "gender", "semclass", "pronoun_type")}
     atoms.update(
-        pronoun=mentions["kind"] < s.THIS,
+        pronoun=s.IS_PERSONAL[mentions["kind"]],
         nested=mentions["outer"] >= 0,
         subject=mentions["role"] == s.SUBJECT,
         animacy=mentions["animacy"] == s.ANIMATE,
@@ -35,7 +36,7 @@ def null_keys(analysis: Analysis, unigrams: bool) -> tuple[Array, Array]:
     """NULL's flat features for each mention, as keys and offsets."""
     mentions = analysis.mentions
     owner, keys = (
-        np.repeat(np.arange(len(mentions)), N_ATTRIBUTES),
+        np.repeat(np.arange(len(mentions), dtype=np.int64), N_ATTRIBUTES),
         attribute_keys(mentions, AS_NULL).ravel(),
     )
     if unigrams:
@@ -49,6 +50,7 @@ def null_keys(analysis: Analysis, unigrams: bool) -> tuple[Array, Array]:
 
 
 def bag_sums(bags: Bags, weights: Array) -> Array:
+    """Return the sum of the weights of each bag's features."""
     sums = np.zeros((len(bags.offsets) - 1, 1), np.float32)
     add_embeddings(
         bags.ids,
@@ -61,6 +63,7 @@ def bag_sums(bags: Bags, weights: Array) -> Array:
 
 
 def attribute_sums(mentions: Array, use: int, vocabulary: Vocabulary, weights: Array) -> Array:
+    """Return what its attributes add to each mention's score."""
     return bag_sums(Bags.of_rows(vocabulary.rows(attribute_keys(mentions, use))), weights)
 
 
@@ -89,7 +92,7 @@ YANG_FEATURES = (
 )
 PRONOUN_WINDOW = 2  # sentences
 _AGREEMENT = np.zeros(3, np.int8)
-_AGREEMENT[[INCOMPATIBLE, COMPATIBLE, 2]] = 0, 1, -1
+_AGREEMENT[[INCOMPATIBLE, COMPATIBLE, NOT_APPLICABLE]] = 0, 1, -1
 
 
 class YangFeatures:
@@ -97,7 +100,7 @@ class YangFeatures:
 
     def __init__(self, mentions: Array) -> None:
         kind, self._sentence = mentions["kind"], mentions["segment"]
-        proper, self._pronoun = kind == s.NAME, kind < s.THIS
+        proper, self._pronoun = kind == s.NAME, s.IS_PERSONAL[kind]
         form = [
             np.isin(kind, (s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)),
             np.isin(kind, (s.INDEFINITE, s.BARE_PLURAL)),
@@ -118,7 +121,7 @@ class YangFeatures:
             np.int8,
         ).T
         pronoun_type = np.select(
-            [(kind == s.HE) | (kind == s.SHE), kind == s.IT, kind == s.THEY, self._pronoun],
+            [s.IS_GENDERED[kind], kind == s.IT, kind == s.THEY, self._pronoun],
             [1, 2, 3, 4],
         )
         self._anaphor = np.array([*form, pronoun_type, mentions["role"] == s.REFLEXIVE], np.int8).T
@@ -126,7 +129,7 @@ class YangFeatures:
     def __call__(self, k: int, options: Options) -> tuple[Array, Array]:
         """The options that are candidates, nearest first, and their features."""
         pairs, earlier = options.relations[: options.n_pairs], options.members[: options.n_pairs]
-        kept = np.arange(len(pairs))
+        kept = np.arange(len(pairs), dtype=np.int64)
         if self._pronoun[k]:
             kept = kept[
                 (self._sentence[k] - self._sentence[earlier] <= PRONOUN_WINDOW)

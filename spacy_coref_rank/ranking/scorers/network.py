@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, chain
 
-from ..annotations.prediction import ENTITY_TYPES
-from ..core.arrays import Array
-from ..learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared, spread_gradient
+from ...annotations.prediction import ENTITY_TYPES
+from ...core.arrays import Array
+from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared, spread_gradient
 
 # The blocks of a mention's encoding, each as wide as the first layer.
-AS_NEAREST, AS_ANCHOR, AS_KEY, AS_MENTION, AS_QUERY = range(5)
+N_BLOCKS = 5
+AS_NEAREST, AS_ANCHOR, AS_KEY, AS_MENTION, AS_QUERY = range(N_BLOCKS)
 # The outputs after the blocks: a term of NULL's score, then the side targets.
 NEW, IN_CHAIN, GIVEN, TYPES = range(4)
 N_SIDE = TYPES + len(ENTITY_TYPES)
@@ -50,7 +51,7 @@ def Network(shape: Shape, dropout: float = 0.0, mention_dropout: float = 0.0) ->
         ),
         "dense": Dense(shape.n_dense, shape.mention_width),
         "encoder": chain(
-            Rectify(mention_dropout), Dense(shape.mention_width, 5 * shape.width + N_SIDE)
+            Rectify(mention_dropout), Dense(shape.mention_width, N_BLOCKS * shape.width + N_SIDE)
         ),
         "option_features": BagSum(shape.n_option_features, shape.width, dropout=dropout / 2),
         "output": chain(
@@ -70,7 +71,7 @@ def Network(shape: Shape, dropout: float = 0.0, mention_dropout: float = 0.0) ->
     )
 
 
-def encode(
+def _encode_mentions(
     model: Model, features: Bags, dense: Array, is_train: bool = False
 ) -> tuple[Array, Backprop]:
     sparse_sum, d_sparse = model.get_ref("mention_features")(features, is_train)
@@ -87,10 +88,10 @@ def encode(
 
 def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[tuple[Array, Array], Backprop]:
     width, n = model.attrs["width"], len(batch.dense)
-    encoded, d_encode = encode(model, batch.mention_features, batch.dense, is_train)
-    blocks = np.zeros((5, n + 1, width), np.float32)  # row -1 is NULL's missing member
-    blocks[:, :n] = encoded[:, : 5 * width].reshape(n, 5, width).transpose(1, 0, 2)
-    side, is_null = encoded[:, 5 * width :], batch.nearest < 0
+    encoded, d_encode = _encode_mentions(model, batch.mention_features, batch.dense, is_train)
+    blocks = np.zeros((N_BLOCKS, n + 1, width), np.float32)  # row -1 is NULL's missing member
+    blocks[:, :n] = encoded[:, : N_BLOCKS * width].reshape(n, N_BLOCKS, width).transpose(1, 0, 2)
+    side, is_null = encoded[:, N_BLOCKS * width :], batch.nearest < 0
     first, d_features = model.get_ref("option_features")(batch.option_features, is_train)
     query, key = blocks[AS_QUERY][batch.mention], blocks[AS_KEY][batch.nearest]
     first += query * key
@@ -113,7 +114,7 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[tuple[Array, A
         d_features(d_first)
         if d_pairs:
             d_pairs(d_first)
-        d_blocks, each = np.zeros((5, n, width), np.float32), np.arange(len(d_first) + 1)
+        d_blocks, each = np.zeros((N_BLOCKS, n, width), np.float32), np.arange(len(d_first) + 1)
         for block, rows, gradient in (
             (AS_MENTION, batch.mention, d_first),
             (AS_NEAREST, batch.nearest, d_first),

@@ -4,17 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.weights import Part
-from ..kernels.subset_tree import Dag
-from ..kernels.svm import TreeSvm
-from ..learning.features import Vocabulary
-from ..learning.layers import Bags
-from .analysis import Analysis
-from .catalogue import N_PAPER_RELATIONS, PATH_BASE, RELATION_OFFSETS, feature_names
-from .decoder import RankingModel
-from .options import Options, Scope
-from .paper_features import (
+from ...core.arrays import Array
+from ...core.weights import Part
+from ...kernels.subset_tree import Dag
+from ...kernels.svm import TreeSvm
+from ...learning.features import Vocabulary
+from ...learning.layers import Bags
+from ..analysis import Analysis
+from ..decoder import RankingModel
+from ..features.catalogue import N_PAPER_RELATIONS, PATH_BASE, RELATION_OFFSETS, feature_names
+from ..features.papers import (
     AS_ANAPHOR,
     AS_CANDIDATE,
     N_ATTRIBUTES,
@@ -24,18 +23,23 @@ from .paper_features import (
     bag_sums,
     null_keys,
 )
+from ..options import Options, Scope
 
 N_BINARISED = int(RELATION_OFFSETS[N_PAPER_RELATIONS])  # a cluster has one predicate for each
 NEVER = np.float32(-1e4)
 
 
 class SvmModel:
+    """What the papers' rankers share: their settings and arrays, and the paper's scope."""
+
     scope, closest_first = Scope(), False
 
     def __init__(self, part: Part) -> None:
         self.meta, self.arrays = part.meta, part.arrays
         self.kernel: str | None = part.meta["kernel"]
         self.filters = self.kernel is not None
+        # A model that names no threshold filters at the SVM's own.
+        self.filter_threshold = part.meta.get("filter_threshold", 0.5) if self.filters else None
         self.paths = Vocabulary(part.arrays["paths"]) if "paths" in part.arrays else None
 
 
@@ -64,7 +68,7 @@ class _LinearScorer:
         if self.candidate is None:
             scores /= cluster_lengths(bags)
         else:
-            scores += self.candidate[options.nearest[: options.n]]
+            scores += self.candidate[options.nearest]
         scores[0] = self.null[k]
         return scores
 

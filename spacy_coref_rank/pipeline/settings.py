@@ -1,0 +1,38 @@
+"""Settings as users give them, turned into what a spaCy config can hold.
+
+spaCy refuses a ``Path``, takes a key that starts with ``@`` for a registered function, and writes
+keys with ``:`` or ``=`` so that it cannot read them back. It does so before it calls a factory, so
+the settings of our own factories are converted on their way into ``Language.create_pipe``.
+"""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from functools import wraps
+from typing import Any
+
+from spacy.language import Language
+
+_PLAIN_KEY = re.compile(r"\w+( \w+)*")
+
+
+def _storable(setting: str, value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if setting == "lexicon" and isinstance(value, Mapping):
+        plain = all(isinstance(key, str) and _PLAIN_KEY.fullmatch(key) for key in value)
+        return dict(value) if plain else [list(entry) for entry in value.items()]
+    return value
+
+
+def accept_settings_of(factories: Collection[str]) -> None:
+    """Convert the settings of these factories. All other components are made as before."""
+    create_pipe = Language.create_pipe
+
+    @wraps(create_pipe)
+    def create(nlp: Language, factory_name: str, *arguments: Any, **options: Any) -> Any:
+        if factory_name in factories and isinstance(config := options.get("config"), dict):
+            options["config"] = {name: _storable(name, value) for name, value in config.items()}
+        return create_pipe(nlp, factory_name, *arguments, **options)
+
+    Language.create_pipe = create  # type: ignore[method-assign, assignment]

@@ -1,0 +1,218 @@
+"""The trained networks, and their scorer for the compiled decoder."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+from thinc.api import Model, concatenate
+
+from ...core.arrays import Array, chunks, sigmoid
+from ...core.weights import Part
+from ...encoder.frozen import Encoded, run_frozen
+from ...learning.features import Templates, Vocabulary
+from ...learning.layers import Bags, add_embeddings, export_params, import_params
+from ..analysis import Analysis
+from ..context import Context
+from ..features.catalogue import feature_names
+from ..mention_features import MentionFeatures
+from ..options import Options, Scope
+from ..pair_scores import PairScores, cluster_score
+from .compiled_network import Activations, Layers
+from .network import N_BLOCKS, N_SIDE, NEW, TYPES, Network, Shape
+
+N_SLOTS = 1024  # mentions whose encodings are kept
+
+
+class Stacked(NamedTuple):
+    """The networks side by side: the mentions' first layer, and all the later ones."""
+
+    mention_features: Array  # [feature, network * hidden unit]
+    mention_dense: Array  # [dense input + 1, network * hidden unit], with the bias last
+    layers: Layers
+
+
+def _matrix(layer: Model) -> Array:
+    return np.vstack([np.asarray(layer.get_param("W")).T, np.asarray(layer.get_param("b"))])
+
+
+def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
+    def tables(name: str) -> Array:
+        return np.hstack([member.get_ref(name).get_param("E") for member in members])
+
+    def matrices(name: str) -> Array:
+        return np.ascontiguousarray(
+            np.hstack([_matrix(member.get_ref(name)) for member in members])
+        )
+
+    def each(name: str, index: int) -> Array:
+        layers = [member.get_ref(name).layers[index] for member in members]
+        return np.ascontiguousarray([_matrix(layer) for layer in layers])
+
+    has_dense = members[0].has_ref("pair_dense")
+    layers = Layers(
+        each("encoder", -1),
+        tables("option_features"),
+        matrices("pair_dense")[None] if has_dense else np.zeros((1, 0, 0), np.float32),
+        each("output", 1),
+        each("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
+        1 / (meta["temperature"] * len(members)),
+        float(meta["link_bias"]),
+    )
+    return Stacked(tables("mention_features"), matrices("dense"), layers)
+
+
+class NetworkModel:
+    """A few networks that were trained apart; an option's score is the mean of theirs."""
+
+    filters = closest_first = False
+    filter_threshold = None
+    encoder_name: str | None = None  # where to load the encoder from, if not by its trained name
+
+    def __init__(
+        self,
+        meta: dict[str, Any],
+        vocabulary: Vocabulary,
+        paths: Vocabulary,
+        projection: dict[str, Array],
+        **dropouts: float,
+    ) -> None:
+        self.meta, self.vocabulary, self.projection = meta, vocabulary, projection
+        self.paths: Vocabulary | None = paths
+        self.scope, self.shape = Scope(**meta["scope"]), Shape(**meta["shape"])
+        self.kernel: str | None = meta["kernel"]
+        self.templates = Templates(meta["templates"])
+        self.members = [Network(self.shape, **dropouts) for _ in range(meta["networks"])]
+        self.network = concatenate(*self.members) if len(self.members) > 1 else self.members[0]
+        self._stacked: Stacked | None = None
+
+    def stacked(self, refresh: bool = False) -> Stacked:
+        if self._stacked is None or refresh:
+            self._stacked = _stack(self.members, self.meta)
+        return self._stacked
+
+    @classmethod
+    def from_part(cls, part: Part, **dropouts: float) -> "NetworkModel":
+        arrays = part.arrays
+        projection = {name: arrays[name] for name in ("mean", "axes") if part.meta["encoder"]}
+        model = cls(
+            part.meta,
+            Vocabulary(arrays["keys"]),
+            Vocabulary(arrays["paths"]),
+            projection,
+            **dropouts,
+        )
+        import_params(model.network, part.arrays)
+        return model
+
+    def to_part(self) -> Part:
+        assert self.paths is not None
+        meta = {**self.meta, "scorer": "network", "scope": asdict(self.scope)}
+        return Part(
+            meta,
+            {
+                "keys": self.vocabulary.keys,
+                "paths": self.paths.keys,
+                **self.projection,
+                **export_params(self.network),
+            },
+        )
+
+    def context(
+        self, analysis: Analysis, encoded: Iterable[Encoded] | None = None
+    ) -> Context | None:
+        if not (settings := self.meta["encoder"]):
+            return None
+        encoded = encoded or run_frozen(
+            analysis.words,
+            analysis.mentions,
+            self.encoder_name or settings["name"],
+            settings["layers"],
+            settings["channels"],
+        )
+        return Context.of(len(analysis.mentions), encoded, settings, self.projection)
+
+    def scorer(self, analysis: Analysis) -> "NetworkScorer":
+        inputs = MentionInputs(self, analysis, self.context(analysis))
+        return NetworkScorer(self, inputs, analysis.pair_scores)
+
+
+class MentionInputs:
+    """The networks' input for each mention of a batch."""
+
+    def __init__(self, model: NetworkModel, analysis: Analysis, context: Context | None) -> None:
+        features, n = MentionFeatures(analysis), len(analysis.mentions)
+        self.rows = np.empty((n, len(model.templates.names)), np.int32)
+        for chunk in chunks(n):
+            self.rows[chunk] = model.vocabulary.rows(model.templates.keys(features.atoms(chunk)))
+        self._vector_rows, self._vectors = (
+            features.vector_rows(slice(None)),
+            analysis.word_tables.vectors,
+        )
+        self.context = context
+
+    def dense(self, rows: slice | Array) -> Array:
+        vector_rows = self._vector_rows[rows]
+        static = self._vectors[vector_rows].reshape(len(vector_rows), -1)
+        return static if self.context is None else np.hstack([static, self.context.vectors[rows]])
+
+
+class NetworkScorer:
+    """The networks over one batch. The decoder runs them inside its compiled loop."""
+
+    def __init__(
+        self, model: NetworkModel, inputs: MentionInputs, pairs: PairScores | None = None
+    ) -> None:
+        self.model, self.inputs, self.pairs, self.context = model, inputs, pairs, inputs.context
+        net, n = model.stacked(), len(inputs.rows)
+        self.layers = net.layers
+        self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
+        for rows in chunks(n):
+            hidden, bags = self._mentions[rows], Bags.of_rows(inputs.rows[rows])
+            np.matmul(inputs.dense(rows), net.mention_dense[:-1], out=hidden)
+            hidden += net.mention_dense[-1]
+            add_embeddings(bags.ids, bags.offsets, len(hidden), net.mention_features, hidden)
+            np.maximum(hidden, 0, out=hidden)
+
+    def start(self, n_options: int) -> Activations:
+        """Allocate the values of a decoding in which no mention has more options than this."""
+        layers, n_slots = self.layers, min(len(self._mentions), N_SLOTS)
+        n_encoded = len(layers.encoder) * layers.encoder.shape[2]
+        self.values = Activations(
+            self._mentions,
+            np.empty((n_slots, n_encoded), np.float32),
+            np.full(n_slots, -1, np.int64),
+            np.empty(n_encoded, np.float32),
+            np.zeros((n_options, self.model.shape.n_pair_dense), np.float32),
+            np.empty((n_options, layers.features.shape[1]), np.float32),
+            np.empty(layers.output.size, np.float32),
+        )
+        return self.values
+
+    def entity_types(self) -> Array:
+        """Return each mention's probability of each of ``ENTITY_TYPES``."""
+        weights = self.layers.encoder[:, :, TYPES - N_SIDE :]
+        total = self._mentions @ weights[:, :-1].reshape(-1, N_SIDE - TYPES) + weights[:, -1].sum(0)
+        return sigmoid(total / len(weights))
+
+    def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
+        """The network is linear around an input, so each term's share is its gradient product."""
+        layers, n_networks = self.layers, len(self.layers.hidden)
+        scale = layers.scale * (self.pairs.ranker_weight if self.pairs else 1)
+        first, matrices = self.values.first[option].reshape(n_networks, -1), layers.hidden[:, :-1]
+        active = np.einsum("nw,nwh->nh", first, matrices) + layers.hidden[:, -1] > 0
+        gradient = np.einsum("nwh,nh->nw", matrices, scale * layers.output * active) * (first > 0)
+        ids = options.ids[options.offsets[option] : options.offsets[option + 1]]
+        shares, names = layers.features[ids] @ gradient.ravel(), feature_names()
+        rest = (first * gradient).sum() - shares.sum()
+        if not option:
+            new = self.values.own.reshape(n_networks, -1)[:, N_BLOCKS * first.shape[1] + NEW]
+            rest += scale * (new - layers.link_bias).sum()
+        evidence = [
+            (names[i] if i < self.model.scope.path_base else "syntactic path", float(share))
+            for i, share in zip(ids, shares, strict=True)
+        ]
+        if self.pairs and option:
+            added = cluster_score(k, options.table["cluster"][option], self.pairs, options.state)
+            evidence.append(("the encoder's score for the pair", float(added)))
+        return [*evidence, ("the words and their context", float(rest))]
