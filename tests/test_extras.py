@@ -8,7 +8,7 @@ from helpers import pipeline
 @pytest.mark.parametrize(
     ("module", "extra", "config"),
     [
-        ("torch", "accurate", {"pretrained": "accurate"}),
+        ("onnxruntime", "accurate", {"pretrained": "accurate"}),
         ("benepar", "benepar", {"component": "constituency_parser", "backend": "benepar"}),
     ],
 )
