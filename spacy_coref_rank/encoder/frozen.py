@@ -121,6 +121,3 @@ def _band(attention: Array, seen: Array, own: Array) -> Array:
     position[seen - seen[0]] = np.arange(len(seen))
     earlier = position[np.maximum(seen[own, None] - seen[0] - 1 - np.arange(BAND), -1)]
     return np.where((earlier >= 0)[..., None], attention[own[:, None], earlier], np.uint8(0))
-
-
-encode = run_frozen

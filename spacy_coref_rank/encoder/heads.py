@@ -51,6 +51,14 @@ class WordVectors(NamedTuple):
         return self.words[words].astype(np.float32) / _LEVELS_PER_UNIT
 
 
+class SpanScores(NamedTuple):
+    """The mention head's scores for the spans that start in a block of words."""
+
+    block: slice
+    logits: Array  # [target, first word, width - 1]
+    possible: Array  # [first word, width - 1]: whether the span stays within its paragraph
+
+
 class Links(NamedTuple):
     """Each mention's likeliest antecedents, best first. Having none scores 0."""
 
@@ -128,11 +136,8 @@ class TunedEncoder:
         pointers = self._linear("pointer", (levels - ATTENTION_CENTRE) / ATTENTION_SPREAD)
         return np.where(view.in_window[..., None], np.maximum(pointers, 0), 0)
 
-    def span_scores(self, vectors: WordVectors, paragraph: Array) -> Iterator[tuple[slice, Array]]:
-        """Blocks of first words, each with its logits [target, first word, width - 1].
-
-        A span that leaves its paragraph scores -inf.
-        """
+    def span_scores(self, vectors: WordVectors, paragraph: Array) -> Iterator[SpanScores]:
+        """Score all spans of up to ``MAX_WIDTH`` words, a block at a time."""
         n_words, by_width = len(paragraph), self._arrays["span_width"][:, None]
         for block in chunks(n_words, _BLOCK):
             size = block.stop - block.start
@@ -146,7 +151,7 @@ class TunedEncoder:
             local = paragraph[block.start : block.start + len(words)]
             within = (last < len(words)) & (local.take(last, mode="clip") == local[first])
             scores = scores[:, first, np.minimum(last, len(words) - 1)] + by_width
-            yield block, np.where(within, scores, -np.inf)
+            yield SpanScores(block, scores, within)
 
     def links(
         self,

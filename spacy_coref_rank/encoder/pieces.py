@@ -77,7 +77,9 @@ def to_pieces(words: Words, document: slice, tokenizer: Any) -> Pieces:
         word_start = np.where(has_gap[low:high], edges[:-1] + 1, edges[:-1])
         final = len(ids[-1]) - 1
         first.append(total + np.minimum(piece_end.searchsorted(word_start, side="right"), final))
-        last.append(total + np.minimum(piece_end.searchsorted(edges[1:]), final))
+        # A piece may run on into the next word, and several may end in one character's bytes.
+        reaching, within = (piece_end.searchsorted(edges[1:], side) for side in ("left", "right"))
+        last.append(total + np.minimum(np.maximum(reaching, within - 1), final))
         total += len(ids[-1])
     return Pieces(*map(np.concatenate, (ids, first, last)), opening, closing)
 

@@ -1,4 +1,5 @@
-"""Tuning the encoder: corpora and a recipe go in, and the weights part ``heads`` comes out.
+"""Tuning the encoder: corpora and a recipe go in, and the weights parts come out.
 
-This is the only package that needs torch.
+``loop`` makes the part ``heads``, and is all in this project that needs torch. ``mixing`` makes the
+part ``mixing``.
 """

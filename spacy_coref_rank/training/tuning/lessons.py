@@ -128,7 +128,7 @@ class Corpus:
     def _examples(self) -> list[Example]:
         recipe = self._recipe
         corpus = ParsedCorpus([self._source.path], [recipe.base], cache=recipe.parse_cache)
-        return list(corpus(spacy.blank("en")))
+        return list(corpus(spacy.blank("en")))[: self._source.documents]
 
     def __len__(self) -> int:
         return len(self._examples)

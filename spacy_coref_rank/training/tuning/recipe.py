@@ -43,11 +43,12 @@ class Shape:
 
 @dataclass(frozen=True)
 class Source:
-    """A corpus, the scheme that it follows, and how much each of its judgements counts."""
+    """A corpus, the scheme that it follows, and how much it counts."""
 
     path: str
     scheme: str
     weight: float = 1.0
+    documents: int | None = None  # only so many of its first are used
 
 
 @dataclass(frozen=True)
