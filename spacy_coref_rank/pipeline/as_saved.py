@@ -14,23 +14,28 @@ from ..core.spans import Offsets, Turn
 from ..core.text import PLAIN_QUOTES
 from ..readers.labels import LABELS
 from ..readers.mapped import MappedText
-from ..readers.plain import PARAGRAPH, ends_sentence
+from ..readers.tidy import LABEL_END, PARAGRAPH, ends_sentence
 from .component import Component
 
 PIECE = 10_000  # characters other than whitespace
 # Where to cut, best first: a paragraph break, a sentence end, any space.
 _CUTS = [re.compile(cut) for cut in (PARAGRAPH, r"[.!?][\"'”’)]{0,4} ", " ")]
+_WORD = re.compile(r"\S+")
 _ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
-_LABEL_END = ": "
+# An opaque run with spaces in it is read as its words if it is longer than this.
+MAX_OPAQUE_PHRASE = 80  # characters
+_OPAQUE_ANNOTATIONS = {"TAG": "NNP", "POS": "PROPN", "ENT_TYPE": "PRODUCT"}
+_BEGINS_ENTITY, _INSIDE_ENTITY = 3, 1  # spaCy's values of ENT_IOB
 
 
 class Piece(NamedTuple):
-    """A stretch of prose that becomes one Doc. Its turns and labels count from its own start."""
+    """A stretch of prose that becomes one Doc. Its ranges count from its own start."""
 
     start: int
     text: str
     turns: list[Turn]
     labels: list[Offsets]
+    opaque: list[Offsets]
 
 
 def piece_starts(prose: str, size: int) -> Iterator[int]:
@@ -54,7 +59,10 @@ def pieces_of(text: MappedText, size: int = PIECE) -> list[Piece]:
     """Return the pieces of a text's prose. Empty prose has none."""
     starts = list(piece_starts(text.prose, size)) if text.prose else []
     ends = [*starts[1:], len(text.prose)]
-    pieces = [Piece(a, text.prose[a:b], [], []) for a, b in zip(starts, ends, strict=False)]
+    pieces = [
+        Piece(start, text.prose[start:end], [], [], text.opaque_runs(start, end))
+        for start, end in zip(starts, ends, strict=False)
+    ]
 
     def parts(start: int, end: int) -> Iterator[tuple[Piece, int, int]]:
         for piece in pieces[bisect_right(starts, start) - 1 : bisect_left(starts, end)]:
@@ -75,8 +83,8 @@ def parse(nlp: Language, pieces: Sequence[Piece], batch_size: int | None = None)
     parsed = nlp.pipe(tokenised, disable=own_components(nlp), batch_size=batch_size)
     for piece, doc in zip(pieces, parsed, strict=True):
         doc.tensor = np.zeros((0,), np.float32)
-        if piece.text.translate(PLAIN_QUOTES) != piece.text:
-            doc = _respelled(doc, piece.text)
+        if _for_the_parser(piece) != piece.text:
+            doc = _respelled(doc, piece)
         for turn in piece.turns:
             storage.write_speaker(doc, *turn)
         names = (doc.char_span(*label, alignment_mode="expand") for label in piece.labels)
@@ -92,13 +100,33 @@ def own_components(nlp: Language) -> list[str]:
     return nlp.pipe_names[first:]
 
 
+def _names_in(piece: Piece) -> Iterator[Offsets]:
+    """The opaque runs that become one token each."""
+    for start, end in piece.opaque:
+        run = piece.text[start:end]
+        if len(run) <= MAX_OPAQUE_PHRASE and "\n" not in run:
+            start, end = start + len(run) - len(run.lstrip()), start + len(run.rstrip())
+            yield from [(start, end)] if start < end else []
+        else:
+            yield from (word.span() for word in _WORD.finditer(piece.text, start, end))
+
+
+def _for_the_parser(piece: Piece) -> str:
+    """A text of the same length with straight quotes, and a made-up name for each piece of code."""
+    parts, position = [], 0
+    for start, end in _names_in(piece):
+        parts += [piece.text[position:start], "X".ljust(end - start, "x")]
+        position = end
+    return "".join([*parts, piece.text[position:]]).translate(PLAIN_QUOTES)
+
+
 def _tokenised(nlp: Language, piece: Piece) -> Doc:
-    """The parser reads straight quotes, and may not run a heading or a label into what follows."""
-    text = piece.text
-    doc = nlp.make_doc(text.translate(PLAIN_QUOTES))
+    """The parser may not run a heading or a label into what follows it."""
+    text, label_end = piece.text, LABEL_END + " "
+    doc = nlp.make_doc(_for_the_parser(piece))
     breaks = [m.end() for m in re.finditer(PARAGRAPH, text) if not ends_sentence(text, m.start())]
     for start, end in piece.labels:
-        breaks += [start, end + len(_LABEL_END)] if text.startswith(_LABEL_END, end) else [start]
+        breaks += [start, end + len(label_end)] if text.startswith(label_end, end) else [start]
     if breaks:
         starts_sentence = np.isin(doc.to_array("IDX").astype(np.int64), breaks)
         starts_sentence[0] = True
@@ -106,14 +134,23 @@ def _tokenised(nlp: Language, piece: Piece) -> Doc:
     return doc
 
 
-def _respelled(parsed: Doc, text: str) -> Doc:
-    """A Doc with the same tokens and annotations, over a text of the same length."""
+def _respelled(parsed: Doc, piece: Piece) -> Doc:
+    """A Doc with the same tokens and annotations over the piece's own text."""
+    places = parsed.to_array(["IDX", "LENGTH", "SPACY"]).astype(np.int64)
     doc = Doc(
         parsed.vocab,
-        words=[text[token.idx : token.idx + len(token)] for token in parsed],
-        spaces=[bool(token.whitespace_) for token in parsed],
+        words=[piece.text[start : start + length] for start, length, _ in places.tolist()],
+        spaces=places[:, 2].astype(bool).tolist(),
     )
-    doc.from_array(_ATTRIBUTES, parsed.to_array(_ATTRIBUTES))
+    table = parsed.to_array(_ATTRIBUTES)
+    is_code = np.isin(places[:, 0], [start for start, _ in _names_in(piece)])
+    for attribute, value in _OPAQUE_ANNOTATIONS.items():
+        table[is_code, _ATTRIBUTES.index(attribute)] = doc.vocab.strings.add(value)
+    table[is_code, _ATTRIBUTES.index("LEMMA")] = doc.to_array("ORTH")[is_code]
+    entity_steps = table[:, _ATTRIBUTES.index("ENT_IOB")]
+    follows_code = np.append(False, is_code[:-1]) & (entity_steps == _INSIDE_ENTITY)
+    entity_steps[is_code | follows_code] = _BEGINS_ENTITY
+    doc.from_array(_ATTRIBUTES, table)
     for key, group in parsed.spans.items():
         doc.spans[key] = [Span(doc, span.start, span.end, label=span.label) for span in group]
     return doc

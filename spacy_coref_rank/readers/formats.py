@@ -8,6 +8,10 @@ from .mapped import MappedText
 # Each format's module and function. A parser is imported when its format is first read.
 _READERS = {
     "text": ("plain", "read_plain"),
+    "markdown": ("markdown", "read_markdown"),
+    "html": ("html", "read_html"),
+    "vtt": ("subtitles", "read_vtt"),
+    "srt": ("subtitles", "read_srt"),
 }
 FORMATS = tuple(_READERS)
 SUFFIXES = {

@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..core.spans import Offsets
+
 LABELS = "coref_speaker_labels"  # the span group of a Doc whose labels a reader has found already
 MAX_NAME_WORDS = 5
 MAX_LABEL = 160  # characters; only this much of a line is looked at
@@ -79,6 +81,9 @@ _SHAPES = [
 _TIMED_STYLES = (_Style.TIMED, _Style.TIMED_HEADING)
 _HAS_CLOCK = re.compile(r"\d:\d")
 _TIME_ALONE = re.compile(rf"\s{{0,12}}{_TIME}\s*")
+_LEADING_TIME = re.compile(
+    rf"\n{_GAP}{{0,12}}((?=[\[(]){_TIME}|{_TIME}(?={_GAP}{{0,12}}(?:[\r\n]|$)))"
+)
 _TALK = re.compile(r"\bI\b|\?|(?i:\b(?:i'm|me|my|we|us|our|you|your|yes|thanks|hi|hello|okay)\b)")
 _SELF = re.compile(r"\bI\b")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -131,6 +136,11 @@ def find_labels(text: str, *, spoken: bool = False) -> list[Label]:
     return _with_turns(labels, len(text))
 
 
+def find_times(text: str, start: int, end: int) -> list[Offsets]:
+    """Return the time stamps that start a line in a range: alone on it, or in brackets."""
+    return [match.span(1) for match in _LEADING_TIME.finditer(text, start, end)]
+
+
 def _with_turns(labels: Sequence[Label], length: int) -> list[Label]:
     ends = [*(label.start for label in labels[1:]), length]
     return [label._replace(turn_end=end) for label, end in zip(labels, ends, strict=False)]
@@ -151,6 +161,8 @@ def _candidates(text: str, spoken: bool) -> Iterator[_Candidate]:
         before = lines[number - 1] if number else ""
         if start - len(before) >= taken and _TIME_ALONE.fullmatch(before):
             start, style = start - len(before), _timed(style)
+            if "-->" in before and number > 1 and lines[number - 2].strip().isdigit():
+                start -= len(lines[number - 2])  # the number of a cue
         elif style is _Style.HEADING and number + 1 < len(lines):
             after = lines[number + 1]
             if _TIME_ALONE.fullmatch(after) and "-->" not in after:

@@ -8,8 +8,14 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.spans import Offsets, Turn
 
-# Takes visible text and the source range that it replaces, and returns what to write there.
-Escape = Callable[[str, int, int], str]
+# Takes visible text and the source range that it replaces, and returns what to write there, or
+# None if writing it there would change the markup around it.
+Escape = Callable[[str, int, int], str | None]
+
+# The flags of a character of prose.
+LOCKED = 1  # edits must leave it
+OPAQUE = 2  # it is no English, as code is not: a run of these is read as one name
+CODE = LOCKED | OPAQUE
 
 
 def _as_it_is(text: str, start: int, end: int) -> str:
@@ -27,7 +33,7 @@ class MappedText:
     prose: str
     starts: Array  # [prose character]: where it starts in the source
     ends: Array  # [prose character]
-    locked: Array  # [prose character]: whether edits must leave it, as with code
+    flags: Array  # [prose character]
     escape: Escape = _as_it_is
     turns: Sequence[Turn] = ()  # in the prose, by start; a turn includes its label
     labels: Sequence[Offsets] = ()  # the speakers' names in the prose's labels
@@ -36,7 +42,7 @@ class MappedText:
     def of(cls, source: str, escape: Escape = _as_it_is) -> "MappedText":
         """Return a source as its own prose."""
         places = np.arange(len(source) + 1, dtype=np.int32)
-        return cls(source, source, places[:-1], places[1:], np.zeros(len(source), bool), escape)
+        return cls(source, source, places[:-1], places[1:], np.zeros(len(source), np.uint8), escape)
 
     def to_source(self, start: int, end: int) -> Offsets:
         """Return the source range of some prose, which must not be empty."""
@@ -50,9 +56,15 @@ class MappedText:
 
     def is_editable(self, start: int, end: int) -> bool:
         """Return whether some prose is one stretch of the source's text, with no markup inside."""
-        return not self.locked[start:end].any() and bool(
+        return not (self.flags[start:end] & LOCKED).any() and bool(
             (self.ends[start : end - 1] == self.starts[start + 1 : end]).all()
         )
+
+    def opaque_runs(self, start: int, end: int) -> list[Offsets]:
+        """Return the runs of opaque characters in some prose, counted from ``start``."""
+        opaque = (self.flags[start:end] & OPAQUE) > 0
+        edges = np.flatnonzero(np.diff(opaque, prepend=False, append=False)).tolist()
+        return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 class ProseBuilder:
@@ -62,25 +74,25 @@ class ProseBuilder:
         self.original = original
         self.length = 0  # of the new prose so far
         self._texts: list[str] = []
-        self._parts: list[tuple[int, int, bool, bool]] = []  # start, end, copied, locked
+        self._parts: list[tuple[int, int, bool, int]] = []  # start, end, copied, flags
         self._position = 0
 
-    def copy(self, start: int, end: int, *, locked: bool = False) -> None:
+    def copy(self, start: int, end: int, flags: int = 0) -> None:
         """Add a range as it stands."""
-        self._add(self.original.prose[start:end], start, end, True, locked)
+        self._add(self.original.prose[start:end], start, end, True, flags)
 
-    def put(self, text: str, start: int, end: int, *, locked: bool = False) -> None:
+    def put(self, text: str, start: int, end: int, flags: int = 0) -> None:
         """Add a text that stands for a range as a whole, as ``&`` does for ``&amp;``."""
-        self._add(text, start, end, False, locked or len(text) > 1)
+        self._add(text, start, end, False, flags | LOCKED if len(text) > 1 else flags)
 
     def insert(self, text: str) -> None:
         """Add a text that stands for nothing, such as the break between two cells."""
-        self.put(text, self._position, self._position, locked=True)
+        self.put(text, self._position, self._position, LOCKED)
 
-    def _add(self, text: str, start: int, end: int, copied: bool, locked: bool) -> None:
+    def _add(self, text: str, start: int, end: int, copied: bool, flags: int) -> None:
         if text:
             self._texts.append(text)
-            self._parts.append((start, end, copied, locked))
+            self._parts.append((start, end, copied, flags))
             self.length += len(text)
             self._position = end
 
@@ -88,10 +100,9 @@ class ProseBuilder:
         """Return the new prose, mapped all the way back to the source."""
         original = self.original
         lengths = np.array([len(text) for text in self._texts], np.int64)
-        start, end, copied, locked = np.array(self._parts, np.int32).reshape(-1, 4).T
-        copied, locked = copied.astype(bool), locked.astype(bool)
-        for part in np.flatnonzero(~copied & ~locked & (end - start > 1)).tolist():
-            locked[part] = not original.is_editable(start[part], end[part])
+        start, end, copied, flags = np.array(self._parts, np.int32).reshape(-1, 4).T
+        copied, flags = copied.astype(bool), flags.astype(np.uint8)
+        flags[~copied & _hold_markup(original, start, end)] |= LOCKED
 
         # For each new character, the range of the original prose that it stands for.
         is_copy = np.repeat(copied, lengths)
@@ -102,12 +113,19 @@ class ProseBuilder:
 
         ends = np.append(np.int32(0), original.ends)[last]
         starts = np.where(first < last, np.append(original.starts, np.int32(0))[first], ends)
+        inherited = np.where(first < last, np.append(original.flags, np.uint8(0))[first], 0)
         return replace(
             original,
             prose="".join(self._texts),
             starts=starts,
             ends=ends,
-            locked=np.repeat(locked, lengths) | np.append(original.locked, True)[first],
+            flags=np.repeat(flags, lengths) | inherited.astype(np.uint8),
             turns=(),
             labels=(),
         )
+
+
+def _hold_markup(text: MappedText, starts: Array, ends: Array) -> Array:
+    """For each range of prose, whether a later character is locked or follows a gap."""
+    seams = np.flatnonzero((text.ends[:-1] != text.starts[1:]) | (text.flags[1:] & LOCKED > 0))
+    return seams.searchsorted(starts) < seams.searchsorted(ends - 1)

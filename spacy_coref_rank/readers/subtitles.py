@@ -1,0 +1,122 @@
+"""WebVTT and SRT: the cues' text as running speech, with its speakers."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from webvtt import Caption
+from webvtt.srt import SRTCueBlock
+from webvtt.vtt import WebVTTCueBlock
+
+from ..core.spans import Offsets
+from . import html
+from .labels import MAX_LABEL, Label, find_labels
+from .mapped import LOCKED, MappedText, ProseBuilder
+from .tidy import PARAGRAPH, tidy
+
+ARROW = "-->"
+_LINE = re.compile(r"\ufeff?([^\r\n]*)(?:\r\n|\r|\n|$)")
+_WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_TAG = re.compile(r"<[/\w][^<>]*>|\{\\[^{}]*\}")  # the second kind places an SRT cue
+_NEW_SPEAKER = re.compile(r" *(?:(?:>|&gt;){2,}|[-–](?![-\d])) *")
+
+
+class _Line(NamedTuple):
+    number: int
+    start: int
+    text: str
+
+
+def read_vtt(source: str) -> MappedText:
+    """Return the speech of a WebVTT file. A ValueError names the line that is no part of a cue."""
+    text = MappedText.of(source, lambda text, start, end: html.escape(source, text, start))
+    return _speech(text, is_vtt=True)
+
+
+def read_srt(source: str) -> MappedText:
+    """Return the speech of an SRT file. A ValueError names the line that is no part of a cue."""
+    return _speech(MappedText.of(source, _unless_markup), is_vtt=False)
+
+
+def _unless_markup(text: str, start: int, end: int) -> str | None:
+    """SRT has no escapes, and a number alone on a line would start a cue."""
+    return None if _TAG.search(text) or ARROW in text or text.isdigit() else text
+
+
+def _speech(text: MappedText, is_vtt: bool) -> MappedText:
+    builder = ProseBuilder(text)
+    voices: list[Offsets] = []
+    changes: list[int] = []  # where a dash says that someone else speaks
+    add = html.add_with_references if is_vtt else ProseBuilder.copy
+    for line in _cue_lines(text.source, is_vtt):
+        position, end, has_words = line.start, line.start + len(line.text), False
+        for tag in (*_TAG.finditer(text.source, position, end), None):
+            stop = tag.start() if tag else end
+            if not has_words and (dash := _NEW_SPEAKER.match(text.source, position, stop)):
+                builder.insert(PARAGRAPH)
+                changes.append(builder.length)
+                position = dash.end()
+            has_words = has_words or bool(text.source[position:stop].strip())
+            add(builder, position, stop)
+            if tag and (voice := Caption.VOICE_SPAN_PATTERN.match(tag[0][:MAX_LABEL])):
+                start = builder.length
+                add(builder, stop + voice.start(1), stop + voice.end(1), LOCKED)
+                voices.append((start, builder.length))
+            position = tag.end() if tag else end
+        builder.insert("\n")
+    lines = builder.build()
+    return tidy(lines, _labels(lines.prose, voices, changes), run_on=True)
+
+
+def _labels(prose: str, voices: list[Offsets], changes: list[int]) -> list[Label]:
+    """A turn runs to the next voice, ``Name:`` or change of speaker."""
+    labels: dict[int, Label | None] = dict.fromkeys(changes)
+    labels.update((label.start, label) for label in find_labels(prose, spoken=True))
+    for start, end in voices:
+        name = " ".join(prose[start:end].split())
+        labels[start] = Label(start, end, start, end, end, name) if name else None
+    return [
+        label._replace(turn_end=end)
+        for start, end in pairwise([*sorted(labels), len(prose)])
+        if (label := labels[start]) and label.end <= end
+    ]
+
+
+def _cue_lines(source: str, is_vtt: bool) -> Iterator[_Line]:
+    """The lines of the cues' text. Blank lines and cue numbers may be missing, as players allow."""
+    lines = [_Line(n, m.start(1), m[1]) for n, m in enumerate(_LINE.finditer(source), 1)]
+    timings = [ARROW in line.text and _is_timing(line, is_vtt) for line in lines]
+    in_cue = in_other_block = False
+    starts_block = True
+    for line, is_timing, precedes_timing in zip(lines, timings, [*timings[1:], False], strict=True):
+        text = line.text.strip()
+        if is_timing:
+            in_cue, in_other_block = True, False
+        elif not text:
+            in_other_block = False
+            in_cue = in_cue and not (is_vtt and not line.text)  # in SRT it may be part of the cue
+        elif precedes_timing and (starts_block or text.isdigit()):
+            pass  # the cue's identifier
+        elif is_vtt and starts_block and _WEBVTT_BLOCK.match(text):
+            in_cue, in_other_block = False, True
+        elif in_cue:
+            yield line
+        elif not in_other_block:
+            raise _refusal(line, "is outside any cue; a cue starts with its times", is_vtt)
+        starts_block = not text
+
+
+def _is_timing(line: _Line, is_vtt: bool) -> bool:
+    """An arrow in words is text. After a digit it must be a cue's times."""
+    head = line.text.strip()[:MAX_LABEL]
+    if any(block.CUE_TIMINGS_PATTERN.match(head) for block in (WebVTTCueBlock, SRTCueBlock)):
+        return True
+    if head[0].isdigit() and ":" in head.partition(ARROW)[0]:
+        raise _refusal(line, "has no readable times", is_vtt)
+    return False
+
+
+def _refusal(line: _Line, cause: str, is_vtt: bool) -> ValueError:
+    times = "00:01:02.500 --> 00:01:04.000" if is_vtt else "00:01:02,500 --> 00:01:04,000"
+    return ValueError(f"line {line.number}: {line.text[:MAX_LABEL]!r} {cause}, as in {times}.")

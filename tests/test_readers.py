@@ -1,0 +1,316 @@
+"""What each reader makes of a source, with no model."""
+
+from textwrap import dedent
+
+import pytest
+from transcripts import CUES, STYLES, TURNS, written
+
+from spacy_coref_rank.core.spans import Turn
+from spacy_coref_rank.readers.formats import FORMATS, format_by_name, read_source
+from spacy_coref_rank.readers.labels import find_labels
+from spacy_coref_rank.readers.plain import read_plain
+
+CONVERSATION = written("{name}: {said}\n\n").strip()
+
+
+def prose(source, format):
+    return read_source(source, format).prose
+
+
+def turns(text):
+    return [(turn.speaker, text.prose[turn.start : turn.end]) for turn in text.turns]
+
+
+def editable(source, format, words):
+    text = read_source(source, format)
+    start = text.prose.rindex(words)
+    return text.is_editable(start, start + len(words))
+
+
+def test_plain_text_gets_regular_spacing_and_maps_back():
+    source = "\ufeff  Nora\xa0bought\r\na  lamp.\r\n \r\n\r\nShe left. "
+    text = read_source(source, "text")
+    assert text.prose == "Nora bought a lamp.\n\nShe left."
+    assert source[slice(*text.to_source(5, 18))] == "bought\r\na  lamp"
+    assert text.to_prose(source.index("She"), len(source)) == (21, 30)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_empty_source_has_no_prose(format):
+    assert prose("", format) == prose(" \n", format) == ""
+
+
+def test_formats_by_name():
+    assert [format_by_name(name) for name in ("a.MD", "b.htm", "c.log")] == [
+        "markdown",
+        "html",
+        "text",
+    ]
+    with pytest.raises(ValueError, match="'pdf'; it is one of 'text', 'markdown'"):
+        read_source("", "pdf")
+
+
+def test_a_rule_is_one_sign_and_a_blob_is_opaque():
+    text = read_source("Title\n" + "=" * 15_000 + "\nSee " + "(a)" * 50, "text")
+    assert text.prose.startswith("Title = See (a)") and text.to_source(6, 7) == (6, 15_006)
+    assert text.opaque_runs(0, len(text.prose)) == [(12, 162)]
+
+
+@pytest.mark.parametrize("address", ["https://a.org/it", "www.a.org/it", "it@a.org"])
+def test_an_address_is_never_edited(address):
+    assert not editable(f"See {address}.", "text", "it")
+    assert editable(f"See {address} for it.", "text", "it")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+@pytest.mark.parametrize("style", STYLES)
+def test_every_style_of_label_reads_alike(style, format):
+    source = written(STYLES[style])
+    text = read_source(source, format)
+    assert text.prose == CONVERSATION
+    assert turns(text) == [(name, f"{name}: {said}") for name, said in TURNS]
+    assert [source[slice(*text.to_source(*name))] for name in text.labels] == [n for n, _ in TURNS]
+
+
+@pytest.mark.parametrize(
+    "name", ["Speaker 1", "Dr. Ana de la Cruz", "mira.s", "+1 555-010-0199", "Solberg, Mira", "Zoë"]
+)
+def test_names_of_every_kind(name):
+    source = written(STYLES["WhatsApp on Android"], [(name, "Hello."), ("Tom", "Hi.")])
+    assert [label.speaker for label in find_labels(source)] == [name, "Tom"]
+
+
+def test_a_header_and_a_line_inside_a_turn_are_no_labels():
+    source = "Title: Budget\nDate: Monday\n\n" + written(STYLES["Otter"]) + "Next Steps: none\n"
+    assert [label.speaker for label in find_labels(source)] == [name for name, _ in TURNS]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Python: It is a language.\nRust: It is another.\n",
+        "Note: I left.\nWarning: You may fall.\n",
+        "name: demo\nowner: me\n",
+        "Getting Started\n\nYou can install it.\n\nNext Steps\n\nI suggest the guide.\n",
+        "09:00 Welcome\nThe chair opens.\n10:00 Coffee Break\nIn the hall.\n",
+        "She wrote to the men of\nLondon: I am coming, and to those of\nParis: I am not.\n",
+    ],
+)
+def test_lists_and_forms_have_no_speakers(source):
+    assert find_labels(source) == []
+
+
+def test_times_inside_a_turn_are_left_out():
+    source = "[00:01] Ann: I went\n[00:03] to town.\n10:04\nIt was shut.\n[00:09] Ben: At 10:30?"
+    assert prose(source, "text") == "Ann: I went to town.\n\nIt was shut.\n\nBen: At 10:30?"
+
+
+def test_known_speakers_get_a_label_that_the_source_lacks():
+    source, known = "I came.\n\nYou did.", [Turn(0, 7, "Ann"), Turn(9, 17, "agent")]
+    text = read_plain(source, known)
+    assert turns(text) == [("Ann", "Ann: I came."), ("agent", "agent: You did.")]
+    assert [text.to_source(*name) for name in text.labels] == [(0, 0), (9, 9)]
+    assert turns(read_plain(source, known, name_speakers=False)) == [
+        ("Ann", "I came."),
+        ("agent", "You did."),
+    ]
+
+
+def test_a_known_speaker_in_mid_sentence_or_under_a_label_gets_no_new_label():
+    assert turns(read_plain("She said I came.", [Turn(9, 16, "Ann")])) == [("Ann", "I came.")]
+    source = "Ann: I came.\nBen: You did."
+    text = read_plain(source, [Turn(5, 12, "Ann"), Turn(13, 26, "Ben")])
+    assert text.prose == source.replace("\n", "\n\n")
+
+
+def test_labels_can_stay_as_written():
+    source = written(STYLES["time after"])
+    assert read_plain(source, name_speakers=False).prose.split() == source.split()
+
+
+def test_markdown_blocks_are_paragraphs_and_code_is_left_out():
+    source = dedent(
+        """\
+        ---
+        title: It
+        ---
+        # Zoë's *lamp*
+
+        > It is
+        > bright &amp; \\*new\\*.[^1] ![it](it.png)
+
+        - [x] One
+        - Two <span title="it">parts</span>
+
+        ```
+        it = 1
+        ```
+
+            it = 2
+
+        | Part | Use |
+        |---|---|
+        | `a b` | [shade](http://it.org "it") |
+
+        <div>
+        Raw &lt; <!-- it -->
+        </div>
+
+        [^1]: A note.
+        """
+    )
+    assert prose(source, "markdown").split("\n\n") == [
+        "Zoë's lamp",
+        "It is bright & *new*.",
+        *("One", "Two parts", "Part", "Use", "a b", "shade", "Raw <", "A note."),
+    ]
+
+
+def test_two_rules_are_no_front_matter():
+    assert prose("One\n\n---\nTwo: 2\n\n---\nThree", "markdown") == "One\n\nTwo: 2\n\nThree"
+
+
+def test_an_unquoted_tag_hides_only_its_own_paragraph():
+    assert prose("Use <title> there.\n\nIt helps.", "markdown") == "Use\n\nIt helps."
+
+
+@pytest.mark.parametrize(
+    ("source", "format", "words", "expected"),
+    [
+        ("See *it*.", "markdown", "it", True),
+        ("See [it](x).", "markdown", "it", True),
+        ("See [it].\n\n[it]: x", "markdown", "it", False),
+        ("See `it`.", "markdown", "it", False),
+        ("See $it$.", "markdown", "it", False),
+        ("See <kbd>it</kbd>.", "markdown", "it", False),
+        ("See <http://a.org/it>.", "markdown", "it", False),
+        ("**It**'s here.", "markdown", "It's", False),
+        ("> the\n> lamp", "markdown", "the lamp", False),
+        ("It&rsquo;s here.", "html", "It’s", True),
+        ("the\n  lamp", "html", "the lamp", True),
+        ("the <b> lamp</b>", "html", "the lamp", False),
+        ("<p><code>a<p>b</p>it", "html", "it", False),
+        ("<table><tr><td><code>a<td>it</table>", "html", "it", True),
+    ],
+)
+def test_what_may_be_edited(source, format, words, expected):
+    assert editable(source, format, words) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "format", "name", "expected"),
+    [
+        ("See it.", "markdown", "AT&T's snake_case", "AT&T's snake_case"),
+        ("See it.", "markdown", "*a* [b] <c> &lt; _d_ |", r"\*a\* \[b\] \<c> \&lt; \_d\_ \|"),
+        ("it is.", "markdown", "# 1", r"\# 1"),
+        ("it is.", "markdown", "1. FC Köln", r"1\. FC Köln"),
+        ("it. Yes.", "markdown", "2019", None),
+        ("**it**s", "markdown", "C++", None),
+        ("**it** is", "markdown", "C++", "C++"),
+        ("<div>\nit\n</div>", "markdown", "A*B & C", "A*B &amp; C"),
+        ("<p>it", "html", 'AT&T <"x">', 'AT&amp;T &lt;"x"&gt;'),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nit", "vtt", "A&B", "A&amp;B"),
+        ("1\n00:00:01,000 --> 00:00:02,000\nit", "srt", "A&B", "A&B"),
+    ],
+)
+def test_a_replacement_is_escaped_or_refused(source, format, name, expected):
+    start = source.index("it")
+    assert read_source(source, format).escape(name, start, start + 2) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<title>It</title><h1>A</h1><ul><li>B<li>C</ul>D<td>E", "A\n\nB\n\nC\n\nD\n\nE"),
+        ("<P>One\n\n two<br>three<br><br>four</p>", "One two three\n\nfour"),
+        ("A<script>if (a<b) x='</p>it'</script><style>p{}</style><pre>it</pre>B", "A\n\nB"),
+        ("<p title='a > it'>A<!-- <p>it --></b> B", "A B"),
+        ("&copy2020 &#x41;&nbsp;&amp;c &nope; a < b & c", "©2020 A &c &nope; a < b & c"),
+        ("<p hidden>it<p>A<span style='display: none'>it</span>", "A"),
+        ("A<svg><title/><text>it</text></svg><template><p>it</template>", "A"),
+        ("A.<sup class=reference><a>[1]</a></sup> B", "A. B"),
+        ("A<!-->B<![if x]>C<![nonsense>D<?x ?>E", "ABCDE"),
+        ("A <!-- it", "A"),
+        ('A <a href="it', "A"),
+        ("A <script>it", "A"),
+        ("A <script src=x />it</script>B", "A B"),
+        ("AT&T", "AT&T"),
+        pytest.param("A <b title='&#" + "1" * 5000 + ";'>B", "A B", id="an endless number"),
+    ],
+)
+def test_html_shows_what_a_browser_shows(source, expected):
+    assert prose(source, "html") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "format"),
+    [
+        ("<div><b>" * 5000 + "It", "html"),
+        ("> " * 5000 + "It", "markdown"),
+        ("- " * 5000 + "It", "markdown"),
+        ("*" * 5000 + "It" + "*" * 5000, "markdown"),
+    ],
+    ids=["elements", "quotes", "lists", "emphasis"],
+)
+def test_five_thousand_levels(source, format):
+    assert prose(source, format) == "It"
+
+
+@pytest.mark.parametrize("format", CUES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_cues_read_as_a_transcript_does(format, line_end):
+    source = "\ufeff" + "WEBVTT\n\n" * (format == "vtt") + written(CUES[format])
+    assert prose(source.replace("\n", line_end), format) == CONVERSATION
+
+
+def test_a_sentence_runs_on_across_cues():
+    source = dedent(
+        """\
+        WEBVTT - Budget
+        Kind: captions
+
+        NOTE it is a draft
+
+        STYLE
+        ::cue { color: red }
+
+        first
+        00:01.000 --> 00:02.000 align:start
+        <v.loud Mira>I sent <00:01.500><c>the</c>
+
+        00:02.000 --> 00:03.000
+        <v Mira><i>R&amp;D</i> budget.</v> <v Tom>Good.
+
+        00:03.000 --> 00:04.000
+        - Who is that?
+        &gt;&gt; ANN: Me.
+        """
+    )
+    text = read_source(source, "vtt")
+    assert text.prose == "Mira: I sent the R&D budget.\n\nTom: Good.\n\nWho is that?\n\nANN: Me."
+    assert [said for _, said in turns(text)][1:] == ["Tom: Good.", "ANN: Me."]
+
+
+def test_a_sloppy_srt_file():
+    source = (
+        "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>She came</i>\n\nin 1990\n"
+        "2\n00:00:02.000 --> 00:00:03.000\nand 1 < 2.\n"
+    )
+    assert prose(source, "srt") == "She came in 1990 and 1 < 2."
+
+
+@pytest.mark.parametrize(
+    ("source", "format", "message"),
+    [
+        ("Just prose.\n", "srt", "line 1: 'Just prose.' is outside any cue"),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nA\n\nB\n", "vtt", "line 6: 'B' is outside any cue"),
+        (
+            "1\n00:00:01,000 --> 00:00:02,000\nA\n\n2\n00:0x --> 3\nB",
+            "srt",
+            "line 6: .* no readable",
+        ),
+    ],
+)
+def test_a_broken_cue_is_refused_with_its_line(source, format, message):
+    with pytest.raises(ValueError, match=message):
+        read_source(source, format)
