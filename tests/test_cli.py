@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import sys
 import textwrap
 from pathlib import Path
@@ -24,8 +25,9 @@ def mentions(record):
 
 
 def test_the_installed_command_reads_standard_input():
-    done = python(Path(sys.executable).with_name("coref-rank"), "resolve", input=LAMP)
-    assert (done.stdout, done.stderr) == (RESOLVED, "")
+    done = python(Path(sys.executable).with_name("coref-rank"), "resolve", "-q", input=LAMP)
+    assert done.stdout == RESOLVED
+    assert all("is compiling" in line for line in done.stderr.splitlines())
 
 
 @pytest.mark.parametrize("command", ["resolve", "convert", "evaluate", "train"])
@@ -39,12 +41,14 @@ def test_json_lines_pass_their_fields_through(cli):
     first, second = map(
         json.loads, cli("resolve", "in.jsonl", "--text-field", "body").out.splitlines()
     )
+    assert [entity["offsets"] for entity in first.pop("entities")] == GOLD["clusters"]
     assert first == {
         "n": [1],
         "body": LAMP,
         "clusters": GOLD["clusters"],
         "main": [[0, 4], [12, 18]],
         "resolved": RESOLVED,
+        "quotes": [],
     }
     assert second["clusters"] == []
 
@@ -132,6 +136,35 @@ def test_exit_codes(cli, arguments, status, message):
     run = cli(*arguments.split())
     assert run.status == status and message in run.err and not run.out
     assert [path.name for path in Path().iterdir()] == ["a.jsonl"]
+
+
+@pytest.mark.parametrize("content", [b"\xff\xfe\x00\xd8", b'{"text": 3}'])
+def test_an_input_that_gives_nothing_leaves_the_old_output(cli, content):
+    Path("bad.txt").write_bytes(content)
+    Path("good.txt").write_text("last week's")
+    assert cli("resolve", "bad.txt", "-o", "good.txt", "--encoding", "utf-8").status == 1
+    assert Path("good.txt").read_text() == "last week's" and len(list(Path().iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["in/a.txt -o link.txt", "in -o in/a.txt --overwrite", "- --lexicon in/a.txt -o in/a.txt"],
+)
+def test_an_input_by_another_name_is_not_overwritten(cli, arguments):
+    Path("in").mkdir()
+    for name in "ab":
+        Path(f"in/{name}.txt").write_text("Nora,female")
+    os.link("in/a.txt", "link.txt")
+    run = cli("resolve", *arguments.split())
+    assert run.status == 2 and "one of the inputs" in run.err
+    assert Path("in/a.txt").read_text() == "Nora,female"
+
+
+def test_an_earlier_output_in_the_input_folder_is_no_input(cli):
+    Path("a.txt").write_text(LAMP)
+    for _ in range(2):
+        assert cli("resolve", ".", "-o", "all.txt").status == 0
+        assert Path("all.txt").read_text() == RESOLVED
 
 
 def test_convert_there_and_back_and_skipping(cli):

@@ -1,14 +1,20 @@
 """The command's entry point. Status 0: done. 1: bad input or a failure. 2: wrong usage."""
 
 import os
+import signal
 import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
 from .common import say
 from .corpus_commands import convert, evaluate, train
 from .resolve import resolve
+
+_SIGNAL_STATUS = 128  # plus the signal's number, as a shell reports it
 
 app = typer.Typer(
     help="English coreference resolution.\n\n\b\nExamples:\n  coref-rank resolve story.txt\n"
@@ -23,10 +29,25 @@ for command in (resolve, convert, evaluate, train):
     app.command()(command)
 
 
+@contextmanager
+def _exit_on_signals() -> Iterator[None]:
+    """Make a request to stop unwind the stack, which ends the workers and removes the drafts."""
+    is_main = threading.current_thread() is threading.main_thread()
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in known if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(_SIGNAL_STATUS + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def run(application: typer.Typer, arguments: list[str] | None = None) -> None:
     """Bad input gets one line on standard error, not a traceback."""
     try:
-        with warnings.catch_warnings():
+        with _exit_on_signals(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             application(arguments)
     except BrokenPipeError:  # the reader, such as head, has had enough
@@ -38,4 +59,5 @@ def run(application: typer.Typer, arguments: list[str] | None = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run ``coref-rank``."""
     run(app, arguments)

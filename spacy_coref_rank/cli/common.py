@@ -36,7 +36,7 @@ Pretrained = Annotated[
 Encoding = Annotated[
     str | None,
     typer.Option(
-        help="The input's encoding. Default: UTF-8 or UTF-16, else Windows-1252 with a warning.",
+        help="The input's encoding. Default: UTF-8, or else detected.",
         callback=_known_encoding,
     ),
 ]

@@ -1,167 +1,143 @@
-"""What ``resolve`` reads and writes: records in, one format out."""
+"""The documents in an input: the whole file, or one for each record or row."""
 
-import csv
-import io
+import json
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from html import escape
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN
-from ..corpora import conll2012, conllu, docs, jsonl
+from ..corpora import jsonl
 from ..corpora.document import Document
 from ..corpora.files import format_of
-from ..output import html
-from ..pipeline.reading import Reading
 from ..readers.encoding import read_lines, read_text, source_name
+from .job import Job
+from .json_records import is_object, read_objects
+from .sources import FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending, unpacked
+from .tables import find_header, read_rows, spelled_as
 
-SUFFIXES = {
-    "text": ".txt",
-    "jsonl": ".jsonl",
-    "csv": ".csv",
-    "conll": ".conll",
-    "conllu": ".conllu",
-    "html": ".html",
-}
-CSV_COLUMNS = ("document", "cluster", "start", "end", "mention", "main", "score")
+OnError = Callable[[CorpusError], None]
 
-
-@dataclass(frozen=True)
-class Job:
-    """All that decides the output. It travels to the workers."""
-
-    base: str
-    ranker: str  # the component's settings, as JSON
-    input_format: str | None
-    output_format: str
-    encoding: str | None
-    text_field: str
-    persons: tuple[int, ...]
-    nominals: bool
-    min_score: float
+_CORPUS_START = re.compile(
+    r"# ?begin document|# (newdoc\b|(sent_id|global\.\w+) ?=)|1(\t[^\t\n]+){9}$", re.MULTILINE
+)
+_CORPUS_ADVICE = (
+    "this is an annotated corpus. Score it with `coref-rank evaluate`, or get its texts with "
+    "`coref-rank convert`; --from text reads it as prose."
+)
 
 
 class Record(NamedTuple):
+    """One document to resolve."""
+
     document: Document
     fields: dict[str, Any]  # passed through to JSON Lines
+    text_field: str  # as this record spells it
+    format: str  # of its file
     source: str
     line: int
 
+    @property
+    def markup(self) -> str:
+        """The format of the document's own text."""
+        return "text" if self.format in RECORD_FORMATS else self.format
 
-def input_format(path: Path, given: str | None) -> str:
-    return given or ("jsonl" if format_of(path) == "jsonl" else "text")
+    @property
+    def has_turns(self) -> bool:
+        """Whether the text was given as speakers' turns."""
+        return self.format in ("json", "jsonl") and "turns" in self.fields
+
+    def error(self, cause: object) -> CorpusError:
+        """Return an error that names the record's file and line."""
+        if self.format not in RECORD_FORMATS:
+            return CorpusError(f"{self.source}: {cause}")
+        return CorpusError.at(self.source, self.line, str(cause))
 
 
-def read_records(path: Path, job: Job, on_error: Callable[[CorpusError], None]) -> Iterator[Record]:
-    source = source_name(path)
+def read_records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
+    """Yield a source's records. A bad record or an unreadable file goes to ``on_error``."""
     try:
-        if input_format(path, job.input_format) == "text":
-            document = Document(
-                "stdin" if str(path) == STDIN else str(path), read_text(path, job.encoding)
-            )
-            yield Record(document, {"id": document.id}, source, 1)
-            return
-        for number, line in read_lines(path, job.encoding, on_error):
-            try:
-                if line.strip():
-                    fields = jsonl.parse_record(line, source, number)
-                    yield Record(
-                        jsonl.text_document(fields, source, number, job.text_field),
-                        fields,
-                        source,
-                        number,
-                    )
-            except CorpusError as error:
-                on_error(error)
+        if job.input_format is None:
+            _check_ending(source)
+        if source.format(job.input_format) in RECORD_FORMATS:
+            yield from _records(source, job, on_error)
+        else:
+            yield _whole_file(source, job)
     except CorpusError as error:
         on_error(error)
 
 
-def _csv_rows(rows: list[tuple]) -> str:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(
-        [
-            "'" + cell
-            if isinstance(cell, str)
-            and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
-            else cell
-            for cell in row
-        ]
-        for row in rows
-    )
-    return buffer.getvalue()
-
-
-class Writer:
-    """Turns readings into one output's text. ``to_file`` says that the output is no stream."""
-
-    def __init__(self, job: Job, to_file: bool) -> None:
-        self.job, self.format = job, job.output_format
-        self._conllu, self._gap = conllu.Writer(), ""
-        self.start = {
-            "csv": "\ufeff" * to_file + _csv_rows([CSV_COLUMNS]),  # the mark makes Excel read UTF-8
-            "html": html.page_start(),
-        }.get(self.format, "")
-        self.end = html.PAGE_END if self.format == "html" else ""
-
-    def __call__(self, record: Record, reading: Reading) -> str:
-        job, document = self.job, record.document
-        if self.format == "csv":
-            return _csv_rows(
-                [
-                    (
-                        document.id,
-                        m.cluster,
-                        m.start,
-                        m.end,
-                        document.text[m.start : m.end],
-                        m.main,
-                        round(m.score or 0, 4),
-                    )
-                    for m in reading.marks()
-                ]
-            )
-        if self.format == "html":
-            return (
-                f"<h2>{escape(document.id)}</h2>\n{html.marked_up(document.text, reading.marks())}"
-            )
-        if self.format in ("conll", "conllu"):
-            write = conll2012.write if self.format == "conll" else self._conllu
-            return write(_tokenised(document, reading))
-        resolved = reading.resolved(job.persons, job.nominals, job.min_score)
-        if self.format == "text":
-            if input_format(Path(record.source), job.input_format) == "jsonl":
-                return resolved + "\n"
-            gap, self._gap = self._gap, "" if resolved.endswith("\n") else "\n"
-            return gap + resolved
-        return jsonl.dump(
-            {
-                **record.fields,
-                job.text_field: document.text,
-                "clusters": reading.cluster_offsets(),
-                "main": [reading.offsets(cluster.main) for cluster in reading.clusters],
-                "resolved": resolved,
-            }
+def _check_ending(source: Source) -> None:
+    if format_of(unpacked(source.relative)) not in (None, "jsonl"):
+        raise CorpusError(f"{source.name}: {_CORPUS_ADVICE}")
+    if ending(source.relative) in FOREIGN_ENDINGS:
+        raise CorpusError(
+            f"{source.name}: {ending(source.relative)} files are not read. "
+            "Save it as text, Markdown, HTML, CSV or JSON."
         )
 
 
-def _tokenised(document: Document, reading: Reading) -> Document:
-    """With the pipeline's words, sentences, tags and dependencies."""
-    whole = replace(
-        document, clusters=reading.cluster_offsets(), words=[], sentences=[], columns={}, phrases=[]
+def _whole_file(source: Source, job: Job) -> Record:
+    text, format = read_text(source.path, job.encoding), source.format(job.input_format)
+    name = source_name(source.path)
+    if job.input_format is None and format == "text":
+        _check_is_prose(text.lstrip(), name, job.text_field)
+    return Record(Document(source.name, text), {"id": source.name}, job.text_field, format, name, 1)
+
+
+def _check_is_prose(text: str, name: str, text_field: str) -> None:
+    """Read as prose, one record's pronouns would go to the record before."""
+    if _CORPUS_START.match(text):
+        raise CorpusError(f"{name}: {_CORPUS_ADVICE}")
+    first_line = text.partition("\n")[0]
+    header = find_header([(1, first_line)], text_field)
+    if is_object(first_line):
+        format = "jsonl"
+    elif _is_json(text):
+        format = "json"
+    elif header and sum(map(bool, header.titles)) > 1 and not header.is_spaced:
+        format = "tsv" if header.delimiter == "\t" else "csv"
+    else:
+        return
+    raise CorpusError(
+        f"{name}: this looks like records, not prose. Pass --from {format}, "
+        "or --from text to read it as one text."
     )
-    for doc, start in reading.starts.items():
-        piece, first = docs.from_doc(doc), len(whole.words)
-        whole.words += [(start + low, start + high) for low, high in piece.words]
-        whole.sentences += [first + word for word in piece.sentences]
-        whole.phrases += [
-            p._replace(start=first + p.start, end=first + p.end) for p in piece.phrases
-        ]
-        for name, values in piece.columns.items():
-            whole.columns.setdefault(name, []).extend(
-                [first + v for v in values] if name == "heads" else values
-            )
-    return whole
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return text.startswith(("[", "{")) and '"' in text and bool(json.loads(text))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
+    name, format = source_name(source.path), source.format(job.input_format)
+    lines = iter(read_lines(source.path, job.encoding, on_error))
+    is_table = format in ("csv", "tsv")
+    rows: Iterator[tuple[int, dict[str, Any]]] = (
+        read_rows(lines, name, job.text_field, on_error)
+        if is_table
+        else read_objects(lines, name, format == "jsonl", on_error)
+    )
+    stem = name if str(source.path) == STDIN else unpacked(source.relative).stem
+    for number, fields in rows:
+        field = _spelling(job.text_field, fields)
+        try:
+            if is_table:
+                document = Document("", fields[field])
+            else:
+                document = jsonl.text_document(fields, name, number, field)
+        except CorpusError as error:
+            on_error(error)
+            continue
+        given_id = fields.get(_spelling("id", fields))
+        document.id = f"{stem}-{number}" if given_id is None else str(given_id)
+        yield Record(document, fields, field, format, name, number)
+
+
+def _spelling(field: str, fields: dict[str, Any]) -> str:
+    """The record's own spelling of a field's name, unless it has two."""
+    matches = spelled_as(field, fields)
+    return matches[0] if len(matches) == 1 else field

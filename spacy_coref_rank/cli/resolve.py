@@ -1,22 +1,34 @@
 """``coref-rank resolve``."""
 
 import os
-import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import closing
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import BASE, Base, Encoding, Pretrained, Quiet, progress, ranker_settings, say
+from ..core.files import STDIN
+from .common import BASE, Base, Encoding, Pretrained, Quiet, progress, protect_inputs, say
+from .endings import format_for, format_like, named_format
+from .runs import (
+    From,
+    Inputs,
+    Lexicon,
+    Tally,
+    TextField,
+    Threshold,
+    choose_model,
+    gather_sources,
+    run_to_one_output,
+    sources_of_one_output,
+)
+from .sources import Source
+from .stamps import stamp_path
 
-_TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".jsonlines"}
-
-
-class InputFormat(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
+if TYPE_CHECKING:
+    from .shards import Outcome
 
 
 class OutputFormat(str, Enum):
@@ -28,65 +40,78 @@ class OutputFormat(str, Enum):
     html = "html"
 
 
-def _files(inputs: list[Path], output: Path, take_all: bool) -> Iterator[tuple[Path, Path]]:
-    """Each input file, with its name relative to the argument that it came from."""
-    from ..corpora.files import files_in
-
-    for path in inputs:
-        if not path.is_dir():
-            yield path, Path(path.name)
-            continue
-        below = output.resolve() != path.resolve() and output.resolve().is_relative_to(
-            path.resolve()
-        )
-        for file in files_in(path):
-            if below and file.resolve().is_relative_to(output.resolve()):
-                continue
-            if take_all or file.suffix.lower() in _TEXT_SUFFIXES:
-                yield file, file.relative_to(path)
-            else:
-                say(f"warning: {file} is left out for its ending; --from takes every file")
-
-
 def _persons(value: str) -> tuple[int, ...]:
     if not set(value.replace(" ", "").split(",")) <= {"1", "2", "3"}:
         raise typer.BadParameter("expected some of 1,2,3", param_hint="--persons")
     return tuple(map(int, value.split(",")))
 
 
+def _is_folder(output: str, is_parallel: bool) -> bool:
+    """Whether ``--output`` asks for one output for each input."""
+    target = Path(output)
+    if output != STDIN and (output.endswith(("/", os.sep)) or target.is_dir()):
+        return True
+    if is_parallel and (output == STDIN or target.is_file() or named_format(target)):
+        raise typer.BadParameter(
+            "--workers and --scheduler write a folder of shards.", param_hint="--output"
+        )
+    return is_parallel
+
+
+def _sources_of_shards(
+    inputs: list[Path] | None, given: str | None, lexicon: Path | None, folder: Path
+) -> list[Source]:
+    """The output folder may be an input folder, or lie inside one."""
+    folder = folder.resolve()
+    is_inside = any(path.resolve() in folder.parents for path in inputs or ())
+    is_an_input = any(path.resolve() == folder for path in inputs or ())
+
+    def is_output(file: Path) -> bool:
+        is_in_folder = folder in file.resolve().parents
+        return is_in_folder and (is_inside or (is_an_input and stamp_path(file).exists()))
+
+    sources = gather_sources(inputs, given, lexicon, is_output)
+    if any(str(source.path) == STDIN or not source.path.is_file() for source in sources):
+        raise typer.BadParameter(
+            "standard input or a pipe cannot be split into shards.", param_hint="--output"
+        )
+    return sources
+
+
+def _count(outcome: "Outcome", tally: Tally) -> None:
+    tally.documents += outcome.documents
+    if outcome.was_done:
+        tally.files_already_done += 1
+    for note in outcome.notes:
+        say(f"warning: {note}")
+    for error in outcome.errors:
+        tally.report(error)
+
+
+def _output_format(to: OutputFormat | None, file: Path | None, formats: Sequence[str]) -> str:
+    if to:
+        return to.value
+    return format_for(file, formats) if file else format_like(formats)
+
+
 def resolve(
-    inputs: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            help="Text files, JSON Lines files or folders. Default: standard input.",
-            exists=True,
-            allow_dash=True,
-        ),
-    ] = None,
+    inputs: Inputs = None,
     output: Annotated[
         str,
         typer.Option(
             "--output", "-o", help="A file, or a folder (ending in /) for one output per input."
         ),
-    ] = "-",
+    ] = STDIN,
     to: Annotated[
         OutputFormat | None, typer.Option(help="Default: by --output's ending, else as the input.")
     ] = None,
-    from_: Annotated[
-        InputFormat | None, typer.Option("--from", help="Default: by each file's ending.")
-    ] = None,
-    text_field: Annotated[
-        str, typer.Option(help="The JSON Lines field that holds the text.")
-    ] = "text",
+    from_: From = None,
+    text_field: TextField = "text",
     encoding: Encoding = None,
     base: Base = BASE,
     pretrained: Pretrained = None,
-    lexicon: Annotated[
-        Path | None, typer.Option(help="A file of phrases and their genders.", exists=True)
-    ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(help="The least probability of a link.", min=0, max=1)
-    ] = None,
+    lexicon: Lexicon = None,
+    threshold: Threshold = None,
     singletons: Annotated[
         bool, typer.Option("--singletons", help="Keep clusters of one mention.")
     ] = False,
@@ -95,8 +120,8 @@ def resolve(
     ] = "3",
     nominals: Annotated[bool, typer.Option("--nominals", help="Replace noun phrases too.")] = False,
     min_score: Annotated[
-        float, typer.Option(help="Replace only links this sure.", min=0, max=1)
-    ] = 0.0,
+        float | None, typer.Option(help="Replace only links this sure.", min=0, max=1)
+    ] = None,
     workers: Annotated[
         int, typer.Option(help="Local processes, which share out the files.", min=1)
     ] = 1,
@@ -117,92 +142,39 @@ def resolve(
       coref-rank resolve chats.jsonl --persons 1,2,3 -o resolved.jsonl
       coref-rank resolve articles/ --to csv -o mentions/ --workers 4
     """
-    from ..core.files import STDIN
-    from . import shards
-    from .records import SUFFIXES, Job, input_format
-    from .stream import resolve_files
+    from .job import Job
 
-    target, parallel = Path(output), workers > 1 or scheduler is not None
-    sharded = output != STDIN and (parallel or output.endswith(("/", os.sep)) or target.is_dir())
-    if not inputs and sys.stdin.isatty():
-        raise typer.BadParameter("give a file or folder, or pipe text in.", param_hint="INPUTS")
-    files = list(_files(inputs or [Path(STDIN)], target, from_ is not None))
-    paths, given = [path for path, _ in files], from_ and from_.value
-    by_ending = {suffix: name for name, suffix in SUFFIXES.items()}.get(target.suffix.lower())
-    if not files:
-        raise typer.BadParameter(
-            "there are no text or JSON Lines files in it.", param_hint="INPUTS"
-        )
-    if parallel and (not sharded or target.is_file() or by_ending and not target.is_dir()):
-        raise typer.BadParameter(
-            "--workers and --scheduler write a folder of shards.", param_hint="--output"
-        )
-    if sharded and STDIN in map(str, paths):
-        raise typer.BadParameter(
-            "standard input cannot be split into shards.", param_hint="--output"
-        )
-    if (
-        not sharded
-        and target.is_file()
-        and any(path.exists() and path.samefile(target) for path in paths)
-    ):
-        raise typer.BadParameter("it is one of the inputs.", param_hint="--output")
-    as_input = "jsonl" if any(input_format(path, given) == "jsonl" for path in paths) else "text"
-    job = Job(
-        _absolute(base),
-        ranker_settings(
-            pretrained=pretrained and _absolute(pretrained),
-            threshold=threshold,
-            singletons=singletons or None,
-            lexicon=lexicon and str(lexicon.resolve()),
-        ),
-        given,
-        to.value if to else not sharded and by_ending or as_input,
-        encoding,
-        text_field,
-        _persons(persons),
-        nominals,
-        min_score,
-    )
-    documents = skipped = errors = 0
-
-    def on_error(error: object) -> None:
-        nonlocal errors
-        errors += 1
-        say(f"error: {error}")
-
-    if sharded:
-        outcomes = shards.run_shards(
-            job,
-            shards.plan(files, target, job),
-            target,
-            workers=workers,
-            scheduler=scheduler,
-            overwrite=overwrite,
-        )
-        for outcome in progress(outcomes, "files", quiet, len(files)):
-            documents, skipped = documents + outcome.documents, skipped + outcome.skipped
-            for note in outcome.notes:
-                say(f"warning: {note}")
-            for error in outcome.errors:
-                on_error(error)
+    target, given = Path(output), from_.value if from_ else None
+    is_sharded = _is_folder(output, workers > 1 or scheduler is not None)
+    if is_sharded:
+        sources = _sources_of_shards(inputs, given, lexicon, target)
     else:
-        with progress(None, "documents", quiet) as bar:
-            documents = resolve_files(job, paths, target, on_error, bar.update)
-    if errors or not quiet and (output != STDIN or documents != 1):
-        say(
-            f"Documents resolved: {documents}."
-            + f" Files already done: {skipped}." * bool(skipped)
-            + f" Bad records: {errors}." * bool(errors)
-        )
-    raise typer.Exit(1 if errors else 0)
-
-
-def _absolute(name_or_folder: str) -> str:
-    """Workers may have another working directory."""
-    from ..core.weights import BUNDLED
-
-    path = Path(name_or_folder)
-    return (
-        str(path.resolve()) if path.is_dir() and name_or_folder not in BUNDLED else name_or_folder
+        sources = sources_of_one_output(inputs, given, lexicon, target)
+    formats = [source.format(given) for source in sources]
+    job = Job(
+        *choose_model(base, pretrained, lexicon, threshold, singletons),
+        input_format=given,
+        output_format=_output_format(to, None if is_sharded else target, formats),
+        encoding=encoding,
+        text_field=text_field,
+        persons=_persons(persons),
+        nominals=nominals,
+        min_score=min_score,
     )
+    from .shards import plan, run_shards
+    from .writers import WRITERS
+
+    if is_sharded:
+        shards = plan(sources, target, job, keeps_markup=not to and job.output_format == "text")
+        for shard in shards:
+            protect_inputs(shard.output, [lexicon])
+        tally = Tally()
+        outcomes = run_shards(
+            job, shards, target, workers=workers, scheduler=scheduler, overwrite=overwrite
+        )
+        with closing(outcomes):
+            for outcome in progress(outcomes, "files", quiet, len(shards)):
+                _count(outcome, tally)
+    else:
+        tally = run_to_one_output(job, inputs, sources, target, WRITERS[job.output_format], quiet)
+    tally.finish(output, quiet)

@@ -1,151 +1,184 @@
-"""One output file per input file, on local processes or Dask. A rerun does what is missing."""
+"""One output file for each input file. A rerun does the outputs that are not current."""
 
-import json
-import multiprocessing
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from dataclasses import asdict
-from glob import escape
+from collections.abc import Generator, Iterator, Sequence
+from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import CorpusError, missing_extra
-from ..core.files import atomic
+from ..core.files import checksum, fitted_name, remove_drafts
 from ..readers.encoding import EncodingGuess
-from .records import SUFFIXES, Job
-from .stream import resolve_files
+from . import stamps
+from .endings import ENDING_OF_FORMAT
+from .job import Job
+from .sources import FORMAT_OF_ENDING, MARKUP_FORMATS, Source, ending, unpacked
+from .stamps import Manifest, Stamp
+from .stream import pipeline_for, write_output
+from .workers import on_cluster, on_processes
+from .writers import WRITERS
 
-MANIFEST = ".coref-rank.json"
-FORMAT = 1
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker's threads share one pipeline
 
 
 class Shard(NamedTuple):
-    input: Path
+    source: Source
     output: Path
-
-    @property
-    def error_log(self) -> Path:
-        return self.output.with_name(f".{self.output.name}.errors")
-
-    def is_done(self) -> bool:
-        return (
-            self.output.exists() and self.output.stat().st_mtime_ns >= self.input.stat().st_mtime_ns
-        )
 
 
 class Outcome(NamedTuple):
-    documents: int
-    errors: list[str]
-    notes: list[str]
-    skipped: bool = False
+    """What became of one shard."""
+
+    documents: int = 0
+    errors: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    was_done: bool = False
 
 
-def plan(inputs: Sequence[tuple[Path, Path]], folder: Path, job: Job) -> list[Shard]:
-    """``inputs`` pairs each file with its name below ``folder``, whose ending is replaced."""
-    suffix = SUFFIXES[job.output_format]
-    uses = Counter(name.with_suffix(suffix) for _, name in inputs)
-    shards = [
-        Shard(
-            path,
-            folder
-            / (
-                name.with_suffix(suffix)
-                if uses[name.with_suffix(suffix)] == 1
-                else f"{name}{suffix}"
-            ),
-        )
-        for path, name in inputs
-    ]
-    sources: dict[Path, Path] = {path.resolve(): path for path, _ in inputs}
-    for shard in shards:
-        if other := sources.get(shard.output.resolve()):
+class _State(Enum):
+    """Of a shard's output."""
+
+    MISSING = auto()
+    CURRENT = auto()
+    STALE = auto()
+    EDITED = auto()  # ours, but changed since
+    FOREIGN = auto()  # not ours, or made with settings that the user has not asked to replace
+
+
+def plan(sources: Sequence[Source], folder: Path, job: Job, keeps_markup: bool) -> list[Shard]:
+    """Name each source's output, and refuse a name that an input or another output has.
+
+    With ``keeps_markup``, resolved Markdown, HTML and subtitles keep their own endings.
+    """
+    manifest = stamps.read_manifest(folder)
+    if manifest and manifest.inherited is not None:
+        keeps_markup = False  # version 1 ended them in .txt, and those are the files to renew
+
+    def name_of(source: Source, whole: bool) -> Path:
+        name, suffix = unpacked(source.relative), ENDING_OF_FORMAT[job.output_format]
+        format = source.format(job.input_format)
+        if (
+            keeps_markup
+            and format in MARKUP_FORMATS
+            and FORMAT_OF_ENDING.get(ending(name)) == format
+        ):
+            suffix = name.suffix
+        return name.with_name(fitted_name(source.relative.name if whole else name.stem, suffix))
+
+    uses = Counter(name_of(source, whole=False) for source in sources)
+    taken = {source.path.resolve(): source for source in sources}
+    shards = []
+    for source in sources:
+        output = folder / name_of(source, whole=uses[name_of(source, whole=False)] > 1)
+        if other := taken.get(output.resolve()):
             raise ValueError(
-                f"The output for {shard.input} would be {shard.output}, which is taken by "
-                f"{other}. Choose another --output, or pass the folder that holds the inputs."
+                f"The output for {source.name} would be {output}, which is taken by "
+                f"{other.name}. Choose another --output, or pass the folder that holds the inputs."
             )
-        sources[shard.output.resolve()] = shard.input
+        taken[output.resolve()] = source
+        shards.append(Shard(source, output))
     return shards
 
 
-def _claim(folder: Path, job: Job, shards: Sequence[Shard], overwrite: bool) -> None:
-    """Keep the shards of one folder from mixing two sets of settings."""
-    manifest = folder / MANIFEST
-    settings = json.dumps({"format": FORMAT, **asdict(job)}, indent=2) + "\n"
-    if overwrite:
-        for shard in shards:
-            shard.output.unlink(missing_ok=True)
-    elif any(shard.output.exists() for shard in shards) and (
-        not manifest.exists() or manifest.read_text(encoding="utf-8") != settings
-    ):
-        raise ValueError(
-            f"{folder} holds files that were not made with these settings. Choose another "
-            "--output, or pass --overwrite."
-        )
-    with atomic(manifest) as file:
-        file.write(settings.encode())
+def _is_current(stamp: Stamp, source: Source, job: Job) -> bool:
+    shows_name = job.output_format != "text"  # as the document's id
+    return (
+        stamp.settings == job.settings()
+        and stamp.model == job.model
+        and (stamp.input == source.name or not shows_name)
+        and stamp.content == checksum(source.path)
+    )
+
+
+def _state(shard: Shard, stamp: Stamp | None, job: Job, agreed: bool, inherited: bool) -> _State:
+    """``agreed`` says that the folder's settings are this job's."""
+    if not shard.output.exists():
+        return _State.MISSING
+    if stamp is None:
+        return _State.STALE if agreed and inherited else _State.FOREIGN
+    if not agreed and stamp.settings != job.settings():
+        return _State.FOREIGN
+    try:
+        found = checksum(shard.output)
+        if found == stamp.output and _is_current(stamp, shard.source, job):
+            return _State.CURRENT
+    except OSError:  # the attempt to redo it reports the cause
+        return _State.STALE
+    return _State.STALE if found in (stamp.output, stamp.replaced) else _State.EDITED
+
+
+def _sort_out(
+    job: Job, shards: Sequence[Shard], folder: Path, manifest: Manifest | None
+) -> tuple[list[Shard], list[Outcome]]:
+    """Return the shards to do, and the outcomes of the others. No file is touched."""
+    agreed = manifest is not None and manifest.settings == job.settings()
+    inherited = {folder / name for name in (manifest and manifest.inherited) or ()}
+    to_do, outcomes = [], []
+    for shard in shards:
+        stamp = stamps.read_stamp(shard.output)
+        state = _state(shard, stamp, job, agreed, shard.output in inherited)
+        if state is _State.FOREIGN:
+            raise ValueError(
+                f"{folder} holds files that were not made with these settings, such as "
+                f"{shard.output}. Choose another --output, or pass --overwrite."
+            )
+        if state is _State.EDITED:
+            error = f"{shard.output} was changed after it was made; remove it, or pass --overwrite"
+            outcomes.append(Outcome(errors=[error]))
+        elif stamp and state is _State.CURRENT:
+            outcomes.append(Outcome(errors=stamp.errors, was_done=True))
+        else:
+            to_do.append(shard)
+    return to_do, outcomes
 
 
 def run_shard(job: Job, shard: Shard) -> Outcome:
+    """Write one output and its stamp. A file that cannot be read or written spoils no other."""
+    source, output = shard
     errors: list[str] = []
+    notes: list[str] = []
 
-    def on_error(error: CorpusError) -> None:
-        errors.append(str(error))
-        with shard.error_log.open("a", encoding="utf-8", errors="backslashreplace") as log:
-            log.write(" ".join(str(error).splitlines()) + "\n")
+    def stamp_output(content: str, written: str) -> None:
+        old, replaced = stamps.read_stamp(output), checksum(output) if output.exists() else None
+        if old and replaced and old.input != source.name and old.content != content:
+            notes.append(f"{output} was made from {old.input}, and is now from {source.name}")
+        stamp = Stamp(source.name, content, job.settings(), job.model, written, replaced, errors)
+        stamps.write_stamp(output, stamp)
 
     with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EncodingGuess)
-        shard.error_log.unlink(missing_ok=True)
-        documents = resolve_files(job, [shard.input], shard.output, on_error)
-    return Outcome(documents, errors, [str(warning.message) for warning in caught])
+        pipeline_for(job)  # its faults end the run
+        try:
+            documents = write_output(
+                job,
+                [source],
+                output,
+                WRITERS[job.output_format],
+                lambda error: errors.append(str(error)),
+                # The checksum is taken first, so that an input edited meanwhile is done again.
+                on_complete=partial(stamp_output, checksum(source.path)),
+            )
+        except OSError as error:
+            return Outcome(errors=[*errors, f"{source.name}: {error}"])
+    return Outcome(documents, errors, [*notes, *(str(warning.message) for warning in caught)])
 
 
-def _run_on_one_thread(job: Job, shard: Shard) -> Outcome:
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
-        return run_shard(job, shard)
-
-
-def _on_processes(job: Job, shards: Sequence[Shard], workers: int) -> Iterator[Outcome]:
-    pool = ProcessPoolExecutor(min(workers, len(shards)), multiprocessing.get_context("spawn"))
-    try:
-        for future in as_completed(
-            [pool.submit(_run_on_one_thread, job, shard) for shard in shards]
-        ):
-            yield future.result()
-    except BrokenProcessPool as error:
-        raise OSError(
-            "A worker process died, perhaps out of memory. The finished shards are kept: "
-            "run the same command again for the rest."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _on_cluster(job: Job, shards: Sequence[Shard], address: str) -> Iterator[Outcome]:
-    """Dask gives a lost worker's shard to another; the atomic write makes a repeat harmless."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise missing_extra("--scheduler", "dask") from error
-
-    with distributed.Client(address) as client:
-        futures = {
-            client.submit(_run_on_one_thread, job, shard, pure=False): shard for shard in shards
-        }
-        for future in distributed.as_completed(futures):
-            try:
-                yield future.result()
-            except distributed.KilledWorker:
-                yield Outcome(
-                    0, [f"{futures[future].input}: every worker that took this file died"], []
-                )
+def _run(job: Job, shards: list[Shard], workers: int, scheduler: str | None) -> Iterator[Outcome]:
+    if scheduler and shards:
+        remote = [
+            Shard(source._replace(path=source.path.resolve()), output.resolve())
+            for source, output in shards
+        ]
+        return on_cluster(
+            [partial(run_shard, job, shard) for shard in remote],
+            scheduler,
+            lambda i: Outcome(errors=[f"{shards[i].source.name}: every worker that took it died"]),
+        )
+    if workers > 1 and len(shards) > 1:
+        return on_processes([partial(run_shard, job, shard) for shard in shards], workers)
+    return (run_shard(job, shard) for shard in shards)
 
 
 def run_shards(
@@ -156,25 +189,19 @@ def run_shards(
     workers: int,
     scheduler: str | None,
     overwrite: bool,
-) -> Iterator[Outcome]:
-    """A finished shard's bad records are reported again, so that a rerun does not hide them."""
-    _claim(folder, job, shards, overwrite)
-    missing = []
-    for shard in shards:
-        if shard.is_done():
-            log = shard.error_log.read_text(encoding="utf-8") if shard.error_log.exists() else ""
-            yield Outcome(0, log.splitlines(), [], skipped=True)
-        else:
-            missing.append(shard)
-    missing.sort(key=lambda shard: -shard.input.stat().st_size)  # so that no worker ends alone
-    if scheduler and missing:
-        yield from _on_cluster(
-            job, [Shard(s.input.resolve(), s.output.resolve()) for s in missing], scheduler
-        )
-    elif workers > 1 and len(missing) > 1:
-        yield from _on_processes(job, missing, workers)
-    else:
-        yield from (run_shard(job, shard) for shard in missing)
-    for shard in missing:  # what killed workers left behind
-        for draft in shard.output.parent.glob(f".{escape(shard.output.name)}.*.part"):
-            draft.unlink(missing_ok=True)
+) -> Generator[Outcome, None, None]:
+    """Yield each shard's outcome. A current output's bad records are reported again.
+
+    Close the generator to stop the workers and remove their drafts.
+    """
+    manifest = stamps.read_manifest(folder)
+    to_do, outcomes = (list(shards), []) if overwrite else _sort_out(job, shards, folder, manifest)
+    inherited = manifest.inherited if manifest else None
+    stamps.write_manifest(folder, Manifest(job.settings(), inherited))
+    yield from outcomes
+    to_do.sort(key=lambda shard: -shard.source.path.stat().st_size)  # so that no worker ends alone
+    try:
+        yield from _run(job, to_do, workers, scheduler)
+    finally:
+        outputs = [shard.output for shard in shards]
+        remove_drafts([*outputs, *map(stamps.stamp_path, outputs)])

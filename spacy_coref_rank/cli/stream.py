@@ -1,8 +1,10 @@
 """Run one pipeline over a stream of records, in flat memory."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import spacy
@@ -12,14 +14,27 @@ from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
 from ..pipeline.coref_ranker import CorefRanker
 from ..pipeline.reading import read_many
-from .records import Job, Record, Writer, read_records
+from .job import Job, fingerprint
+from .records import OnError, Record, read_records
+from .sources import Source
+from .writers import Writer
 
 BATCH_RECORDS, BATCH_CHARACTERS = 128, 40_000
+KEPT_PIPELINES = 2  # in a worker that serves one job after another
 
 
-@cache
 def load_pipeline(base: str, ranker: str) -> Language:
-    """``base`` may be a saved pipeline that has its ranker already."""
+    """Return ``base`` with a ranker of these settings. A saved pipeline may have one already."""
+    return _load(base, ranker, fingerprint(base, ranker))
+
+
+def pipeline_for(job: Job) -> Language:
+    """Return the job's pipeline. A process loads it again only when its content has changed."""
+    return _load(job.base, job.ranker, job.model)
+
+
+@lru_cache(maxsize=KEPT_PIPELINES)
+def _load(base: str, ranker: str, model: str) -> Language:
     try:
         nlp = spacy.load(base)
     except OSError as error:
@@ -36,6 +51,11 @@ def load_pipeline(base: str, ranker: str) -> Language:
     elif settings:
         nlp = spacy.load(base, config={"components": {names[0]: settings}})
     nlp("It starts.")  # so that a fault of the pipeline is not taken for one of each record
+    if fingerprint(base, ranker) != model:
+        raise ValueError(
+            "The weights, lexicon or pipeline changed during the run, or a worker has other "
+            f"versions of spacy-coref-rank, spaCy or {base} than this command."
+        )
     return nlp
 
 
@@ -51,47 +71,77 @@ def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
         yield batch
 
 
-def _outputs(
-    nlp: Language, batch: list[Record], writer: Writer, on_error: Callable
-) -> Iterator[str]:
+def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnError) -> Iterator[str]:
+    """A batch that fails is taken apart, so that only the record at fault is lost."""
     try:
         readings = read_many(
-            nlp, [r.document.text for r in batch], [r.document.speakers for r in batch]
+            nlp,
+            [record.document.text for record in batch],
+            [record.document.speakers for record in batch],
+            [record.markup for record in batch],
+            name_speakers=writer.names_speakers,
         )
     except ValueError as error:
         if len(batch) == 1:
-            on_error(CorpusError.at(batch[0].source, batch[0].line, str(error)))
-        for record in batch if len(batch) > 1 else ():
-            yield from _outputs(nlp, [record], writer, on_error)
+            on_error(batch[0].error(error))
+        else:
+            for record in batch:
+                yield from _pieces(nlp, [record], writer, on_error)
         return
     for record, reading in zip(batch, readings, strict=True):
         try:
-            yield writer(record, reading)
+            yield writer.document(record, reading)
         except ValueError as error:
-            on_error(CorpusError.at(record.source, record.line, str(error)))
+            on_error(record.error(error))
 
 
-def resolve_files(
+class _NothingResolved(Exception):
+    """Abandons an output, and so keeps the file that was there."""
+
+
+def write_output(
     job: Job,
-    inputs: Sequence[Path],
+    sources: Sequence[Source],
     output: Path,
-    on_error: Callable[[CorpusError], None],
+    writer_type: type[Writer],
+    on_error: OnError,
+    *,
     on_progress: Callable[[int], object] = int,
+    on_complete: Callable[[str], object] = str,
 ) -> int:
-    """Write all inputs to one output, and return the number of documents written."""
-    nlp, to_file = load_pipeline(job.base, job.ranker), str(output) != STDIN
-    writer, count = Writer(job, to_file), 0
-    records = (record for path in inputs for record in read_records(path, job, on_error))
+    """Write all sources to one output, and return the number of documents in it.
+
+    If there were errors and no document, a file is not written. ``on_complete`` gets the
+    checksum of a complete output just before it takes the place of the old one.
+    """
+    to_file = str(output) != STDIN
+    writer, digest, count, has_errors = writer_type(job, to_file), hashlib.sha256(), 0, False
+
+    def note_error(error: CorpusError) -> None:
+        nonlocal has_errors
+        has_errors = True
+        on_error(error)
+
+    def write(text: str) -> None:
+        data = text.encode(errors="backslashreplace")
+        digest.update(data)
+        file.write(data)
+        file.flush()
+
+    records = (record for source in sources for record in read_records(source, job, note_error))
     # A program at both ends of a pipe may wait for each answer before it sends more.
-    size = 1 if not to_file and STDIN in map(str, inputs) else BATCH_RECORDS
-    with atomic(output) as file:
-        file.write(writer.start.encode())
-        for batch in _batches(records, size):
+    is_dialogue = not to_file and any(str(source.path) == STDIN for source in sources)
+    nlp = pipeline_for(job)
+    with suppress(_NothingResolved), atomic(output) as file:
+        write(writer.start())
+        for batch in _batches(records, 1 if is_dialogue else BATCH_RECORDS):
             with nlp.memory_zone():
-                texts = list(_outputs(nlp, batch, writer, on_error))
-            file.write("".join(texts).encode(errors="backslashreplace"))
-            file.flush()
-            count += len(texts)
-            on_progress(len(texts))
-        file.write(writer.end.encode())
+                pieces = list(_pieces(nlp, batch, writer, note_error))
+            write("".join(pieces))
+            count += len(pieces)
+            on_progress(len(pieces))
+        write(writer.end())
+        if has_errors and not count:
+            raise _NothingResolved
+        on_complete(digest.hexdigest())
     return count

@@ -1,0 +1,70 @@
+"""All that decides an output, apart from the input: the settings, and the model's content."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from ..core.files import checksum
+from ..core.weights import BUNDLED, part_files
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run's settings. It travels to the workers."""
+
+    base: str
+    ranker: str  # the component's settings, as JSON
+    model: str  # the fingerprint of the two
+    input_format: str | None
+    output_format: str
+    encoding: str | None
+    text_field: str
+    persons: tuple[int, ...] = (3,)
+    nominals: bool = False
+    min_score: float | None = None
+
+    def settings(self) -> dict[str, Any]:
+        """Return what the user chose, as JSON gives it back."""
+        chosen = {**asdict(self), "persons": list(self.persons)}
+        del chosen["model"]
+        return chosen
+
+
+def absolute(name_or_folder: str) -> str:
+    """Return a folder's whole path, since workers may have another working directory."""
+    path = Path(name_or_folder).expanduser()
+    is_folder = path.is_dir() and name_or_folder not in BUNDLED
+    return str(path.resolve()) if is_folder else name_or_folder
+
+
+def fingerprint(base: str, ranker: str) -> str:
+    """Return a digest of the weights, the lexicon, the base pipeline and our version."""
+    settings = json.loads(ranker)
+    # Any model may borrow a part from the bundled one.
+    models = dict.fromkeys(["fast", settings.get("pretrained", "fast")])
+    state = {
+        "versions": [_version(name) for name in ("spacy-coref-rank", "spacy", base)],
+        "base": _pipeline_checksums(Path(base)),
+        "weights": [
+            {name: checksum(file) for name, file in part_files(model).items()} for model in models
+        ],
+        "lexicon": checksum(Path(settings["lexicon"])) if "lexicon" in settings else None,
+    }
+    return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+
+
+def _version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except (metadata.PackageNotFoundError, ValueError):
+        return None
+
+
+def _pipeline_checksums(folder: Path) -> dict[str, str]:
+    if not (folder / "config.cfg").is_file():
+        return {}
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): checksum(file) for file in files}

@@ -1,0 +1,151 @@
+"""What the commands that read users' texts share: options, inputs and the closing count."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..core.files import STDIN, checksum, remove_drafts
+from .common import progress, protect_inputs, ranker_settings, say
+from .sources import InputFormat, Source, find_sources
+from .stamps import Stamp, read_stamp, write_stamp
+
+if TYPE_CHECKING:
+    from .job import Job
+    from .writers import Writer
+
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        help="Files or folders of text, Markdown, HTML, subtitles, JSON or CSV, gzipped or not. "
+        "Default: standard input.",
+        exists=True,
+        allow_dash=True,
+    ),
+]
+From = Annotated[InputFormat | None, typer.Option("--from", help="Default: by each file's ending.")]
+TextField = Annotated[str, typer.Option(help="The field or column that holds a record's text.")]
+Lexicon = Annotated[
+    Path | None,
+    typer.Option(help="A file of phrases and their genders.", exists=True, dir_okay=False),
+]
+Threshold = Annotated[
+    float | None, typer.Option(help="The least probability of a link.", min=0, max=1)
+]
+
+
+@dataclass
+class Tally:
+    """What a run has done so far."""
+
+    documents: int = 0
+    files_already_done: int = 0
+    errors: int = 0
+
+    def report(self, error: object) -> None:
+        """Show and count a bad record or file."""
+        self.errors += 1
+        say(f"error: {error}")
+
+    def finish(self, output: str, quiet: bool) -> None:
+        """Show the counts, unless they say nothing new, and exit with the run's status."""
+        is_plain_pipe = output == STDIN and self.documents == 1
+        if self.errors or not (quiet or is_plain_pipe):
+            counts = [f"Documents resolved: {self.documents}."]
+            if self.files_already_done:
+                counts.append(f"Files already done: {self.files_already_done}.")
+            if self.errors:
+                counts.append(f"Bad records: {self.errors}.")
+            say(" ".join(counts))
+        raise typer.Exit(1 if self.errors else 0)
+
+
+def gather_sources(
+    inputs: list[Path] | None,
+    given: str | None,
+    lexicon: Path | None,
+    is_output: Callable[[Path], bool],
+) -> list[Source]:
+    """Return the files to read. In a folder, the lexicon and our own outputs are no inputs."""
+    if not inputs and sys.stdin.isatty():
+        raise typer.BadParameter("give a file or folder, or pipe text in.", param_hint="INPUTS")
+
+    def is_left_out(file: Path) -> bool:
+        return is_output(file) or (lexicon is not None and file.samefile(lexicon))
+
+    sources = list(find_sources(inputs or [Path(STDIN)], given, is_left_out))
+    if not sources:
+        raise typer.BadParameter("there are no files of a known format in it.", param_hint="INPUTS")
+    return sources
+
+
+def sources_of_one_output(
+    inputs: list[Path] | None, given: str | None, lexicon: Path | None, output: Path
+) -> list[Source]:
+    """Return the files to read, and refuse an output that is one of them.
+
+    In an input folder, only its stamp tells an earlier output from a text of the user's.
+    """
+    stamp = read_stamp(output) if output.is_file() else None
+    is_ours = stamp is not None and stamp.output == checksum(output)
+    sources = gather_sources(inputs, given, lexicon, lambda file: is_ours and file.samefile(output))
+    protect_inputs(output, [lexicon, *(source.path for source in sources)])
+    return sources
+
+
+def choose_model(
+    base: str,
+    pretrained: str | None,
+    lexicon: Path | None,
+    threshold: float | None,
+    singletons: bool = False,
+) -> tuple[str, str, str]:
+    """Return a job's base pipeline, its ranker's settings and their fingerprint."""
+    from .job import absolute, fingerprint
+
+    ranker = ranker_settings(
+        pretrained=pretrained and absolute(pretrained),
+        threshold=threshold,
+        singletons=singletons or None,
+        lexicon=lexicon and str(lexicon.resolve()),
+    )
+    return absolute(base), ranker, fingerprint(absolute(base), ranker)
+
+
+def run_to_one_output(
+    job: "Job",
+    inputs: list[Path] | None,
+    sources: Sequence[Source],
+    output: Path,
+    writer: type["Writer"],
+    quiet: bool,
+) -> Tally:
+    """Write every source to one file or to standard output."""
+    from .stream import write_output
+
+    to_file = str(output) != STDIN
+    around = [
+        path for path in inputs or () if to_file and path.resolve() in output.resolve().parents
+    ]
+
+    def stamp_if_among_inputs(written: str) -> None:
+        if around:
+            write_stamp(output, Stamp(str(around[0]), "", job.settings(), job.model, written))
+
+    tally = Tally()
+    with progress(None, "documents", quiet) as bar:
+        tally.documents = write_output(
+            job,
+            sources,
+            output,
+            writer,
+            tally.report,
+            on_progress=bar.update,
+            on_complete=stamp_if_among_inputs,
+        )
+    if to_file:
+        remove_drafts([output])
+    return tally

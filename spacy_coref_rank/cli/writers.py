@@ -1,0 +1,210 @@
+"""The output formats. A writer turns each record and its reading into a piece of one output."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from ..corpora import conll2012, conllu, docs, jsonl
+from ..corpora.document import Document
+from ..entities import Entity
+from ..entities.quotes import Quote
+from ..output import html
+from ..output.resolution import Resolution, apply_edits
+from ..pipeline.reading import Reading
+from .job import Job
+from .records import Record
+from .sources import RECORD_FORMATS
+from .tables import csv_header, csv_rows
+
+MENTION_COLUMNS = ("document", "cluster", "start", "end", "mention", "main", "score")
+SCORE_DIGITS = 4
+
+
+class Writer:
+    """One output. ``to_file`` says that it is no stream."""
+
+    names_speakers = True  # whether the pipeline reads a label for each turn that is given apart
+
+    def __init__(self, job: Job, to_file: bool) -> None:
+        self.job, self.to_file = job, to_file
+
+    def start(self) -> str:
+        """Return what comes before the first document."""
+        return ""
+
+    def document(self, record: Record, reading: Reading) -> str:
+        """Return one document's piece. A ``ValueError`` makes it a bad record."""
+        raise NotImplementedError
+
+    def end(self) -> str:
+        """Return what comes after the last document."""
+        return ""
+
+    def _resolve(self, reading: Reading) -> Resolution:
+        job = self.job
+        return reading.resolve(
+            persons=job.persons, nominals=job.nominals, min_score=job.min_score or 0.0
+        )
+
+
+class _Text(Writer):
+    _gap = ""  # keeps a file's first line off the last line of the file before
+
+    def document(self, record: Record, reading: Reading) -> str:
+        text = self._resolve(reading).text
+        if record.format in RECORD_FORMATS:
+            text += "\n"
+        gap, self._gap = self._gap, "" if text.endswith("\n") else "\n"
+        return gap + text
+
+
+class _JsonLines(Writer):
+    def document(self, record: Record, reading: Reading) -> str:
+        resolution = self._resolve(reading)
+        fields = {
+            **record.fields,
+            record.text_field: reading.text,
+            "clusters": reading.cluster_offsets(),
+            "main": [cluster.main_offsets for cluster in reading.clusters],
+            "resolved": resolution.text,
+        }
+        if record.has_turns:
+            turns = _resolved_turns(record.fields["turns"], reading.text, resolution)
+            fields["resolved_turns"] = list(turns)
+        fields[_free_name("entities", record)] = list(map(_entity_fields, reading.entities))
+        fields[_free_name("quotes", record)] = list(map(_quote_fields, reading.quotes))
+        return jsonl.dump(fields)
+
+
+def _free_name(name: str, record: Record) -> str:
+    """A record's own field of that name is kept. One that an earlier run wrote is replaced."""
+    fields, other = record.fields, f"coref_{name}"
+    is_our_output = {"resolved", "entities", "quotes"} <= fields.keys()
+    return other if other in fields or (name in fields and not is_our_output) else name
+
+
+def _entity_fields(entity: Entity) -> dict[str, Any]:
+    return {
+        "i": entity.i,
+        "name": entity.name,
+        "type": entity.type,
+        "pronoun": entity.pronoun,
+        "aliases": entity.aliases,
+        "offsets": entity.offsets,
+        "members": [member.i for member in entity.members],
+    }
+
+
+def _quote_fields(quote: Quote) -> dict[str, Any]:
+    return {
+        "start_char": quote.start_char,
+        "end_char": quote.end_char,
+        "speaker": quote.speaker.name if quote.speaker else None,
+        "entity": quote.speaker.i if quote.speaker else None,
+        "score": round(quote.score, SCORE_DIGITS),
+    }
+
+
+def _resolved_turns(
+    turns: list[dict[str, Any]], text: str, resolution: Resolution
+) -> Iterator[dict[str, Any]]:
+    """Each turn with the edits that lie inside it. The turns occur in ``text``, in order."""
+    pending, end = sorted(resolution.edits, key=lambda edit: -edit.start_char), 0
+    for turn in turns:
+        start = text.index(turn["text"], end)
+        end, changes = start + len(turn["text"]), []
+        while pending and pending[-1].start_char < end:
+            edit = pending.pop()
+            if start <= edit.start_char and edit.end_char <= end:
+                changes.append((edit.start_char - start, edit.end_char - start, edit.replacement))
+        yield {**turn, "text": apply_edits(turn["text"], changes)}
+
+
+class _Mentions(Writer):
+    def start(self) -> str:
+        return csv_header(MENTION_COLUMNS, self.to_file)
+
+    def document(self, record: Record, reading: Reading) -> str:
+        return csv_rows(
+            (
+                record.document.id,
+                mark.cluster,
+                mark.start,
+                mark.end,
+                reading.text[mark.start : mark.end],
+                mark.main,
+                round(mark.score or 0, SCORE_DIGITS),
+            )
+            for mark in reading.marks()
+        )
+
+
+class _Page(Writer):
+    def start(self) -> str:
+        return html.page_start()
+
+    def document(self, record: Record, reading: Reading) -> str:
+        title = f"<h2>{escape(record.document.id)}</h2>\n"
+        return title + html.marked_up(reading.text, reading.marks())
+
+    def end(self) -> str:
+        return html.PAGE_END
+
+
+class _Conll(Writer):
+    names_speakers = False
+
+    def __init__(self, job: Job, to_file: bool) -> None:
+        super().__init__(job, to_file)
+        self._write = conllu.Writer() if job.output_format == "conllu" else conll2012.write
+
+    def document(self, record: Record, reading: Reading) -> str:
+        return self._write(_tokenised(record, reading))
+
+
+def _tokenised(record: Record, reading: Reading) -> Document:
+    """Over the source where that is plain words, and else over the prose that was read from it."""
+    prose, mapped = _tokenised_prose(record.document, reading), reading.mapped
+    words = [mapped.to_source(*word) for word in prose.words]
+    if record.markup != "text" or any(start >= end for start, end in words):
+        return prose
+    return replace(
+        prose,
+        text=reading.text,
+        words=words,
+        clusters=reading.cluster_offsets(),
+        speakers=record.document.speakers,
+    )
+
+
+def _tokenised_prose(document: Document, reading: Reading) -> Document:
+    """With the pipeline's words, sentences, tags and dependencies."""
+    starts = reading.starts
+    clusters = [
+        [(starts[span.doc] + span.start_char, starts[span.doc] + span.end_char) for span in cluster]
+        for cluster in reading.clusters
+    ]
+    whole = Document(document.id, reading.mapped.prose, clusters, list(reading.mapped.turns))
+    for doc, start in starts.items():
+        piece, first = docs.from_doc(doc), len(whole.words)
+        whole.words += [(start + low, start + high) for low, high in piece.words]
+        whole.sentences += [first + word for word in piece.sentences]
+        whole.phrases += [
+            p._replace(start=first + p.start, end=first + p.end) for p in piece.phrases
+        ]
+        for name, values in piece.columns.items():
+            whole.columns.setdefault(name, []).extend(
+                [first + v for v in values] if name == "heads" else values
+            )
+    return whole
+
+
+WRITERS: dict[str, type[Writer]] = {
+    "text": _Text,
+    "jsonl": _JsonLines,
+    "csv": _Mentions,
+    "conll": _Conll,
+    "conllu": _Conll,
+    "html": _Page,
+}
