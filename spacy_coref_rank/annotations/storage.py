@@ -21,6 +21,7 @@ CLUSTER_PREFIX = "coref_clusters_"
 MENTIONS = "coref_mentions"
 SCORES = "coref_scores"
 TREES = "constituents"
+SPEAKER_LABELS = "coref_speaker_labels"
 FIRST = "coref_first"
 EXTENSION = "._."  # how spaCy starts the ``user_data`` key of an extension's value
 

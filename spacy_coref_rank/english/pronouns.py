@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from .wordlists import PERSONAL_PRONOUNS
+from .wordlists import DEMONSTRATIVES, PERSONAL_PRONOUNS
 
 SUBJECT, OBJECT, DETERMINER, POSSESSIVE, REFLEXIVE = range(5)
 _PERSONS = {"I": 1, "we": 1, "you": 2}
@@ -44,3 +44,8 @@ def pronoun_of(token: Token) -> Pronoun | None:
 
 def as_pronoun(span: Span) -> Pronoun | None:
     return pronoun_of(span[0]) if len(span) == 1 else None
+
+
+def is_pronoun_word(text: str) -> bool:
+    """Return whether a text is a personal pronoun or a demonstrative, by its spelling alone."""
+    return text.lower() in _PRONOUNS or text.lower() in DEMONSTRATIVES

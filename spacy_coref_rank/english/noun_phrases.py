@@ -1,0 +1,84 @@
+"""What a noun phrase is like: its number, its definiteness and whether it names anything."""
+
+import re
+
+from spacy.tokens import Span, Token
+
+from .agreement import finite_verbs
+from .main_mention import conjoined_heads
+from .pronouns import plain
+
+_BINDERS = frozenset(
+    "nobody noone none nothing everyone everybody everything anyone anybody anything whoever "
+    "someone somebody something each every no any neither either who which what whichever".split()
+)
+_INDEFINITE = frozenset("a an another some one".split())
+_QUANTITIES = ("lot", "number", "couple")
+_SINGULAR_NAMES = ("ORG", "GPE", "WORK_OF_ART")  # "the United States is", "Marks and Spencer has"
+
+
+def bare(phrase: str) -> str:
+    """Return what two wordings of one name share: no case, article or possessive ending."""
+    return re.sub(r"^(the|an?) | ?['’]s?$", "", " ".join(phrase.casefold().split()))
+
+
+def binds(phrase: Span) -> bool:
+    """Return whether it is a quantifier, whose pronouns are variables and name nothing."""
+    first = phrase[0].lower_
+    if phrase.root.tag_.startswith("NNP") and first not in ("each", "every", "no", "any"):
+        return False
+    if first == "no" and phrase[0].dep_ != "det" and phrase.root.lower_ != "one":
+        return False  # "No Doubt", "No. 10"
+    is_vague = phrase.text.lower() in ("one", "few")
+    return first in _BINDERS or phrase.root.lower_ in _BINDERS or is_vague
+
+
+def is_indefinite(phrase: Span) -> bool:
+    """Return whether it starts as ``a lamp`` or ``some apples`` does."""
+    return phrase[0].lower_ in _INDEFINITE
+
+
+def is_plural(phrase: Span) -> bool:
+    """Return whether a verb takes the plural after it."""
+    root = phrase.root
+    if len(conjoined_heads(phrase)) > 1:
+        rest = phrase.doc[root.i + 1 : phrase.end]
+        is_one_name = all(token.ent_iob_ == "I" for token in rest)
+        return not (is_one_name and root.ent_type_ in _SINGULAR_NAMES)
+    if root.tag_ == "NNPS" and root.ent_type_ in _SINGULAR_NAMES:
+        return any(verb.tag_ == "VBP" or verb.lower_ == "were" for verb in finite_verbs(root))
+    if root.tag_ in ("NNS", "NNPS"):
+        return True
+    if root.lower_ == "one":
+        return False
+    is_count = root.tag_ == "CD" and not root.is_digit
+    is_quantity = not root.tag_.startswith("NN") or root.lower_ in _QUANTITIES
+    return is_count or (is_quantity and _is_of_a_plural(root))
+
+
+def _is_of_a_plural(noun: Token) -> bool:
+    return any(
+        child.lower_ == "of" and any(word.tag_ == "NNS" for word in child.rights)
+        for child in noun.rights
+    )
+
+
+def definite(token: Token, phrase: Span) -> str:
+    """Return a word of a phrase as it reads once the phrase is known.
+
+    ``a lamp`` is then ``the lamp``, and likewise ``some apples`` and ``two men``.
+    """
+    root = phrase.root
+    starts_conjunct = token.i == phrase.start or (
+        token.dep_ == "det" and token.head in conjoined_heads(phrase)
+    )
+    starts_name = root.tag_.startswith("NNP") and token.dep_ != "det"
+    if not starts_conjunct or starts_name or token.i + 1 == phrase.end:
+        return token.text
+    following = plain(token.nbor())
+    if token.lower_ in _INDEFINITE and following not in ("of", *_QUANTITIES):
+        return "the other" if token.lower_ == "another" else "the"
+    counts = token.dep_ == "nummod" and token.head == root
+    if counts or (token.lower_ == "several" and following != "of"):
+        return f"the {token.lower_}"
+    return token.text

@@ -1,0 +1,85 @@
+"""The probability that a mention leads to a name, over all paths through the ranker's candidates.
+
+Each mention chooses one antecedent, or none. Following those choices ends at a mention that bears
+a name, or at one that was new. Paths that end at the same name add up, whichever mentions and
+clusters they pass through.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from heapq import nlargest
+from operator import itemgetter
+
+import numpy as np
+
+from ..annotations.prediction import NEW, NO_CANDIDATE
+from .referents import Referent, Referents
+
+MAX_ENDS = 6  # the likeliest ends that are kept for a mention, so that the cost is linear
+
+Link = tuple[int, float]  # an antecedent's row, or NEW, and its probability
+
+
+class Links:
+    """Each mention's candidates, as they stand after the passes that follow the ranker."""
+
+    def __init__(self, referents: Referents) -> None:
+        prediction = referents.prediction
+        self.of_row: list[list[Link]] = [
+            [link for link in zip(rows, chances, strict=True) if link[0] != NO_CANDIDATE]
+            for rows, chances in zip(
+                prediction.antecedents.tolist(), prediction.probabilities.tolist(), strict=True
+            )
+        ]
+        # The mentions that a speaker, a name or the user put in a cluster, and not the ranker.
+        self.overruled: set[int] = set()
+        is_scored = ~np.isnan(prediction.score)
+        for referent in referents.all:
+            for earlier, row in zip(referent.rows, referent.rows[1:], strict=False):
+                chosen = self.of_row[row][0][0] if is_scored[row] and self.of_row[row] else NEW
+                if referents.of_row.get(chosen) is not referent:
+                    self.of_row[row] = [(earlier, 1.0)]
+                    self.overruled.add(row)
+
+
+class Paths:
+    """Where each mention's paths end. ``is_end`` tells the mentions at which a path stops."""
+
+    def __init__(self, referents: Referents, links: Links, is_end: Callable[[int], bool]) -> None:
+        self._referents = referents
+        # An end is a name's key, or the row of a mention that was new.
+        self._ends: list[dict[Hashable, float]] = []
+        # Where the paths of a referent's first name would have ended, had it not been an end.
+        self._before_name: dict[Referent, dict[Hashable, float]] = {}
+        for row, candidates in enumerate(links.of_row):
+            ends: dict[Hashable, float] = defaultdict(float)
+            for antecedent, chance in candidates or [(NEW, 1.0)]:
+                for end, share in (
+                    {row: 1.0} if antecedent == NEW else self._ends[antecedent]
+                ).items():
+                    ends[end] += chance * share
+            ends = dict(nlargest(MAX_ENDS, ends.items(), key=itemgetter(1)))
+            if is_end(row):
+                referent = referents.of_row[row]
+                self._before_name.setdefault(referent, ends)
+                ends = {referent.key: 1.0}
+            self._ends.append(ends)
+
+    def to_name(self, row: int, referent: Referent) -> float:
+        """Return the probability that a mention means what the referent's name means.
+
+        That is so if its path ends at the name, or where the name's own path ends: a pronoun or a
+        description can come before the name.
+        """
+        before = self._before_name.get(referent, {})
+        return sum(
+            chance * (1.0 if end == referent.key else before.get(end, 0.0))
+            for end, chance in self._ends[row].items()
+        )
+
+    def to_best_rival(self, row: int, referent: Referent) -> float:
+        """Return the probability of the likeliest other name that the mention leads to."""
+        ends = self._ends[row].items()
+        return max(
+            (p for end, p in ends if isinstance(end, str) and end != referent.key), default=0
+        )

@@ -1,0 +1,187 @@
+"""All replacements that a document allows, each with its probability, as plain data."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Span, Token
+
+from ..annotations.prediction import Prediction
+from ..core.spans import Offsets
+from ..english import agreement
+from ..english.casing import cased_like
+from ..english.main_mention import trimmed
+from ..english.noun_phrases import is_plural
+from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
+from ..english.pronouns import Pronoun, plain
+from .confidence import Evidence, probability
+from .edits import Change
+from .referents import Referents, overlap
+from .wording import Phrase, Wording
+
+
+class Replacement(NamedTuple):
+    """The changes that replace one mention. They are made together or not at all."""
+
+    row: int
+    mention: Offsets
+    changes: list[Change]  # the mention's own, and then its verbs'
+    score: float
+    names: tuple[str, ...]  # the keys of all that the new words name, the mention's referent first
+    is_third_person: bool
+
+
+class Naming(NamedTuple):
+    """A mention that says who is meant by itself."""
+
+    mention: Offsets
+    key: str
+
+
+class Plan(NamedTuple):
+    """A document's replacements and namings, in text order. It keeps no Doc alive."""
+
+    replacements: list[Replacement]
+    namings: list[Naming]
+
+
+class Replacer:
+    """Works out how each mention of one document would be replaced."""
+
+    def __init__(self, prediction: Prediction, persons: Collection[int], nominals: bool) -> None:
+        self.referents = Referents(prediction)
+        self._persons, self._nominals = persons, nominals
+        self._wording = Wording(self.referents, persons)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The evidence for each mention's replacement."""
+        return Evidence(self.referents)
+
+    def plan(self, starts: Sequence[int]) -> Plan:
+        """Return the plan, in the characters of a text in which each Doc has the given start."""
+        referents = self.referents
+        shifts = [starts[doc] for doc in referents.docs]
+        offsets = [
+            (shift + span.start_char, shift + span.end_char)
+            for shift, span in zip(shifts, referents.spans, strict=True)
+        ]
+        replacements = [
+            Replacement(
+                row,
+                offsets[row],
+                [(shifts[row] + start, shifts[row] + end, text) for start, end, text in changes],
+                min(map(self._score, (row, *phrase.sources))),
+                phrase.names,
+                is_third_person=_person(referents.pronouns[row]) == 3,
+            )
+            for row, phrase, changes in self.possible()
+        ]
+        namings = [
+            Naming(offsets[row], referents.of_row[row].key)
+            for row in range(len(offsets) if replacements else 0)
+            if self._says_who(row)
+        ]
+        return Plan(replacements, namings)
+
+    def possible(self) -> Iterator[tuple[int, Phrase, list[Change]]]:
+        """Yield each mention that can be replaced, with its phrase and the changes in its Doc."""
+        referents = self.referents
+        for row, (span, pronoun) in enumerate(
+            zip(referents.spans, referents.pronouns, strict=True)
+        ):
+            if self._is_wanted(row) and (phrase := self._wording.phrase(row)):
+                if pronoun:
+                    changes = self._pronoun_changes(row, pronoun, phrase)
+                else:
+                    changes = _noun_changes(span, phrase, referents.of_row[row].main)
+                if changes:
+                    yield row, phrase, changes
+
+    def _is_wanted(self, row: int) -> bool:
+        referents = self.referents
+        span, pronoun, referent = (
+            referents.spans[row],
+            referents.pronouns[row],
+            referents.of_row[row],
+        )
+        if pronoun:
+            is_wanted = pronoun.person in self._persons and can_be_a_noun(span[0], pronoun)
+        else:
+            is_wanted = self._nominals and referents.is_nominal[row]
+        if not is_wanted or row in referents.labels or referents.follows_verb(row):
+            return False
+        # Where there are only pronouns, the first of them is the main mention.
+        return referent.main == span and bool(pronoun) or not overlap(span, referent.main)
+
+    def _says_who(self, row: int) -> bool:
+        """Return whether a reader of the mention needs no other to know who is meant."""
+        referents = self.referents
+        referent = referents.of_row[row]
+        if not referents.is_nominal[row] or row in referents.labels:
+            return False
+        has_its_noun = referents.spans[row].root.lower_ == referent.main.root.lower_
+        return has_its_noun or referents.bears_name(row)
+
+    def _score(self, row: int) -> float:
+        """Speakers and clusters that the user gave are taken as true."""
+        prediction = self.referents.prediction
+        if self.referents.given_name(row) or np.isnan(prediction.score[row]):
+            return 1.0
+        return probability(self.evidence.features(row), prediction.calibration)
+
+    def _pronoun_changes(self, row: int, pronoun: Pronoun, phrase: Phrase) -> list[Change]:
+        token = self.referents.spans[row][0]
+        possessive = is_possessive(token, pronoun, self._means_subject(row))
+        if possessive is None:
+            return []
+        text = self._wording.possessive(phrase) if possessive else phrase.text
+        return with_agreeing_verbs(token, pronoun, text, phrase.is_plural)
+
+    def _means_subject(self, row: int) -> bool:
+        referents = self.referents
+        subject = subject_of_clause(referents.spans[row][0])
+        subject_row = None if subject is None else referents.row_of(subject)
+        return subject_row is not None and referents.of_row[subject_row] is referents.of_row[row]
+
+
+def _person(pronoun: Pronoun | None) -> int:
+    return pronoun.person if pronoun else 3
+
+
+def with_agreeing_verbs(token: Token, pronoun: Pronoun, text: str, plural: bool) -> list[Change]:
+    """Return the changes that put a noun phrase for a pronoun; none if a verb's form is unknown."""
+    end, following = token.idx + len(token), token.doc[min(token.i + 1, len(token.doc) - 1)]
+    contracted = (
+        following != token and not token.whitespace_ and agreement.is_contraction(following)
+    )
+    verbs = {verb: plain(verb) for verb in agreement.finite_verbs(token)}
+    if contracted:
+        verbs[following] = agreement.spelled_out(following)
+    mends = pronoun.base in ("I", "you") or plural != (pronoun.base in ("we", "they"))
+    changes = []
+    for verb, word in verbs.items():
+        if mends and agreement.is_contraction(verb) and verb != following:
+            word = agreement.spelled_out(verb)
+        mended = agreement.agreeing(word, verb, plural) if mends else word
+        if mended is None:
+            return []
+        if contracted and verb == following:
+            text, end = f"{text} {mended}", verb.idx + len(verb)
+        elif mended != word:
+            mended = mended.capitalize() if verb.text[0].isupper() else mended
+            gap = " " if agreement.is_contraction(verb) else ""
+            changes.append((verb.idx, verb.idx + len(verb), gap + mended))
+    return [(token.idx, end, cased_like(token, text)), *changes]
+
+
+def _noun_changes(mention: Span, phrase: Phrase, main: Span) -> list[Change]:
+    core = trimmed(mention)
+    if (
+        core.text.lower() in (phrase.text.lower(), main.text.lower())
+        or core.root.dep_ in ("compound", "attr", "appos")
+        or is_plural(core) != phrase.is_plural
+    ):
+        return []
+    return [(core.start_char, core.end_char, cased_like(core[0], phrase.text))]

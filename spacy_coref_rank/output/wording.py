@@ -1,0 +1,130 @@
+"""The words that are inserted for a mention, as they read in mid-sentence."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from ..english.casing import is_capitalised_by_position, starts_sentence
+from ..english.main_mention import is_nominal
+from ..english.noun_phrases import bare, binds, definite, is_plural
+from ..english.pronoun_uses import is_possessive
+from ..english.pronouns import REFLEXIVE, Pronoun, pronoun_of
+from .referents import Referent, Referents
+
+# Past these a pronoun stays: "his son" ... "his son" would grow without end.
+MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
+
+
+class Phrase(NamedTuple):
+    """A noun phrase to insert."""
+
+    text: str
+    is_plural: bool = False
+    ends_in_plural: bool = False  # "the farmers", whose possessive takes no second s
+    names: tuple[str, ...] = ()  # the keys of all that it names, its own first
+    sources: tuple[int, ...] = ()  # the rows of the pronouns that it spells out: "his" in "his dog"
+
+    @classmethod
+    def of_name(cls, name: str) -> "Phrase":
+        """Return the phrase for a speaker, whose name is kept as it was given."""
+        return cls(" ".join(name.split()), names=(bare(name),))
+
+
+class Wording:
+    """Finds the phrase for each mention. ``persons`` lists the pronouns that are being replaced."""
+
+    def __init__(self, referents: Referents, persons: Collection[int]) -> None:
+        self._referents, self._persons = referents, persons
+        self._phrases: dict[tuple[Referent, bool], Phrase | None] = {}
+        self._main_rows: dict[Referent, int] = {}
+        self._depth = 0
+
+    def phrase(self, row: int) -> Phrase | None:
+        """Return what can stand for a mention, or None if nothing says who is meant."""
+        return self._phrase_at(row, row)
+
+    def possessive(self, phrase: Phrase) -> str:
+        """Return the phrase's possessive, with the kind of apostrophe that the text uses."""
+        return phrase.text + self._apostrophe + ("" if phrase.ends_in_plural else "s")
+
+    @cached_property
+    def _apostrophe(self) -> str:
+        text = "".join(doc.text for doc in self._referents.prediction.docs)
+        return "’" if (text.count("’") or text.count("“")) > text.count("'") else "'"
+
+    @cached_property
+    def _always_capital(self) -> set[str]:
+        """The words that have a capital in mid-sentence, and never lack it."""
+        tokens = [token for doc in self._referents.prediction.docs for token in doc]
+        lower = {token.text for token in tokens if token.is_lower}
+        return {
+            token.text
+            for token in tokens
+            if token.is_title and token.lower_ not in lower and not starts_sentence(token)
+        }
+
+    def _phrase_at(self, row: int, place: int) -> Phrase | None:
+        """Return the phrase for a mention, as the speaker of the mention ``place`` would say it."""
+        referents = self._referents
+        name = referents.given_name(row)
+        if name and not name.isspace():
+            return Phrase.of_name(name)
+        referent = referents.of_row[row]
+        if len(referent.rows) == 1:
+            return None
+        if referent not in self._main_rows:
+            self._main_rows[referent] = referents.main_row(referent)
+        key = referent, referents.have_one_speaker(self._main_rows[referent], place)
+        if key not in self._phrases and self._depth < MAX_OWNERS:
+            self._phrases[key] = None  # a phrase cannot be built from itself
+            self._depth += 1
+            self._phrases[key] = self._of_referent(referent, place, same_speaker=key[1])
+            self._depth -= 1
+        return self._phrases.get(key)
+
+    def _of_referent(self, referent: Referent, place: int, same_speaker: bool) -> Phrase | None:
+        main, labels = referent.main, self._referents.labels
+        label = next((labels[row] for row in referent.rows if row in labels), None)
+        if label is not None and (not referent.is_named or len(label.text) >= len(main.text)):
+            return Phrase.of_name(label.text)
+        if not is_nominal(main) or binds(main):
+            return None
+        parts, names, sources = [], [referent.key], []
+        for token in main:
+            text, pronoun = definite(token, main), pronoun_of(token)
+            if pronoun and pronoun.case != REFLEXIVE and not _is_in_title(token):
+                can_stay = same_speaker and pronoun.person != 3
+                row = self._referents.row_of(token)
+                is_wanted = row is not None and (not can_stay or pronoun.person in self._persons)
+                owner = self._phrase_at(row, place) if row is not None and is_wanted else None
+                if row is not None and owner:
+                    text = self._in_case_of(token, pronoun, owner)
+                    names += owner.names
+                    sources += [row, *owner.sources]
+                elif not can_stay:
+                    return None
+            parts += [text, token.whitespace_]
+        text = self._in_mid_sentence(re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", "".join(parts)), main)
+        if len(text) > MAX_PHRASE:
+            return None
+        ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
+        return Phrase(text, is_plural(main), ends_in_plural, tuple(names), tuple(sources))
+
+    def _in_case_of(self, token: Token, pronoun: Pronoun, owner: Phrase) -> str:
+        """Return ``Tom's`` for the pronoun of ``his mother``, and ``Tom`` in ``a photo of him``."""
+        return owner.text if is_possessive(token, pronoun) is False else self.possessive(owner)
+
+    def _in_mid_sentence(self, text: str, main: Span) -> str:
+        text = text.strip()
+        could_be_lower = text.startswith(main[0].text) and is_capitalised_by_position(main[0])
+        if could_be_lower and is_capitalised_by_position(main[0], self._always_capital):
+            return text[0].lower() + text[1:]
+        return text
+
+
+def _is_in_title(pronoun: Token) -> bool:
+    """Return whether it is a word of a name, as in ``Save Our Seas``."""
+    return pronoun.is_title and pronoun.text != "I" and not starts_sentence(pronoun)
