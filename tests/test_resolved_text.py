@@ -101,7 +101,7 @@ def test_a_chunk_takes_names_from_outside_and_offsets_from_the_doc(base):
 
 def test_a_minimum_score_keeps_the_less_certain_link(nlp):
     doc = nlp("Nora bought a lamp. She carried it home.")
-    scores = {doc[i].idx: doc[i : i + 1]._.coref_score for i in (5, 7)}
+    scores = {edit.start_char: edit.score for edit in resolve(doc, min_score=0).edits}
     (edit,) = resolve(doc, min_score=sum(scores.values()) / 2).edits
     assert edit.start_char == max(scores, key=scores.get)
 
