@@ -1,5 +1,6 @@
 """A generated corpus, laid out like the real data folder."""
 
+import gzip
 import json
 import random
 import re
@@ -88,6 +89,64 @@ def _lexicons(folder):
     _write(folder / "nicknames/names.csv", "name1,relationship,name2\npeter,has_nickname,pete\n")
 
 
+def _tne(folder, split):
+    _, document = story(f"tne {split}")
+    phrases = [
+        {"id": f"np{start}", "first_char": start, "last_char": end}
+        for cluster in document.clusters
+        for start, end in cluster
+    ]
+    chains = [{"members": [f"np{start}" for start, _ in cluster]} for cluster in document.clusters]
+    record = {"id": split, "text": document.text, "nps": phrases, "coref": chains}
+    folder.mkdir(exist_ok=True)
+    (folder / f"{split}-v1.1.jsonl.gz").write_bytes(gzip.compress(json.dumps(record).encode()))
+
+
+def knowtator(phrases, relations):
+    """``phrases`` maps an id to its spans; a relation is (subject, property, object)."""
+    annotations = {name: ("relation", []) for name, _, _ in relations}
+    annotations |= {name: ("Noun Phrase", spans) for name, spans in phrases.items()}
+    elements = [
+        f'<annotation id="{name}"><class id="{kind}"/>'
+        + "".join(f'<span start="{start}" end="{end}"/>' for start, end in spans)
+        + f'</annotation><vertex annotation="{name}" id="node_{name}"/>'
+        for name, (kind, spans) in annotations.items()
+    ] + [f'<triple subject="node_{s}" property="{p}" object="node_{o}"/>' for s, p, o in relations]
+    return f"<knowtator-project><document>{''.join(elements)}</document></knowtator-project>"
+
+
+def _craft(folder, split):
+    notices = {f"{split}_open": "permits unrestricted use", f"{split}_shut": "All rights reserved"}
+    _write(folder / f"craft-ids-{split}.txt", "\n".join(notices))
+    for name, notice in notices.items():
+        _, document = story(name)
+        phrases = {span[0]: [span] for cluster in document.clusters for span in cluster}
+        links = [
+            (f"chain{i}", "Coreferring strings", start)
+            for i, cluster in enumerate(chains_only(document).clusters)
+            for start, _ in cluster
+        ]
+        _write(folder / f"txt/{name}.txt", document.text)
+        _write(folder / f"txt/{name}.copyright", notice)
+        _write(folder / f"coreference/{name}.xml", knowtator(phrases, links))
+
+
+def _litbank_quotations(folder, name):
+    """Two speakers take turns, each named after the quotation."""
+    lines, quotations, mentions = [], [], []
+    for i, speaker in enumerate(["Nora", "Peter"] * 3):
+        quotation = f"“ I like the {THINGS[i % len(THINGS)]} , ”"
+        lines.append(f"{quotation} said {speaker} .")
+        quotations += [f"QUOTE\tQ{i}\t{i}\t0\t{i}\t6\t{quotation}", f"ATTRIB\tQ{i}\t{speaker}-0"]
+        mentions += [
+            f"MENTION\tT{i}\t{i}\t8\t{i}\t8\t{speaker}\tPER\tPROP",
+            f"COREF\tT{i}\t{speaker}-0",
+        ]
+    _write(folder / f"quotations/tsv/{name}.txt", "\n".join(lines) + "\n")
+    _write(folder / f"quotations/tsv/{name}.ann", "\n".join(quotations) + "\n")
+    _write(folder / f"coref/tsv/{name}.ann", "\n".join(mentions) + "\n")
+
+
 def write_data(folder):
     """Returns the list of expected files."""
     _gum(folder / "gum")
@@ -95,6 +154,10 @@ def write_data(folder):
     for split in ("train", "dev", "test"):
         _write(folder / f"litbank/splits/{split}.ids", f"{split}.tsv\n")
         write_corpus(folder / f"litbank/coref/conll/{split}.conll", [story(split)[1]], "conll")
+        _litbank_quotations(folder / "litbank", split)
+    for split in ("train", "dev"):
+        _tne(folder / "tne", split)
+        _craft(folder / "craft", split)
     for split in ("development", "validation"):
         _write(
             folder / f"gap/gap-{split}.tsv",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..core.errors import CorpusError
 from ..core.files import atomic
-from ..corpora import gap
+from ..corpora import craft, gap, tne
 from ..corpora.document import BrokenMentions, Document
 from ..corpora.files import read_corpus, write_corpus
 from ..corpora.penn import add_trees, parse_trees, read_penn
@@ -21,14 +21,26 @@ from ..readers.encoding import read_lines, read_text
 NON_COMMERCIAL = {"essay", "fiction", "letter", "podcast", "whow"}
 SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}
 SPLITS = ("train", "dev", "test")
+_TNE_ALSO_IN_GUM = {"r1821"}  # GUM_news_stampede
+# How the notices of CC BY, PLOS and the public domain put it. Other articles allow less.
+_ALLOWS_ANY_USE = re.compile(r"unrestricted use|public domain", re.IGNORECASE)
 # For each archive in project.yml: where a part lies upstream, and where it goes.
 ARCHIVES = {
     "gum": {
         part: f"gum/{part}" for part in ("splits.md", "dep/", "const/", "coref/ontogum/conllu/")
     },
-    "litbank": {"coref/conll/": "litbank/coref/conll/"},
+    "litbank": {
+        part: f"litbank/{part}"
+        for part in ("coref/conll/", "coref/tsv/", "quotations/tsv/", "original/")
+    },
     "litbank-splits": {"data/litbank_tenfold_splits/0/": "litbank/splits/"},
     "gap": {"gap-": "gap/gap-"},
+    "tne": {"data/": "tne/"},
+    "craft": {
+        "articles/ids/": "craft/",
+        "articles/txt/": "craft/txt/",
+        "coreference-annotation/knowtator-2/": "craft/coreference/",
+    },
     "masc": {"1/ptb/": "masc-treebank/"},
     "ssa-names": {"raw-data/": "lexicons/ssa-names/"},
     "english-wordnet": {"src/yaml/": "lexicons/english-wordnet/"},
@@ -38,6 +50,7 @@ ARCHIVES = {
 
 
 def data_folder(default: Path) -> Path:
+    """Return the folder that ``COREF_DATA`` names, or else ``default``."""
     return Path(os.environ.get("COREF_DATA") or default)
 
 
@@ -139,7 +152,19 @@ def _corpora(data: Path, broken: BrokenMentions) -> Iterator[tuple[str, list[Doc
         )
     for split in ("development", "validation"):
         yield f"gap/{split}", list(gap.read(data / f"gap/gap-{split}.tsv"))
+    for split in ("train", "dev"):
+        articles = tne.read(data / f"tne/{split}-v1.1.jsonl.gz")
+        yield f"tne/{split}", [d for d in articles if d.id not in _TNE_ALSO_IN_GUM]
+        yield f"craft/{split}", list(_craft(data / "craft", split))
     yield "masc", list(_masc(data))
+
+
+def _craft(folder: Path, split: str) -> Iterator[Document]:
+    """The sections of those articles whose own notice allows any use."""
+    for name in read_text(folder / f"craft-ids-{split}.txt").split():
+        if _ALLOWS_ANY_USE.search(read_text(folder / f"txt/{name}.copyright")):
+            article = craft.read(folder / f"coreference/{name}.xml", folder / f"txt/{name}.txt")
+            yield from craft.sections(article)
 
 
 def _masc(data: Path) -> Iterator[Document]:
@@ -151,6 +176,7 @@ def _masc(data: Path) -> Iterator[Document]:
 
 
 def convert(data: Path, output: Path) -> None:
+    """Write each split of each corpus under ``output``, and report the broken mentions."""
     broken = BrokenMentions(skip=True)
     for name, documents in _corpora(data, broken):
         write_corpus(output / f"{name}.spacy", documents, "spacy")
