@@ -1,17 +1,50 @@
-"""Lexicon files: the phrases whose pronoun the user knows."""
+"""Lexicon files: the phrases whose pronoun the user knows. docs/formats.md has the layouts."""
 
 import csv
+import io
 import json
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ..core.errors import CorpusError
 from .encoding import read_text
 
 VALUES = ("male", "female", "neuter", "plural", "they")
-_VALUE_TITLES = ("gender", "value", "pronoun")
+# What a table's column of sexes or pronouns holds.
+_SHORT_VALUES = {
+    **dict.fromkeys(("m", "he", "he/him"), "male"),
+    **dict.fromkeys(("f", "she", "she/her"), "female"),
+    **dict.fromkeys(("it", "it/its"), "neuter"),
+    "they/them": "they",
+}
+_VALUE_TITLES = {"gender", "sex", "value", "pronoun", "pronouns"}
+_PHRASE_TITLES = (  # the likeliest first
+    {"phrase", "phrases", "name", "names", "full name"},
+    {"entity", "character", "person", "mention", "term", "text", "word"},
+)
+_OTHER_TITLE = re.compile(r"(.* )?(id|index|no|notes?|remarks?|comments?|description)")
+_NUMBER = re.compile(r"\d+(\.0*)?")
+_DELIMITERS = "\t,;|"
+
+
+class _Entry(NamedTuple):
+    line: int
+    phrase: str
+    value: str
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 def checked_value(phrase: object, value: object) -> str:
+    """Return the value in its usual spelling, or raise ValueError for a bad entry."""
     if not isinstance(phrase, str) or not phrase.strip():
         raise ValueError(f"lexicon has the entry {phrase!r}, which is no phrase")
     if not isinstance(value, str) or value.strip().lower() not in VALUES:
@@ -20,39 +53,175 @@ def checked_value(phrase: object, value: object) -> str:
 
 
 def read_entries(path: Path) -> dict[str, str]:
-    """A JSON object, or lines of a phrase and a value with a tab, comma or semicolon between."""
-    text = read_text(path)
+    """Read a JSON object, or a table with or without a header, as each phrase's value."""
+    text = read_text(path, advice="Save the lexicon as UTF-8 text.")
     if text.lstrip().startswith("{"):
-        try:
-            return {
-                phrase: checked_value(phrase, value) for phrase, value in json.loads(text).items()
-            }
-        except json.JSONDecodeError as error:
-            raise CorpusError.at(path, error.lineno, f"not valid JSON: {error.msg}") from None
-        except ValueError as error:
-            raise CorpusError(f"{path}: {error}") from None
+        return _json_entries(text, path)
     entries: dict[str, str] = {}
-    header_delimiter, column = "", -1
-    for number, line in enumerate(text.splitlines(), 1):
-        line = line.strip().rstrip(",;\t ")
-        if not line or line.startswith(("#", "sep=")):
-            continue
-        delimiter = header_delimiter or max("\t,;", key=line.rfind)
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        titles = [i for i, cell in enumerate(cells) if cell.strip().lower() in _VALUE_TITLES]
-        if titles and not entries and len(cells) > 1:
-            header_delimiter, column = delimiter, titles[0]
-            continue
+    for line, phrase, written in _table_entries(text, path):
         try:
-            if len(cells) <= max(column, 1):
-                raise ValueError("expected a phrase, then a tab or comma, then its value")
-            # With a header the phrase is in the first other column; without, it may hold commas.
-            phrase = cells[column == 0] if header_delimiter else delimiter.join(cells[:-1])
-            phrase, value = phrase.strip(), cells[column]
-            if entries.setdefault(phrase, checked_value(phrase, value)) != checked_value(
-                phrase, value
-            ):
-                raise ValueError(f"{phrase!r} was given another value above")
+            _add(entries, phrase, written)
         except ValueError as error:
-            raise CorpusError.at(path, number, str(error)) from None
+            raise CorpusError.at(path, line, str(error)) from None
     return entries
+
+
+def _add(entries: dict[str, str], phrase: str, written: object) -> None:
+    value = checked_value(phrase, _value(str(written)) or written)
+    if entries.setdefault(phrase, value) != value:
+        raise ValueError(f"{phrase!r} was given another value above")
+
+
+def _value(cell: str) -> str | None:
+    written = cell.strip().lower()
+    return written if written in VALUES else _SHORT_VALUES.get(written)
+
+
+def _json_entries(text: str, path: Path) -> dict[str, str]:
+    def checked(pairs: list[tuple[str, Any]]) -> dict[str, str]:
+        entries: dict[str, str] = {}
+        for phrase, value in pairs:
+            _add(entries, phrase, value)
+        return entries
+
+    try:
+        return json.loads(text, object_pairs_hook=checked)
+    except json.JSONDecodeError as error:
+        raise CorpusError.at(path, error.lineno, f"not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise CorpusError(f"{path}: {error}") from None
+
+
+def _rows(lines: Iterable[str], delimiter: str, first: int, path: Path) -> Iterator[_Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = first
+    try:
+        for cells in reader:
+            yield _Row(line, [cell.strip() for cell in cells])
+            line = first + reader.line_num
+    except csv.Error as error:
+        raise CorpusError.at(path, line, f"not a row of a table: {error}") from None
+
+
+def _is_remark(line: str) -> bool:
+    """Whether the line is empty, a comment, or Excel's note of the separator."""
+    return not line.strip(_DELIMITERS + ' "\r\n\xa0') or line.lstrip().startswith(("#", "sep="))
+
+
+def _title(cell: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", cell.lower()))
+
+
+def _table_entries(text: str, path: Path) -> Iterator[_Entry]:
+    lines = list(io.StringIO(text, newline=""))
+    found = _find_header(lines, path)
+    if found is None:
+        return _bare_entries(lines, path)
+    header, delimiter = found
+    rows = [
+        row
+        for row in _rows(lines[header.line :], delimiter, header.line + 1, path)
+        if not _is_remark(lines[row.line - 1]) and row.cells != header.cells
+    ]
+    if not rows:
+        return iter(())
+    value = _value_column(header, rows, path)
+    phrase = _phrase_column(header, rows, value, path)
+    return (_Entry(row.line, row.cell(phrase), row.cell(value)) for row in rows)
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[_Row, str] | None:
+    """The last line above the first entry that names a column, with its delimiter."""
+    known, found = _VALUE_TITLES.union(*_PHRASE_TITLES), None
+    for number, line in enumerate(lines, 1):
+        if _is_remark(line) and not re.match(f"#[{_DELIMITERS}]", line):  # '#' may head a column
+            continue
+        readings = [
+            (row, delimiter)
+            for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True)
+            for row in _rows([line], delimiter, number, path)
+            if len(row.cells) > 1
+        ]
+        if any(_value(cell) for row, _ in readings for cell in row.cells):
+            break
+        titled = (reading for reading in readings if known & set(map(_title, reading[0].cells)))
+        found = next(titled, found)
+    return found
+
+
+def _ambiguous(header: _Row, columns: list[int], role: str, title: str, path: Path) -> CorpusError:
+    names = " or ".join(repr(header.cell(c)) if header.cell(c) else str(c + 1) for c in columns)
+    return CorpusError.at(
+        path,
+        header.line,
+        f"the header is ambiguous: the {role} could be in column {names}. "
+        f"Call one column {title!r}, and rename or remove the others.",
+    )
+
+
+def _value_column(header: _Row, rows: list[_Row], path: Path) -> int:
+    titles = dict(enumerate(map(_title, header.cells)))
+    titled = [c for c, title in titles.items() if _VALUE_TITLES & set(title.split())]
+    columns = [c for c in titled or titles if any(_value(row.cell(c)) for row in rows)]
+    if len({tuple(_value(row.cell(c)) for row in rows) for c in columns}) > 1:
+        raise _ambiguous(header, columns, "values", "gender", path)
+    if not columns and not titled:
+        raise CorpusError.at(path, header.line, "no column is called 'gender'")
+    return (columns or titled)[0]
+
+
+def _phrase_column(header: _Row, rows: list[_Row], value: int, path: Path) -> int:
+    titles = {
+        column: _title(header.cell(column))
+        for column in range(len(header.cells))
+        if column != value and any(row.cell(column) for row in rows)
+    }
+    plausible = [
+        column
+        for column, title in titles.items()
+        if title not in _VALUE_TITLES
+        and not all(_NUMBER.fullmatch(row.cell(column) or "0") for row in rows)
+    ]
+    choices = [
+        *([column for column, title in titles.items() if title in tier] for tier in _PHRASE_TITLES),
+        [column for column in plausible if not _OTHER_TITLE.fullmatch(titles[column])],
+        plausible,
+    ]
+    columns = next(filter(None, choices), [])
+    if not columns:
+        raise CorpusError.at(path, header.line, "no column holds phrases; call one 'phrase'")
+    if len(columns) > 1:
+        raise _ambiguous(header, columns, "phrases", "phrase", path)
+    return columns[0]
+
+
+def _bare_entries(lines: list[str], path: Path) -> Iterator[_Entry]:
+    """Without a header the value comes last, and the phrase before it may hold commas."""
+    for number, line in enumerate(lines, 1):
+        if _is_remark(line):
+            continue
+        delimiter = max(_DELIMITERS, key=line.rstrip(_DELIMITERS + ' "\r\n').rfind)
+        (row,) = _rows([line], delimiter, number, path)
+        cells = [cell for cell in row.cells if cell]
+        if len(cells) < 2:
+            raise CorpusError.at(
+                path,
+                number,
+                "expected a phrase, then a tab or comma, then its value. "
+                "A title needs a # in front, or a header such as 'phrase,gender' below it.",
+            )
+        *words, value = cells
+        if len(words) > 1 and (delimiter != "," or _has_row_number(words)):
+            raise CorpusError.at(
+                path,
+                number,
+                f"the line is ambiguous: which of {words} is the phrase? Add a header such as "
+                "'id,phrase,gender', or put the phrase in double quotes.",
+            )
+        yield _Entry(number, delimiter.join(words), value)
+
+
+def _has_row_number(cells: list[str]) -> bool:
+    """*10,000 Maniacs* has none."""
+    thousands = re.match(r"\d{1,3}(,\d{3})+\b", ",".join(cells))
+    return not thousands and any(_NUMBER.fullmatch(cell) for cell in cells)
