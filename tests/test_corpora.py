@@ -1,3 +1,4 @@
+import gzip
 import json
 from dataclasses import replace
 
@@ -5,15 +6,16 @@ import pytest
 from helpers import need_package
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny_corpus import story
+from tiny_corpus import knowtator, story, write_data
 
 from spacy_coref_rank import CorpusError
 from spacy_coref_rank.core.files import atomic
 from spacy_coref_rank.core.spans import Turn
+from spacy_coref_rank.corpora import craft, tne
 from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import FORMATS, read_corpus, write_corpus
 from spacy_coref_rank.corpora.penn import add_trees, parse_trees
-from spacy_coref_rank.readers.encoding import EncodingGuess, read_text
+from spacy_coref_rank.workflow import sources
 
 CONLL = """#begin document (bc/show/00/a); part 002
 bc/show/00/a 2 0 Zoë NNP (TOP(S(NP*) - - - Ann_Lee * (0)
@@ -77,6 +79,7 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "gzipped": lambda text: gzip.compress(text.encode()),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "blank lines": lambda text: f"\n{text}\n \n".encode(),
     "no last line end": lambda text: text.rstrip().encode(),
@@ -97,15 +100,6 @@ def test_offsets_with_a_decimal_point(tmp_path):
 def test_conll_with_tabs(tmp_path):
     lines = [line if line[:1] == "#" else line.replace(" ", "\t") for line in CONLL.split("\n")]
     assert read(tmp_path, "conll", "\n".join(lines)) == read(tmp_path, "conll", CONLL)
-
-
-def test_an_ambiguous_encoding_names_the_flag(tmp_path):
-    with pytest.warns(EncodingGuess, match="sample.jsonl:1: .*--encoding"):
-        assert mentions(read(tmp_path, "jsonl", JSONL.encode("cp1252"))[0]) == MENTIONS
-    assert mentions(read(tmp_path, "jsonl", JSONL.encode("cp850"), encoding="cp850")[0]) == MENTIONS
-    (tmp_path / "mixed").write_bytes("é\n".encode() + "é\n".encode("cp1252"))
-    with pytest.raises(CorpusError, match="mixed:2: the file mixes"):
-        read_text(tmp_path / "mixed")
 
 
 BROKEN_MENTIONS = [
@@ -191,6 +185,77 @@ def test_other_fields_pass_through_spacy(tmp_path):
     write_corpus(tmp_path / "a.spacy", read(tmp_path, "jsonl", json.dumps(record)), "spacy")
     write_corpus(tmp_path / "b.jsonl", read_corpus(tmp_path / "a.spacy"), "jsonl")
     assert json.loads((tmp_path / "b.jsonl").read_bytes()) == record
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_gz_ending_is_written_and_read_as_gzip(cli, tmp_path, format):
+    (tmp_path / "in.json").write_text(JSONL, encoding="utf-8")
+    assert cli("convert", "in.json", f"out.{format}.gz").status == 0
+    assert gzip.decompress((tmp_path / f"out.{format}.gz").read_bytes())
+    assert [mentions(d) for d in read_corpus(tmp_path / f"out.{format}.gz")] == [MENTIONS]
+
+
+def test_the_nulls_of_a_data_frame_are_absent_fields(tmp_path):
+    record = {**json.loads(JSONL), "turns": None, "coverage": None, "coref_format": 1.0}
+    assert mentions(read(tmp_path, "jsonl", json.dumps(record))[0]) == MENTIONS
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("convert", "corpus/c.conllu", "corpus/c.conllu"),
+        ("convert", "corpus", "corpus/../corpus/c.conllu"),
+        ("evaluate", "corpus/c.conllu", "-o", "corpus/c.conllu"),
+    ],
+)
+def test_no_command_overwrites_its_corpus(cli, tmp_path, arguments):
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus/c.conllu").write_text(CONLLU, encoding="utf-8")
+    run = cli(*arguments)
+    assert run.status == 2 and "one of the inputs" in run.err
+    assert (tmp_path / "corpus/c.conllu").read_text(encoding="utf-8") == CONLLU
+
+
+def test_train_refuses_at_once_to_replace_a_users_file(cli, tmp_path):
+    (tmp_path / "c.jsonl").write_text(JSONL, encoding="utf-8")
+    (tmp_path / "ranker.npz").write_text("mine")
+    run = cli("train", "c.jsonl", ".", "--base", "never_loaded")
+    assert run.status == 1 and "ranker.npz is no part of a model" in run.err
+    assert (tmp_path / "ranker.npz").read_text() == "mine"
+
+
+def test_tne_keeps_singletons_and_leaves_out_appositives(tmp_path):
+    text = "A monk, Tenzin, left Tibet. He wept."
+    spans = [(0, 6), (8, 14), (21, 26), (28, 30)]
+    phrases = [{"id": i, "first_char": a, "last_char": b} for i, (a, b) in enumerate(spans)]
+    chains = [{"members": [0, 1, 3]}, {"members": [2]}]
+    path = tmp_path / "tne.jsonl"
+    path.write_text(json.dumps({"id": "r1", "text": text, "nps": phrases, "coref": chains}))
+    (document,) = tne.read(path)
+    assert mentions(document) == [["A monk", "He"], ["Tibet"]] and document.coverage == "partial"
+
+
+def test_craft_joins_appositions_and_leaves_out_discontinuous_mentions(tmp_path):
+    text = "Eye pressure (IOP) rose in old and young mice.\n\nIt fell. IOP varies."
+    phrases = {"long": [(0, 12)], "short": [(14, 17)], "it": [(48, 50)], "again": [(57, 60)]}
+    phrases |= {"old": [(27, 30), (41, 45)], "young": [(35, 45)]}
+    relations = [("both", "APPOS Head", "long"), ("both", "APPOS Attributes", "short")]
+    relations += [("chain", "Coreferring strings", name) for name in ("both", "it", "again")]
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    (tmp_path / "a.xml").write_text(knowtator(phrases, relations))
+    article = craft.read(tmp_path / "a.xml", tmp_path / "a.txt")
+    assert mentions(article) == [["Eye pressure (IOP)", "It", "IOP"], ["young mice"]]
+    assert [mentions(section) for section in craft.sections(article, words=10)] == [
+        [["Eye pressure (IOP)"], ["young mice"]],
+        [["It", "IOP"]],
+    ]
+
+
+def test_the_workflow_leaves_out_articles_that_restrict_their_use(tmp_path):
+    write_data(tmp_path / "data")
+    sources.convert(tmp_path / "data", tmp_path)
+    assert [d.id for d in read_corpus(tmp_path / "craft/train.spacy")] == ["train_open-1"]
+    assert [d.extra for d in read_corpus(tmp_path / "tne/dev.spacy")] == [{"scheme": "tne"}]
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from helpers import need_package
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -10,28 +10,39 @@ from spacy.vocab import Vocab
 from spacy_coref_rank.annotations import storage
 from spacy_coref_rank.scoring.brackets import score_brackets
 from spacy_coref_rank.scoring.examples import score_coref
-from spacy_coref_rank.scoring.metrics import METRICS, counts, precision_recall_f, summarise
+from spacy_coref_rank.scoring.metrics import (
+    METRICS,
+    counts,
+    precision_recall_f,
+    rahman_ng_counts,
+    summarise,
+)
 from spacy_coref_rank.workflow.tables import bootstrap
 
 
-def chains(labels):
-    groups = [
-        {i for i, other in enumerate(labels) if other == label} for label in set(labels) - {0}
-    ]
-    return [group for group in groups if len(group) > 1]
+def grouped(labels):
+    return [{i for i, other in enumerate(labels) if other == label} for label in set(labels) - {0}]
 
 
-CLUSTERS = st.lists(st.integers(0, 5), min_size=6, max_size=16).map(chains).filter(bool)
+def chains(clusters):
+    return [cluster for cluster in clusters if len(cluster) > 1]
 
 
-@given(CLUSTERS, CLUSTERS)
-def test_the_metrics_agree_with_scorch(gold, predicted):
+CLUSTERS = st.lists(st.integers(0, 7), min_size=6, max_size=16).map(grouped).filter(chains)
+
+
+@settings(max_examples=50)
+@given(CLUSTERS, CLUSTERS, st.booleans())
+def test_the_metrics_agree_with_scorch(gold, predicted, singletons):
     need_package("scorch")
     from scorch import scores
 
+    rows = precision_recall_f(counts(gold, predicted, singletons=singletons))
+    sides = (gold, predicted) if singletons else (chains(gold), chains(predicted))
+    assume(set().union(*sides[0]) & set().union(*sides[1]))  # or scorch divides by zero
     theirs = [scores.muc, scores.b_cubed, scores.ceaf_m, scores.ceaf_e]
-    for metric, ours in zip(theirs, precision_recall_f(counts(gold, predicted)), strict=False):
-        recall, precision, f = metric(gold, predicted)
+    for metric, ours in zip(theirs, rows, strict=False):
+        recall, precision, f = metric(*sides)
         assert ours == pytest.approx([precision, recall, f])
 
 
@@ -41,10 +52,11 @@ def test_lea_weighs_each_entitys_resolved_links_by_its_size():
     assert scores["coref_lea_p"] == pytest.approx((2 * 1 + 2 * 0 + 4 * 1 / 6) / 8)
 
 
-def test_singletons_count_only_when_asked_and_only_if_gold():
-    b3 = METRICS.index("b3")
-    assert counts(["ab", "c"], ["ab", "c", "z"])[b3].tolist() == [2, 2, 2, 2]
-    assert counts(["ab", "c"], ["ab", "c", "z"], singletons=True)[b3].tolist() == [3, 3, 3, 3]
+def test_a_wrong_singleton_costs_precision_but_not_in_the_papers_convention():
+    b3, gold, predicted = METRICS.index("b3"), ["ab", "c"], ["ab", "c", "z"]
+    assert counts(gold, predicted)[b3].tolist() == [2, 2, 2, 2]
+    assert counts(gold, predicted, singletons=True)[b3].tolist() == [3, 3, 3, 4]
+    assert rahman_ng_counts(gold, predicted)[b3].tolist() == [3, 3, 3, 3]
 
 
 def test_tokens_may_differ():

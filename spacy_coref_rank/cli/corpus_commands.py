@@ -2,8 +2,10 @@
 
 import json
 import tempfile
+from collections.abc import Iterator
+from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,14 +19,67 @@ from .common import (
     Quiet,
     SkipBroken,
     progress,
+    protect_inputs,
     ranker_settings,
     report_skipped,
     say,
 )
 
+if TYPE_CHECKING:
+    from ..corpora.document import BrokenMentions, Document
+
 Corpus = Annotated[
     Path, typer.Argument(help="A corpus file, or a folder of them.", exists=True, allow_dash=True)
 ]
+
+
+class Match(str, Enum):
+    """When a predicted mention counts as a gold one."""
+
+    exact = "exact"
+    head = "head"
+
+
+def _documents(
+    corpus: Path,
+    format: CorpusFormat | None,
+    encoding: str | None,
+    broken: "BrokenMentions",
+    quiet: bool = True,
+) -> "list[Document]":
+    from ..corpora.files import read_corpus
+
+    read = read_corpus(corpus, format and format.value, encoding, broken)
+    documents = list(progress(read, "documents", quiet))
+    if not documents:
+        raise ValueError(f"{corpus}: there are no documents in it.")
+    return documents
+
+
+def _report(broken: "BrokenMentions") -> None:
+    report_skipped(broken.skipped)
+    for rule, places in broken.notes.items():
+        more = f" (and in {len(places) - 1} more places)" if len(places) > 1 else ""
+        say(f"note: {places[0]}: {rule}{more}")
+
+
+def _output_format(output: Path, given: CorpusFormat | None, hint: str) -> str:
+    from ..corpora.files import FORMATS, format_of
+
+    format = given.value if given else format_of(output)
+    if format is None:
+        raise typer.BadParameter(
+            f"the output's name does not tell the format; end it in .{', .'.join(FORMATS)}.",
+            param_hint=hint,
+        )
+    return format
+
+
+def _protect(output: Path, corpora: list[Path], format: CorpusFormat | None, hint: str) -> None:
+    from ..corpora.files import corpus_files
+
+    files = (file for path in corpora for file in corpus_files(path, format and format.value))
+    protect_inputs(output, files, hint)
 
 
 def convert(
@@ -47,19 +102,14 @@ def convert(
       coref-rank convert train.spacy train.conllu
     """
     from ..corpora.document import BrokenMentions
-    from ..corpora.files import format_of, read_corpus, write_corpus
+    from ..corpora.files import write_corpus
 
-    format = to.value if to else format_of(output)
-    if format is None:
-        raise typer.BadParameter("the output's name does not tell the format.", param_hint="--to")
+    format = _output_format(output, to, "--to")
+    _protect(output, [corpus], from_, "OUTPUT")
     broken = BrokenMentions(skip_broken)
-    documents = list(
-        progress(read_corpus(corpus, from_ and from_.value, encoding, broken), "documents", quiet)
-    )
-    if not documents:
-        raise ValueError(f"{corpus}: there are no documents in it.")
+    documents = _documents(corpus, from_, encoding, broken, quiet)
     write_corpus(output, documents, format)
-    report_skipped(broken.skipped)
+    _report(broken)
     if not quiet:
         mentions = sum(len(cluster) for document in documents for cluster in document.clusters)
         say(f"Documents converted: {len(documents)}, with {mentions} mentions.")
@@ -86,6 +136,19 @@ def evaluate(
     encoding: Encoding = None,
     skip_broken: SkipBroken = False,
     quiet: Quiet = False,
+    match: Annotated[
+        Match, typer.Option(help="Match mentions by their exact span, or by head as CorefUD does.")
+    ] = Match.exact,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            help="Write the predicted clusters into the gold corpus's own tokens and sentences, "
+            "for an official scorer.",
+            dir_okay=False,
+        ),
+    ] = None,
 ) -> None:
     """Score a model on a corpus, or one corpus against another.
 
@@ -93,27 +156,56 @@ def evaluate(
     Examples:
       coref-rank evaluate dev.spacy --pretrained my-model
       coref-rank evaluate gold.conll system.conll --json
+      coref-rank evaluate gold.conllu --match head -o system.conllu
     """
+    from ..corpora.alignment import on_whole_words, respaced
+    from ..corpora.docs import tokenized
     from ..corpora.document import BrokenMentions
-    from ..corpora.files import read_corpus
-    from ..pipeline.evaluation import predictions
+    from ..corpora.files import write_corpus
     from ..scoring.corpus import corpus_scores, paired, score_table
-    from .stream import load_pipeline
 
-    broken, format = BrokenMentions(skip_broken), from_ and from_.value
-    documents = list(read_corpus(gold, format, encoding, broken))
+    if output:
+        format = _output_format(output, None, "--output")
+        _protect(output, [gold, predicted] if predicted else [gold], from_, "--output")
+    broken = BrokenMentions(skip_broken)
+    documents = _documents(gold, from_, encoding, broken)
     if predicted:
-        scores = corpus_scores(
-            paired(documents, list(read_corpus(predicted, format, encoding, broken))), singletons
-        )
+        pairs = paired(documents, _documents(predicted, from_, encoding, broken))
     else:
-        nlp = load_pipeline(
-            base, ranker_settings(pretrained=pretrained, singletons=singletons or None)
-        )
-        pairs = predictions(nlp, documents, speakers)
-        scores = corpus_scores(progress(pairs, "documents", quiet, len(documents)), singletons)
-    report_skipped(broken.skipped)
+        from ..pipeline.evaluation import predictions
+        from .stream import load_pipeline
+
+        settings = ranker_settings(pretrained=pretrained, singletons=singletons or None)
+        found = predictions(load_pipeline(base, settings), documents, speakers)
+        pairs = list(progress(found, "documents", quiet, len(documents)))
+    _report(broken)
+    if output:
+        pairs = [(key, on_whole_words(respaced(ours, tokenized(key)))) for key, ours in pairs]
+        write_corpus(output, [ours for _, ours in pairs], format)
+        if not any(key.clusters for key, _ in pairs):
+            say(f"Wrote {output}. {gold} has no clusters to score against.")
+            return
+    scores = corpus_scores(
+        _with_trees(pairs, base) if match is Match.head else pairs, singletons, match.value
+    )
     print(json.dumps(scores, indent=2) if as_json else score_table(scores))
+
+
+def _with_trees(
+    pairs: "list[tuple[Document, Document]]", base: str
+) -> "Iterator[tuple[Document, Document]]":
+    """The base pipeline parses a gold document in which a head could not be found otherwise."""
+    import spacy
+
+    from ..corpora.alignment import has_heads
+    from ..pipeline.evaluation import parsed
+
+    nlp = None
+    for gold, predicted in pairs:
+        if "heads" not in gold.columns and not (has_heads(gold) and has_heads(predicted)):
+            nlp = nlp or spacy.load(base)
+            gold = parsed(nlp, gold)
+        yield gold, predicted
 
 
 def train(
@@ -139,12 +231,14 @@ def train(
     from spacy.training.initialize import init_nlp
     from spacy.util import load_config
 
+    from ..core.weights import check_destination
     from ..corpora.document import BrokenMentions
-    from ..corpora.files import read_corpus, write_corpus
+    from ..corpora.files import write_corpus
 
+    check_destination(output)
     broken = BrokenMentions(skip_broken)
-    documents = list(read_corpus(corpus, from_ and from_.value, encoding, broken))
-    report_skipped(broken.skipped)
+    documents = _documents(corpus, from_, encoding, broken)
+    _report(broken)
     if not any(len(cluster) > 1 for document in documents for cluster in document.clusters):
         raise ValueError(f"{corpus}: no cluster has two mentions, so there is nothing to learn.")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,155 +1,237 @@
-"""CoNLL-2012: OntoNotes with its tags, trees and speakers, and the corpora that copy its layout."""
+"""CoNLL-2012: OntoNotes with its tags, trees and speakers, and any table that its scorer reads.
+
+Such a table has a row for each word, with the coreference brackets in its last column.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..core.errors import CorpusError
 from ..core.spans import Phrase
-from .brackets import BracketReader, brackets_by_word
+from ..readers.encoding import without_gz
+from .brackets import BRACKET, BracketReader, Mark, Marked, brackets_by_word, set_clusters
 from .detokenize import detokenize
-from .document import BrokenMentions, Document, turns_of
+from .document import BrokenMentions, Document, Original, turns_of
 from .penn import parse_trees
 
-_BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?\s*(?:;\s*(?:part\s*(\d+))?)?$")
+_BEGIN = re.compile(r"#\s*begin document(?P<name>[^;]*|.*?)(?:;\s*(?:part\s*(?P<part>\d+))?)?")
 _END = re.compile(r"#\s*end document")
-_BRACKET = re.compile(r"(\(?)([^()|\s]+)(\)?)")
+_BRACKET = re.compile(BRACKET)
+_NUMBERED_BRACKET = re.compile(r"\([^*]*\d[^*]*|[^*]*\d[^*]*\)")
+_TWO_ANTECEDENTS = re.compile(r"\(\d+\+\d+\)")
 _EMPTY = {"-", "_", "*", "", "__"}
-WORD, TAG, PARSE, SPEAKER = 3, 4, 5, 9
+_WORD, _TAG, _PARSE, _SPEAKER = 3, 4, 5, 9  # OntoNotes' columns
 
-Row = tuple[int, list[str]]
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def value(self, column: int) -> str | None:
+        """What a column other than the last holds."""
+        filled = column < len(self.cells) - 1 and self.cells[column] not in _EMPTY
+        return self.cells[column] if filled else None
 
 
 def read(
     lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
 ) -> Iterator[Document]:
-    document: Document | None = None
-    sentences: list[list[Row]] = [[]]
-    begun = 0
+    """Read numbered lines. What stands outside the documents is noted and left out."""
+    body: list[tuple[int, str]] = []  # from '#begin document' on
+    outside: list[int] = []
+    documents = 0
     for number, raw in lines:
         line = raw.strip()
-        if begin := _BEGIN.match(line):
-            if document is not None:
+        if _BEGIN.fullmatch(line):
+            if body:
                 break
-            document = Document(begin[1], "", part=int(begin[2]) if begin[2] else None)
-            sentences, begun = [[]], number
+            body = [(number, line)]
         elif _END.match(line):
-            if document is None:
+            if not body:
                 raise CorpusError.at(source, number, "'#end document' without '#begin document'")
-            yield _finish(document, [rows for rows in sentences if rows], source, broken)
-            document = None
-        elif not line:
+            yield _document([*body, (number, line)], source, broken)
+            body, documents = [], documents + 1
+        elif body:
+            body.append((number, raw.rstrip("\r\n")))
+        elif line and not line.startswith("#"):
+            outside.append(number)
+    if body:
+        number, line = body[0]
+        cause = f"document {_begin(line, source).id} has no '#end document'"
+        raise CorpusError.at(source, number, cause)
+    if outside and not documents:
+        raise CorpusError.at(source, outside[0], "a word stands before '#begin document'")
+    for number in outside:
+        broken.note(source, number, "a line outside '#begin' and '#end document' is left out")
+
+
+def _begin(line: str, source: str) -> Document:
+    begin = _BEGIN.fullmatch(line)
+    assert begin is not None
+    name = begin["name"].strip()
+    name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    part = int(begin["part"]) if begin["part"] else None
+    return Document(name or without_gz(source).stem, "", part=part)
+
+
+def _cells(line: str) -> list[str]:
+    """Tabs part the cells, or else spaces. The last cell may be empty, as it is in LitBank."""
+    cells = [cell.strip() for cell in line.strip().split("\t")]
+    if len(cells) == 1 or " " in cells[0] + cells[-1]:
+        return line.split()
+    ends_empty = line.rstrip(" ").endswith("\t") and not _NUMBERED_BRACKET.fullmatch(cells[-1])
+    return [*cells, ""] if ends_empty else cells
+
+
+def _is_comment(line: str) -> bool:
+    """A table whose first column is the word may have the word ``#``."""
+    _, tab, last = line.strip().rpartition("\t")
+    is_row = tab and (last in _EMPTY or _NUMBERED_BRACKET.fullmatch(last))
+    return line.lstrip().startswith("#") and not is_row
+
+
+def _document(body: list[tuple[int, str]], source: str, broken: BrokenMentions) -> Document:
+    document = _begin(body[0][1], source)
+    sentences: list[list[_Row]] = [[]]
+    lines, word_lines = [], []
+    for number, line in body:
+        if not line.strip():
             sentences.append([])
-        elif not line.startswith("#"):
-            if document is None:
-                raise CorpusError.at(source, number, "a word stands before '#begin document'")
-            sentences[-1].append((number, _cells(raw, source, number)))
-    if document is not None:
-        raise CorpusError.at(source, begun, f"document {document.id} has no '#end document'")
-
-
-def _cells(line: str, source: str, number: int) -> list[str]:
-    cells = [cell.strip() for cell in line.lstrip().rstrip("\r\n").split("\t")]
-    if len(cells) <= TAG or not cells[-1] or " " in cells[-1] + cells[0]:
-        cells = line.split()
-    if len(cells) <= TAG or not cells[2].isdigit():
-        raise CorpusError.at(
-            source,
-            number,
-            "expected at least 5 columns: document, part, word number, word, "
-            f"..., coreference; found {line.strip()[:60]!r}",
-        )
-    return cells
-
-
-def _column(rows: list[Row], index: int) -> list[str | None]:
-    return [
-        cells[index] if index < len(cells) - 1 and cells[index] not in _EMPTY else None
-        for _, cells in rows
-    ]
-
-
-def _finish(
-    document: Document, sentences: list[list[Row]], source: str, broken: BrokenMentions
-) -> Document:
+        elif not _is_comment(line):
+            sentences[-1].append(_Row(number, _cells(line)))
+            word_lines.append(len(lines))
+            line = "\t".join(sentences[-1][-1].cells)
+        lines.append(line if line.strip() else "")
+    sentences = [sentence for sentence in sentences if sentence]
     rows = [row for sentence in sentences for row in sentence]
-    first_speakers = _column([sentence[0] for sentence in sentences], SPEAKER)
+    column = _word_column(rows, source)
+    if column == _WORD:
+        _read_ontonotes(document, sentences, source)
+    else:
+        words = [[_word(row, column) for row in sentence] for sentence in sentences]
+        detokenize(document, words, [False] * len(words))
+    set_clusters(document, _mentions(rows, source, broken), source, broken)
+    document.original = Original("conll", source, lines, word_lines, clusters=None)
+    return document
+
+
+def _word_column(rows: Sequence[_Row], source: str) -> int:
+    """The word follows its number. Without numbers, it is in the first column that varies."""
+
+    def follows_a_number(row: _Row, column: int) -> bool:
+        return column < len(row.cells) - 1 and row.cells[column - 1].isdecimal()
+
+    for column in range(_WORD, 0, -1):
+        odd = [row for row in rows if not follows_a_number(row, column)]
+        if not odd:
+            return column
+        if len(odd) < len(rows) / 2:
+            raise CorpusError.at(
+                source,
+                odd[0].line,
+                f"expected at least {column + 2} columns as in the other rows, with the word's "
+                f"number in column {column}; found {' '.join(odd[0].cells)[:60]!r}",
+            )
+    before_last = range(min(len(row.cells) for row in rows) - 1)
+    return next((c for c in before_last if len({row.cells[c] for row in rows}) > 1), 0)
+
+
+def _word(row: _Row, column: int) -> str:
+    return (row.cells[column] if column < len(row.cells) - 1 else "") or "_"
+
+
+def _read_ontonotes(document: Document, sentences: list[list[_Row]], source: str) -> None:
+    """Fill in the text, and the speakers, tags and trees where their columns have any."""
+    rows = [row for sentence in sentences for row in sentence]
+    first_speakers = [sentence[0].value(_SPEAKER) for sentence in sentences]
     detokenize(
         document,
-        [[cells[WORD] for _, cells in sentence] for sentence in sentences],
+        [[_word(row, _WORD) for row in sentence] for sentence in sentences],
         [speaker != first_speakers[i - 1] for i, speaker in enumerate(first_speakers)],
     )
-    speakers = [name and name.replace("_", " ") for name in _column(rows, SPEAKER)]
+    speakers = [(name := row.value(_SPEAKER)) and name.replace("_", " ") for row in rows]
     document.speakers = turns_of(document.words, speakers)
-    if any(tags := _column(rows, TAG)):
-        document.columns["tags"] = [tag or "" for tag in tags]
+    if any(tags := [row.value(_TAG) or "" for row in rows]):
+        document.columns["tags"] = tags
     for first, sentence in zip(document.sentences, sentences, strict=True):
-        if any(bits := _column(sentence, PARSE)):
-            lines = (
-                (number, (bit or "*").replace("*", "(X x)"))
-                for (number, _), bit in zip(sentence, bits, strict=True)
-            )
-            for tree in parse_trees(lines, source):
+        bits = [(row.line, row.value(_PARSE) or "*") for row in sentence]
+        if bits[0][1].startswith("(") and all("*" in bit for _, bit in bits):
+            for tree in parse_trees(((n, bit.replace("*", "(X x)")) for n, bit in bits), source):
                 document.phrases += [
                     Phrase(label, start + first, end + first) for label, start, end in tree.phrases
                 ]
                 first += len(tree.words)
+
+
+def _mentions(rows: Sequence[_Row], source: str, broken: BrokenMentions) -> list[Marked]:
+    """As in the reference scorer, a word's brackets all open before any closes."""
     brackets = BracketReader(source, broken)
-    for word, (number, cells) in enumerate(rows):
-        for item in [] if cells[-1] in _EMPTY else cells[-1].replace(")(", ")|(").split("|"):
-            match = _BRACKET.fullmatch(item)
-            if not match or not (match[1] or match[3]):
-                broken.report(source, number, f"{item!r} is no coreference bracket such as '(7'")
-                continue
-            if match[1]:
-                brackets.open(match[2], word, number)
-            if match[3]:
-                brackets.close(match[2], word, number)
-    brackets.finish(document)
-    return document
+    first_seen: dict[str, int] = {}
+    for word, (line, cells) in enumerate(rows):
+        cell, doubles = _TWO_ANTECEDENTS.subn("", cells[-1])
+        if doubles:
+            broken.note(source, line, "a mention with two antecedents, as in (1+2), is left out")
+        if cell in _EMPTY:
+            continue
+        for item in filter(None, _BRACKET.sub("|", cell).split("|")):
+            broken.report(source, line, f"{item!r} is no coreference bracket such as '(7'")
+        for match in sorted(_BRACKET.finditer(cell), key=lambda match: match["opened"] is None):
+            mark = Mark(match["opened"] or match["closed"], word, line)
+            first_seen.setdefault(mark.cluster, len(first_seen))
+            if match["opened"]:
+                brackets.open(mark)
+            if match["closes"] or match["closed"]:
+                brackets.close(mark)
+    pairs = sorted(brackets.pairs(), key=lambda pair: first_seen[pair[0].cluster])
+    return [Marked(first.cluster, first.row, last.row, first.line) for first, last in pairs]
+
+
+def write(document: Document) -> str:
+    """Return a document's lines. One that was read from this format keeps its other columns."""
+    coreference = ["-"] * len(document.words)
+    for word, brackets in brackets_by_word(document).items():
+        coreference[word] = "|".join(
+            f"{'(' if first == word else ''}{cluster}{')' if last == word else ''}"
+            for cluster, first, last in brackets
+        )
+    if document.original is None or document.original.format != "conll":
+        return "\n".join(_lines_for(document, coreference)) + "\n"
+    lines = list(document.original.lines)
+    for at, cell in zip(document.original.word_lines, coreference, strict=True):
+        lines[at] = "\t".join([*lines[at].split("\t")[:-1], cell])
+    return "\n".join(lines) + "\n"
 
 
 def _cell(text: str | None) -> str:
     return re.sub(r"\s+", "_", text) if text else "-"
 
 
-def write(document: Document) -> str:
-    part, brackets = document.part or 0, brackets_by_word(document)
+def _lines_for(document: Document, coreference: Sequence[str]) -> Iterator[str]:
+    part, name = document.part or 0, _cell(document.id).replace("#", "_")
+    tags = document.columns.get("tags") or [None] * len(document.words)
+    speakers, parses = document.word_speakers(), _parse_bits(document)
+    yield f"#begin document ({' '.join(document.id.split())}); part {part:03}"
+    for sentence in document.sentence_ranges():
+        for number, i in enumerate(sentence):
+            word = _cell(document.text[slice(*document.words[i])])
+            cells = [name, str(part), str(number), word, _cell(tags[i]), parses[i]]
+            yield "\t".join([*cells, "-", "-", "-", _cell(speakers[i]), "*", coreference[i]])
+        yield ""
+    yield "#end document"
+
+
+def _parse_bits(document: Document) -> list[str]:
     opening: dict[int, str] = defaultdict(str)
-    closing = Counter(p.end - 1 for p in document.phrases)
+    closing = Counter(phrase.end - 1 for phrase in document.phrases)
     for phrase in document.phrases:
         opening[phrase.start] += f"({phrase.label}"
-    tags, speakers = document.columns.get("tags"), document.word_speakers()
-    name = _cell(document.id).replace("#", "_")
-    lines = [f"#begin document ({' '.join(document.id.split())}); part {part:03}"]
+    bits = ["-"] * len(document.words)
     for sentence in document.sentence_ranges():
-        has_tree = sentence.start in opening
-        for i in sentence:
-            start, end = document.words[i]
-            parse = f"{opening.get(i, '')}*{')' * closing[i]}"
-            if has_tree:
-                parse = "(TOP" * (i == sentence[0]) + parse + ")" * (i == sentence[-1])
-            coref = "|".join(
-                "(" * (b.first == i) + str(b.cluster) + ")" * (b.last == i)
-                for b in brackets.get(i, ())
-            )
-            lines.append(
-                "\t".join(
-                    [
-                        name,
-                        str(part),
-                        str(i - sentence.start),
-                        _cell(document.text[start:end]),
-                        _cell(tags[i] if tags else None),
-                        parse if has_tree else "-",
-                        "-",
-                        "-",
-                        "-",
-                        _cell(speakers[i]),
-                        "*",
-                        coref or "-",
-                    ]
-                )
-            )
-        lines.append("")
-    return "\n".join([*lines, "#end document\n"])
+        if sentence.start in opening:
+            opening[sentence.start] = "(TOP" + opening[sentence.start]
+            closing[sentence[-1]] += 1
+            for i in sentence:
+                bits[i] = f"{opening[i]}*{')' * closing[i]}"
+    return bits

@@ -18,6 +18,8 @@ from spacy.vocab import Vocab
 from ..annotations import storage
 from ..core.errors import CorpusError
 from ..core.spans import Offsets, Phrase, Turn
+from ..core.versions import require_readable
+from ..readers.encoding import open_bytes, source_name, without_gz
 from .document import Document
 
 FORMAT = 1
@@ -41,7 +43,7 @@ def _splitter() -> Language:
 
 
 def tokenized(document: Document) -> Document:
-    """The document with words and sentences that cut no mention."""
+    """Return the document with words and sentences that cut no mention."""
     if document.words:
         return document
     doc = _splitter()(document.text)
@@ -64,6 +66,7 @@ def tokenized(document: Document) -> Document:
 
 
 def to_doc(source: Document, vocab: Vocab) -> Doc:
+    """Make a Doc with the document's text, tokens and annotations."""
     document = tokenized(source)
     doc, tokens = _tokens(document, vocab)
     first = {start: token for (start, _), token in zip(document.words, tokens, strict=True)}
@@ -150,31 +153,29 @@ def _tokens(document: Document, vocab: Vocab) -> tuple[Doc, list[int]]:
 
 
 def corpus_info(doc: Doc) -> dict[str, Any]:
+    """Return what a corpus's Doc keeps beside its annotations, such as its id and coverage."""
     info = doc.user_data.get(INFO, {})
-    if info.get("format", FORMAT) > FORMAT:
-        raise CorpusError(
-            f"{info.get('id')} has corpus format {info['format']}, and this release reads up to "
-            f"{FORMAT}. Upgrade spacy-coref-rank."
-        )
+    require_readable(info.get("format", FORMAT), FORMAT, f"Document {info.get('id')}", CorpusError)
     return info
 
 
-def offsets_of(span: Span) -> Offsets:
+def _trimmed(span: Span) -> Offsets:
     """Character offsets, less whitespace at the edges."""
     text = span.text
     return span.end_char - len(text.lstrip()), span.start_char + len(text.rstrip())
 
 
 def from_doc(doc: Doc, default_id: str = "doc") -> Document:
+    """Read a Doc's annotations. Its whitespace tokens are no words."""
     info = corpus_info(doc)
     tokens = [token for token in doc if not token.is_space]
-    word = list(accumulate((not token.is_space for token in doc), initial=0))
+    word = list(accumulate((0 if token.is_space else 1 for token in doc), initial=0))
     clusters, entities = storage.read_clusters(doc), storage.read_group(doc, ENTITIES)
     sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
     document = Document(
         id=info.get("id", default_id),
         text=doc.text,
-        clusters=[sorted(map(offsets_of, cluster)) for cluster in clusters],
+        clusters=[sorted(map(_trimmed, cluster)) for cluster in clusters],
         speakers=sorted(Turn(*turn) for turn in storage.read_speakers(doc)),
         words=[(token.idx, token.idx + len(token)) for token in tokens],
         sentences=sorted({word[sentence.start] for sentence in sentences} - {len(tokens)}),
@@ -183,7 +184,7 @@ def from_doc(doc: Doc, default_id: str = "doc") -> Document:
             for span in storage.read_group(doc, storage.TREES)
         ],
         types={
-            offsets_of(span): span.label_
+            _trimmed(span): span.label_
             for group in [*clusters, entities]
             for span in group
             if span.label
@@ -195,7 +196,7 @@ def from_doc(doc: Doc, default_id: str = "doc") -> Document:
     document.clusters.sort()
     by_entity: dict[int, list[Offsets]] = {}
     for span in entities:
-        by_entity.setdefault(span.id, []).append(offsets_of(span))
+        by_entity.setdefault(span.id, []).append(_trimmed(span))
     document.entities = list(by_entity.values())
     for name, (flag, attribute) in _ATTRIBUTES.items():
         if tokens and doc.has_annotation(flag):
@@ -208,19 +209,23 @@ def from_doc(doc: Doc, default_id: str = "doc") -> Document:
 
 
 def to_bytes(documents: Iterable[Document]) -> bytes:
+    """Return the content of a ``.spacy`` file of the documents."""
     vocab = _splitter().vocab
     return DocBin(store_user_data=True, docs=(to_doc(d, vocab) for d in documents)).to_bytes()
 
 
 def read_docs(path: Path, vocab: Vocab | None = None) -> Iterator[Doc]:
+    """Read the Docs of a ``.spacy`` file."""
+    with open_bytes(path) as file:
+        content = file.read()
     try:
-        docs = DocBin().from_disk(path)
-    except OSError as error:
-        raise CorpusError(f"{path}: {error.strerror}") from error
+        docs = DocBin().from_bytes(content)
     except (ValueError, KeyError, TypeError) as error:
-        raise CorpusError(f"{path}: not a readable .spacy file ({error})") from error
+        raise CorpusError(f"{source_name(path)}: not a readable .spacy file ({error})") from error
     return docs.get_docs(_splitter().vocab if vocab is None else vocab)
 
 
 def read(path: Path) -> Iterator[Document]:
-    return (from_doc(doc, f"{path.stem}-{i}") for i, doc in enumerate(read_docs(path), 1))
+    """Read a ``.spacy`` file as documents."""
+    stem = without_gz(path).stem
+    return (from_doc(doc, f"{stem}-{i}") for i, doc in enumerate(read_docs(path), 1))

@@ -12,8 +12,21 @@ from ..core.spans import Offsets, Phrase, Turn
 Coverage = Literal["full", "partial", "pairs"]
 
 
+@dataclass(frozen=True)
+class Original:
+    """A document's lines in a CoNLL file, so that writing that format again loses nothing."""
+
+    format: Literal["conll", "conllu"]
+    source: str
+    lines: list[str]
+    word_lines: list[int]  # each word's place in ``lines``
+    clusters: list[list[Offsets]] | None  # what the lines mark; None: they must be marked anew
+
+
 @dataclass
 class Document:
+    """A text with its annotations. All offsets count the text's characters."""
+
     id: str
     text: str
     clusters: list[list[Offsets]] = field(default_factory=list)
@@ -27,12 +40,16 @@ class Document:
     coverage: Coverage = "full"
     part: int | None = None  # CoNLL-2012's part number
     extra: dict[str, Any] = field(default_factory=dict)
+    mention_heads: dict[Offsets, Offsets] = field(default_factory=dict)  # where a file marks them
+    original: Original | None = field(default=None, compare=False, repr=False)
 
     def sentence_ranges(self) -> list[range]:
+        """Return each sentence's words."""
         ends = [*self.sentences[1:], len(self.words)]
         return [range(start, end) for start, end in zip(self.sentences, ends, strict=False)]
 
     def word_speakers(self) -> list[str | None]:
+        """Return who says each word."""
         names: list[str | None] = [None] * len(self.words)
         turns, at = sorted(self.speakers), 0
         for i, (start, _) in enumerate(self.words):
@@ -44,7 +61,7 @@ class Document:
 
 
 def turns_of(words: list[Offsets], speakers: list[str | None]) -> list[Turn]:
-    """Runs of words with one speaker."""
+    """Join the runs of words that have one speaker."""
     turns: list[Turn] = []
     for i, ((start, end), speaker) in enumerate(zip(words, speakers, strict=True)):
         if speaker is not None and i and speaker == speakers[i - 1]:
@@ -56,12 +73,21 @@ def turns_of(words: list[Offsets], speakers: list[str | None]) -> list[Turn]:
 
 @dataclass
 class BrokenMentions:
-    """What to do with a mention that cannot be read: raise, or skip it and keep the reason."""
+    """What to do with a mention that cannot be read: raise, or skip it and keep the reason.
+
+    ``notes`` keeps, for each rule by which a reader simplified a sound file, where it applied.
+    """
 
     skip: bool = False
     skipped: list[CorpusError] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+
+    def note(self, source: str, line: int, rule: str) -> None:
+        """Record that a rule applied."""
+        self.notes.setdefault(rule, []).append(f"{source}:{line}")
 
     def report(self, source: str, line: int, cause: str) -> None:
+        """Raise the error, or keep it."""
         if not self.skip:
             raise CorpusError.at(source, line, f"{cause}. Mend it, or pass --skip-broken.")
         self.skipped.append(CorpusError.at(source, line, cause))

@@ -1,11 +1,13 @@
 """Corpus files of any format: finding, reading and atomic writing."""
 
-from collections.abc import Callable, Iterable, Iterator
+import gzip
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
-from ..readers.encoding import read_lines, source_name
+from ..readers.encoding import read_lines, source_name, without_gz
 from . import conll2012, conllu, docs, jsonl
 from .document import BrokenMentions, Document
 
@@ -14,15 +16,17 @@ _READERS = {"conll": conll2012.read, "conllu": conllu.read, "jsonl": jsonl.read}
 
 
 def format_of(path: Path) -> str | None:
-    """By the file's ending; OntoNotes' ``.v4_gold_conll`` and the like are CoNLL-2012."""
-    suffix = path.suffix.lower()[1:]
+    """Tell the format by the ending before any ``.gz``. ``.v4_gold_conll`` is CoNLL-2012 too."""
+    suffix = without_gz(path).suffix.lower()[1:]
     if suffix.endswith("conll"):
         return "conll"
-    return "jsonl" if suffix in ("ndjson", "jsonlines") else suffix if suffix in FORMATS else None
+    if suffix in ("ndjson", "jsonlines"):
+        return "jsonl"
+    return suffix if suffix in FORMATS else None
 
 
 def files_in(folder: Path) -> list[Path]:
-    """All files below a folder but hidden ones, sorted."""
+    """Return all files below a folder but hidden ones, sorted."""
     return sorted(
         path
         for path in folder.rglob("*")
@@ -31,51 +35,62 @@ def files_in(folder: Path) -> list[Path]:
     )
 
 
+def corpus_files(path: Path, format: str | None = None) -> list[Path]:
+    """Return the file itself, or a folder's files of the given or of any known format.
+
+    Where a folder has a file both gzipped and unpacked, the gzipped copy is left out.
+    """
+    if not path.is_dir():
+        return [path]
+    formats = [format] if format else FORMATS
+    files = [
+        file
+        for file in files_in(path)
+        if format_of(file) in formats
+        and (without_gz(file) == file or not without_gz(file).exists())
+    ]
+    if not files:
+        raise CorpusError(f"{path}: no file here ends in .{', .'.join(formats)}")
+    return files
+
+
 def read_corpus(
     path: Path,
     format: str | None = None,
     encoding: str | None = None,
     broken: BrokenMentions | None = None,
 ) -> Iterator[Document]:
-    """The documents of a file, or of a folder's files of a known format."""
-    if path.is_dir():
-        files = [
-            file for file in files_in(path) if format_of(file) in ([format] if format else FORMATS)
-        ]
-        if not files:
+    """Stream the documents of a file, or of a folder's files of a known format."""
+    for file in corpus_files(path, format):
+        is_json = without_gz(file).suffix.lower() == ".json"
+        chosen = format or ("jsonl" if is_json else format_of(file))
+        if chosen == "spacy":
+            yield from docs.read(file)
+        elif chosen in _READERS:
+            lines = read_lines(file, encoding)
+            yield from _READERS[chosen](lines, source_name(file), broken or BrokenMentions())
+        elif str(file) != STDIN and not file.exists():
+            raise CorpusError(f"{file}: No such file or directory")
+        else:
             raise CorpusError(
-                f"{path}: no file here ends in .{', .'.join([format] if format else FORMATS)}"
+                f"{source_name(file)}: the name does not tell the format. "
+                f"Pass --from with one of {', '.join(FORMATS)}."
             )
-        for file in files:
-            yield from read_corpus(file, format, encoding, broken)
-        return
-    format = format or format_of(path)
-    if format == "spacy":
-        yield from docs.read(path)
-    elif format in _READERS:
-        yield from _READERS[format](
-            read_lines(path, encoding), source_name(path), broken or BrokenMentions()
-        )
-    elif str(path) != STDIN and not path.exists():
-        raise CorpusError(f"{path}: No such file or directory")
-    else:
-        raise CorpusError(
-            f"{source_name(path)}: the name does not tell the format. "
-            f"Pass --from with one of {', '.join(FORMATS)}."
-        )
-
-
-def text_writer(format: str) -> Callable[[Document], str]:
-    if format == "jsonl":
-        return jsonl.write
-    write = conllu.Writer() if format == "conllu" else conll2012.write
-    return lambda document: write(docs.tokenized(document))
 
 
 def write_corpus(path: Path, documents: Iterable[Document], format: str) -> None:
-    with atomic(path) as file:
+    """Write the documents to one file, which is gzipped if its name ends in ``.gz``."""
+    is_packed = without_gz(path) != path
+    with (
+        atomic(path) as target,
+        gzip.GzipFile("", "wb", fileobj=target, mtime=0)
+        if is_packed
+        else nullcontext(target) as file,
+    ):
         if format == "spacy":
             file.write(docs.to_bytes(documents))
+        elif format == "jsonl":
+            file.writelines(jsonl.write(document).encode() for document in documents)
         else:
-            write = text_writer(format)
-            file.writelines(write(document).encode() for document in documents)
+            write = conllu.Writer() if format == "conllu" else conll2012.write
+            file.writelines(write(docs.tokenized(document)).encode() for document in documents)

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from ..core.errors import CorpusError
 from ..core.spans import Offsets, Turn
+from ..core.versions import require_readable
+from ..readers.encoding import without_gz
 from .document import BrokenMentions, Document
 
 FORMAT = 1
@@ -14,6 +15,7 @@ _OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref
 
 
 def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
+    """Parse the JSON object on line ``number``, and check its version."""
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
@@ -23,23 +25,19 @@ def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
         raise CorpusError.at(source, number, f"not valid JSON: {error}") from None
     if not isinstance(record, dict):
         raise CorpusError.at(source, number, "expected a JSON object, one to a line")
-    version = record.get("coref_format", FORMAT)
-    if not isinstance(version, int) or version > FORMAT:
-        raise CorpusError.at(
-            source,
-            number,
-            f"coref_format is {version!r}, and this release reads "
-            f"up to {FORMAT}. Upgrade spacy-coref-rank.",
-        )
+    if (version := _whole(record.get("coref_format"))) is not None:
+        place = f"{source}:{number}: coref_format is {version!r}, so the record"
+        require_readable(version, FORMAT, place, CorpusError)
     return record
 
 
 def text_document(
     record: dict[str, Any], source: str, number: int, field: str = "text"
 ) -> Document:
-    """A record's text and speakers."""
+    """Read a record's text and speakers."""
     try:
-        text, speakers = _turns(record, field) if "turns" in record else _text(record, field)
+        read_text = _text if record.get("turns") is None else _turns
+        text, speakers = read_text(record, field)
         text.encode()
     except UnicodeEncodeError as error:
         raise CorpusError.at(
@@ -49,15 +47,21 @@ def text_document(
         raise CorpusError.at(source, number, str(error)) from None
     name = record.get("id")
     return Document(
-        f"{Path(source).stem}-{number}" if name is None else str(name), text, speakers=speakers
+        f"{without_gz(source).stem}-{number}" if name is None else str(name),
+        text,
+        speakers=speakers,
     )
 
 
 def _whole(value: Any) -> Any:
     """Data frames write the offset 3 as 3.0."""
-    if not isinstance(value, list):
-        return value
-    return [int(v) if isinstance(v, float) and v.is_integer() else v for v in value]
+    if isinstance(value, list):
+        return [int(v) if _is_whole(v) else v for v in value]
+    return int(value) if _is_whole(value) else value
+
+
+def _is_whole(value: Any) -> bool:
+    return isinstance(value, float) and value.is_integer()
 
 
 def _is_range(value: Any, text: str) -> bool:
@@ -71,6 +75,7 @@ def _is_range(value: Any, text: str) -> bool:
 
 def _text(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
     text, speakers = record.get(field), record.get("speakers") or []
+    speakers = list(map(_whole, speakers)) if isinstance(speakers, list) else speakers
     if not isinstance(text, str):
         raise ValueError(
             f"{field!r} is {json.dumps(text)[:40]}, not a string"
@@ -94,7 +99,9 @@ def _turns(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
         isinstance(turn, dict) and isinstance(turn.get("text"), str) for turn in turns
     ):
         raise ValueError("'turns' must be a list of objects with 'speaker' and 'text'")
-    text = record.get(field, "\n\n".join(turn["text"] for turn in turns))
+    text = record.get(field)
+    if text is None:  # a data frame writes null for a field that a record lacks
+        text = "\n\n".join(turn["text"] for turn in turns)
     speakers, end = [], 0
     for i, turn in enumerate(turns, 1):
         start = text.find(turn["text"], end) if isinstance(text, str) else -1
@@ -140,6 +147,7 @@ def _clusters(
 def read(
     lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
 ) -> Iterator[Document]:
+    """Read numbered lines, each a record with its clusters."""
     for number, line in lines:
         if line.strip():
             record = parse_record(line, source, number)
@@ -147,7 +155,7 @@ def read(
             document.clusters = _clusters(
                 record.get("clusters"), document.text, source, number, broken
             )
-            document.coverage = record.get("coverage", "full")
+            document.coverage = record.get("coverage") or "full"
             if document.coverage not in ("full", "partial"):
                 raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
             document.extra = {key: value for key, value in record.items() if key not in _OWN_FIELDS}
@@ -155,6 +163,7 @@ def read(
 
 
 def dump(record: dict[str, Any]) -> str:
+    """Return the record as one line that any reader takes for one."""
     line = json.dumps(record, ensure_ascii=False)
     # Escape what some readers take for a line end, and what UTF-8 cannot hold.
     for char in "\x85\u2028\u2029":
@@ -163,6 +172,7 @@ def dump(record: dict[str, Any]) -> str:
 
 
 def write(document: Document) -> str:
+    """Return the document's line."""
     record: dict[str, Any] = {
         "id": document.id,
         "text": document.text,

@@ -17,6 +17,8 @@ _NOT_TEXT = {"-NONE-", "CODE"}
 
 
 class Sentence(NamedTuple):
+    """One tree."""
+
     words: list[str]
     tags: list[str]
     phrases: list[Phrase]  # in pre-order
@@ -28,6 +30,7 @@ def category(label: str) -> str:
 
 
 def parse_trees(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Sentence]:
+    """Read the trees in numbered lines, a sentence each."""
     sentence = Sentence([], [], [])
     stack: list[int] = []  # open phrases
     previous, opened_at = "", 0
@@ -74,6 +77,7 @@ def add_trees(document: Document, trees: Iterable[Sentence]) -> None:
 
 
 def read_penn(path: Path) -> Document:
+    """Read a file of trees as one document without clusters."""
     trees = list(parse_trees(read_lines(path), str(path)))
     document = Document(path.stem, "", coverage="partial")
     detokenize(document, [tree.words for tree in trees], [False] * len(trees))

@@ -25,7 +25,7 @@ def _brackets(doc: Doc, position: list[int]) -> Counter[tuple[str, int, int]]:
 
 
 def score_brackets(examples: Iterable[Example], **_: object) -> dict[str, float | None]:
-    """Positions count the characters of the reference's non-punctuation words."""
+    """Score the trees. Positions count the characters of the reference's non-punctuation words."""
     right = predicted = gold = 0
     for example in examples:
         if storage.TREES not in example.reference.spans:

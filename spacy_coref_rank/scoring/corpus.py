@@ -1,40 +1,59 @@
 """Scores for whole corpora: a pipeline's predictions, or a second file's."""
 
-from collections.abc import Iterable
-
-import numpy as np
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
 
 from ..core.arrays import Array
 from ..core.errors import CorpusError
+from ..corpora.alignment import respaced
 from ..corpora.document import Document
-from .examples import without_spaces
-from .metrics import METRICS, by_name, counts, summarise
+from .matching import matched_by_head
+from .metrics import by_name, counts, has_gold, no_counts, summarise
+
+Match = Literal["exact", "head"]
 
 
-def document_counts(gold: Document, predicted: Document, singletons: bool = False) -> Array:
-    """Where the gold is partial, a predicted cluster without any gold mention is not judged."""
-    if "".join(gold.text.split()) != "".join(predicted.text.split()):
-        raise CorpusError(f"Document {gold.id} has another text in the two files, spacing aside.")
-    keys, responses = (without_spaces(d.text, d.clusters) for d in (gold, predicted))
+def document_counts(
+    gold: Document, predicted: Document, singletons: bool = False, match: Match = "exact"
+) -> Array:
+    """Return a document's counts for each metric.
+
+    Where the gold is partial, a predicted cluster without any gold mention is not judged.
+    """
+    predicted = respaced(predicted, like=gold)
+    keys: Sequence[Sequence[Hashable]]
+    responses: Sequence[Sequence[Hashable]]
+    if match == "exact":
+        keys, responses = gold.clusters, predicted.clusters
+    elif singletons:
+        keys, responses = matched_by_head(gold, predicted)
+    else:  # singletons go before the matching, in which they could take the place of others
+        keys, responses = matched_by_head(_chains_only(gold), _chains_only(predicted))
     if gold.coverage != "full":
         marked = {mention for cluster in keys for mention in cluster}
         responses = [cluster for cluster in responses if marked.intersection(cluster)]
     return counts(keys, responses, singletons=singletons)
 
 
+def _chains_only(document: Document) -> Document:
+    return replace(document, clusters=[c for c in document.clusters if len(c) > 1])
+
+
 def corpus_scores(
-    pairs: Iterable[tuple[Document, Document]], singletons: bool = False
+    pairs: Iterable[tuple[Document, Document]], singletons: bool = False, match: Match = "exact"
 ) -> dict[str, float]:
-    total = np.zeros((len(METRICS), 4))
+    """Score pairs of a gold and a predicted document. Matching by head needs the gold's trees."""
+    total = no_counts()
     for gold, predicted in pairs:
-        total += document_counts(gold, predicted, singletons)
-    if not total[:, 1].any():
+        total += document_counts(gold, predicted, singletons, match)
+    if not has_gold(total):
         raise CorpusError("The gold corpus has no clusters to score against.")
     return summarise(total)
 
 
 def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Document, Document]]:
-    """By id if both files have the same distinct ids, and else in order."""
+    """Pair the documents by id if both files have the same distinct ids, and else in order."""
     if len(gold) != len(predicted):
         missing = sorted({d.id for d in gold} ^ {d.id for d in predicted})
         raise CorpusError(
@@ -48,6 +67,7 @@ def paired(gold: list[Document], predicted: list[Document]) -> list[tuple[Docume
 
 
 def score_table(scores: dict[str, float]) -> str:
+    """Lay out the scores for a terminal, in percent."""
     rows = [
         f"{name:8}" + "".join(f"{100 * value:8.2f}" for value in row.values())
         for name, row in by_name(scores).items()

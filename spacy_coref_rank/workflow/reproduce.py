@@ -17,7 +17,7 @@ from ..pipeline.registered import make_trainer
 from ..ranking.decoder import decode
 from ..ranking.models import load_ranker
 from ..scoring.examples import clusters_of
-from ..scoring.metrics import counts
+from ..scoring.metrics import rahman_ng_counts
 from ..training.anaphoricity import labelled
 from ..training.cluster_ranker import gold_counts
 from ..training.gold import Sample
@@ -47,8 +47,8 @@ def score_with_gold_mentions(model: Path, test: str, base: str, cache: str, outp
     results = {}
     for example in ParsedCorpus([test], [base], ["tokens", "trees", "mentions"], cache)(nlp):
         predicted = clusters_of(ranker(example.predicted))
-        results[Sample.of(example).gold.id] = counts(
-            clusters_of(example.reference), predicted, singletons=True
+        results[Sample.of(example).gold.id] = rahman_ng_counts(
+            clusters_of(example.reference), predicted
         ).tolist()
     _save(output, results)
 
