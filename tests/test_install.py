@@ -3,6 +3,15 @@ import zipfile
 
 from helpers import LAMP, ROOT, need_package, python
 
+NOTICES = [
+    "WordNet 3.1 Copyright 2011 by Princeton University. All rights reserved.",
+    "PRINCETON UNIVERSITY MAKES NO REPRESENTATIONS OR WARRANTIES",
+    "The Open English WordNet Team",
+    "Apache License Version 2.0, January 2004",
+    "END OF TERMS AND CONDITIONS",
+    "Copyright (c) 2018, yanai",
+]
+
 
 def test_the_wheel_has_all_it_needs_and_the_weights_fit_their_budget(tmp_path):
     need_package("build")
@@ -17,6 +26,9 @@ def test_the_wheel_has_all_it_needs_and_the_weights_fit_their_budget(tmp_path):
         sizes = {info.filename: info.file_size for info in wheel.infolist()}
         wheel.extractall(tmp_path / "site")
     assert package <= set(sizes)
+    notices = (tmp_path / "site/spacy_coref_rank/models/licenses").iterdir()
+    wording = " ".join(" ".join(path.read_text(encoding="utf-8").split()) for path in notices)
+    assert [notice for notice in NOTICES if notice not in wording] == []
     for folder, limit in (("fast", 15e6), ("kernels", 10e6)):
         assert 0 < sum(n for name, n in sizes.items() if f"/models/{folder}/" in name) <= limit
     code = (
