@@ -76,7 +76,7 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def bootstrap(first: Array, second: Array, samples: int = 10_000) -> tuple[Array, Array]:
-    """Return the gain in F per metric, and its two-sided p from resampling the documents in pairs."""
+    """Return the gain in F per metric, and its two-sided p from resampling the documents."""
     n = len(first)
     draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n, np.float64), samples)
 
