@@ -49,6 +49,8 @@ def test_gzip_changes_nothing(cli, name, content):
     Path(f"in/{name}.gz").write_bytes(gzip.compress(content.encode()))
     assert cli("resolve", "in", "--to", "text", "-o", "out/").status == 0
     assert Path("out/a.txt").read_text() == cli("resolve", name, "--to", "text").out
+    cli("resolve", name, "-o", "b.txt.gz")
+    assert gzip.decompress(Path("b.txt.gz").read_bytes()) == Path("out/a.txt").read_bytes()
 
 
 def test_a_table_of_one_column_keeps_its_commas_and_a_tsv_its_quotation_marks(cli):
@@ -94,7 +96,7 @@ def test_prose_is_not_taken_for_records(cli, start):
     assert cli("resolve", stdin=(start + LAMP).encode()).status == 0
 
 
-@pytest.mark.parametrize("name", ["o.xlsx", "o.json", "o.txt.gz", "o.spacy", "o.srt", "o.tsv"])
+@pytest.mark.parametrize("name", ["o.xlsx", "o.json", "o.xml.gz", "o.spacy", "o.srt", "o.tsv"])
 def test_an_ending_that_is_not_written_is_refused(cli, name):
     run = cli("resolve", "-o", name, stdin=LAMP.encode())
     assert run.status == 2 and "--to" in run.err and not Path(name).exists()

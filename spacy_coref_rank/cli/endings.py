@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from .common import say
-from .sources import FOREIGN_ENDINGS, FORMAT_OF_ENDING, RECORD_FORMATS
+from .sources import FOREIGN_ENDINGS, FORMAT_OF_ENDING, RECORD_FORMATS, ending
 
 ENDING_OF_FORMAT = {
     "text": ".txt",
@@ -16,12 +16,12 @@ ENDING_OF_FORMAT = {
     "conllu": ".conllu",
     "html": ".html",
 }
-_UNWRITTEN = FOREIGN_ENDINGS | {".gz", ".json", ".tsv", ".spacy", ".xml", ".yaml", ".yml", ".svg"}
+_UNWRITTEN = FOREIGN_ENDINGS | {".json", ".tsv", ".spacy", ".xml", ".yaml", ".yml", ".svg"}
 
 
 def named_format(output: Path) -> str | None:
     """Return the format that the ending names, or None for an ending that says nothing."""
-    suffix = output.suffix.lower()
+    suffix = ending(output)
     if suffix.endswith("conll"):
         return "conll"
     if suffix == ".conllu":
@@ -35,7 +35,7 @@ def refusal(output: Path, formats: Sequence[str]) -> typer.BadParameter:
     """Return the usage error for an ending that names none of ``formats``."""
     endings = ", ".join(ENDING_OF_FORMAT[format] for format in formats)
     return typer.BadParameter(
-        f"{output.suffix} names a format that is not written for this input. End the name in one "
+        f"{ending(output)} names a format that is not written for this input. End the name in one "
         f"of {endings}, or choose the format with --to.",
         param_hint="--output",
     )

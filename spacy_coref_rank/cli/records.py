@@ -10,10 +10,10 @@ from ..core.files import STDIN
 from ..corpora import jsonl
 from ..corpora.document import Document
 from ..corpora.files import format_of
-from ..readers.encoding import read_lines, read_text, source_name
+from ..corpora.json_records import is_object, read_objects
+from ..readers.encoding import read_lines, read_text, source_name, without_gz
 from .job import Job
-from .json_records import is_object, read_objects
-from .sources import FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending, unpacked
+from .sources import FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending
 from .tables import find_header, read_rows, spelled_as
 
 OnError = Callable[[CorpusError], None]
@@ -68,7 +68,7 @@ def read_records(source: Source, job: Job, on_error: OnError) -> Iterator[Record
 
 
 def _check_ending(source: Source) -> None:
-    if format_of(unpacked(source.relative)) not in (None, "jsonl"):
+    if format_of(source.relative) not in (None, *RECORD_FORMATS):
         raise CorpusError(f"{source.name}: {_CORPUS_ADVICE}")
     if ending(source.relative) in FOREIGN_ENDINGS:
         raise CorpusError(
@@ -121,7 +121,7 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
         if is_table
         else read_objects(lines, name, format == "jsonl", on_error)
     )
-    stem = name if str(source.path) == STDIN else unpacked(source.relative).stem
+    stem = name if str(source.path) == STDIN else without_gz(source.relative).stem
     for number, fields in rows:
         field = _spelling(job.text_field, fields)
         try:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.files import checksum, fitted_name, remove_drafts
-from ..readers.encoding import EncodingGuess
+from ..readers.encoding import EncodingGuess, without_gz
 from . import stamps
 from .endings import ENDING_OF_FORMAT
 from .job import Job
-from .sources import FORMAT_OF_ENDING, MARKUP_FORMATS, Source, ending, unpacked
+from .sources import FORMAT_OF_ENDING, MARKUP_FORMATS, Source, ending
 from .stamps import Manifest, Stamp
 from .stream import pipeline_for, write_output
 from .workers import on_cluster, on_processes
@@ -57,7 +57,7 @@ def plan(sources: Sequence[Source], folder: Path, job: Job, keeps_markup: bool) 
         keeps_markup = False  # version 1 ended them in .txt, and those are the files to renew
 
     def name_of(source: Source, whole: bool) -> Path:
-        name, suffix = unpacked(source.relative), ENDING_OF_FORMAT[job.output_format]
+        name, suffix = without_gz(source.relative), ENDING_OF_FORMAT[job.output_format]
         format = source.format(job.input_format)
         if (
             keeps_markup
@@ -113,7 +113,7 @@ def _sort_out(
     job: Job, shards: Sequence[Shard], folder: Path, manifest: Manifest | None
 ) -> tuple[list[Shard], list[Outcome]]:
     """Return the shards to do, and the outcomes of the others. No file is touched."""
-    agreed = manifest is not None and manifest.settings == job.settings()
+    agreed = manifest is not None and manifest.agrees_with(job.settings())
     inherited = {folder / name for name in (manifest and manifest.inherited) or ()}
     to_do, outcomes = [], []
     for shard in shards:

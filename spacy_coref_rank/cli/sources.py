@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.files import STDIN
+from ..readers.encoding import without_gz
 from ..readers.formats import SUFFIXES
 from .common import say
 
@@ -60,14 +61,9 @@ class Source(NamedTuple):
         return given or FORMAT_OF_ENDING.get(ending(self.relative), "text")
 
 
-def unpacked(path: Path) -> Path:
-    """Return the name without ``.gz``."""
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
 def ending(path: Path) -> str:
     """Return the ending that tells the format, in lower case."""
-    return unpacked(path).suffix.lower()
+    return without_gz(path).suffix.lower()
 
 
 def find_sources(

@@ -23,6 +23,13 @@ class Manifest(NamedTuple):
     # The files that the folder held at version 1, which stamped none. None if it began later.
     inherited: list[str] | None = None
 
+    def agrees_with(self, settings: dict[str, Any]) -> bool:
+        """Tell whether these are the folder's settings. Version 1 wrote 0 for no least score."""
+        may_be_default = self.inherited is not None and self.settings.get("min_score") == 0
+        return settings == self.settings or (
+            may_be_default and settings == {**self.settings, "min_score": None}
+        )
+
 
 class Stamp(NamedTuple):
     """What one output was made from."""
@@ -60,11 +67,7 @@ def read_manifest(folder: Path) -> Manifest | None:
 
     fields = _read(folder / MANIFEST)
     if fields.pop("format", None) == 1:
-        # Version 1 wrote 0 where no least score was given.
-        settings = {**fields, "min_score": fields.get("min_score") or None}
-        return Manifest(
-            settings, [file.relative_to(folder).as_posix() for file in files_in(folder)]
-        )
+        return Manifest(fields, [file.relative_to(folder).as_posix() for file in files_in(folder)])
     return Manifest(fields["settings"], fields.get("inherited")) if "settings" in fields else None
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -20,6 +21,7 @@ from .sources import Source
 from .writers import Writer
 
 BATCH_RECORDS, BATCH_CHARACTERS = 128, 40_000
+_GZIP = 16 + zlib.MAX_WBITS  # zlib's way to ask for a gzip header
 KEPT_PIPELINES = 2  # in a worker that serves one job after another
 
 
@@ -115,6 +117,7 @@ def write_output(
     checksum of a complete output just before it takes the place of the old one.
     """
     to_file = str(output) != STDIN
+    packer = zlib.compressobj(wbits=_GZIP) if output.suffix.lower() == ".gz" else None
     writer, digest, count, has_errors = writer_type(job, to_file), hashlib.sha256(), 0, False
 
     def note_error(error: CorpusError) -> None:
@@ -122,8 +125,10 @@ def write_output(
         has_errors = True
         on_error(error)
 
-    def write(text: str) -> None:
+    def write(text: str, is_last: bool = False) -> None:
         data = text.encode(errors="backslashreplace")
+        if packer:
+            data = packer.compress(data) + (packer.flush() if is_last else b"")
         digest.update(data)
         file.write(data)
         file.flush()
@@ -140,7 +145,7 @@ def write_output(
             write("".join(pieces))
             count += len(pieces)
             on_progress(len(pieces))
-        write(writer.end())
+        write(writer.end(), is_last=True)
         if has_errors and not count:
             raise _NothingResolved
         on_complete(digest.hexdigest())

@@ -43,9 +43,7 @@ class Writer:
 
     def _resolve(self, reading: Reading) -> Resolution:
         job = self.job
-        return reading.resolve(
-            persons=job.persons, nominals=job.nominals, min_score=job.min_score or 0.0
-        )
+        return reading.resolve(persons=job.persons, nominals=job.nominals, min_score=job.min_score)
 
 
 class _Text(Writer):

@@ -7,8 +7,9 @@ from itertools import chain, dropwhile
 from typing import Any
 
 from ..core.errors import CorpusError
-from ..corpora.jsonl import parse_record
-from .tables import Line
+from .jsonl import parse_record
+
+Line = tuple[int, str]  # with its number
 
 _SPACE = re.compile(r"\s*")
 _LINE_END = re.compile(r"\r\n?|\n")
