@@ -21,8 +21,8 @@ from ...encoder.heads import Links, TunedEncoder, WordVectors
 from ...encoder.runtime import wants_int8
 from ...ranking.analysis import Analysis
 from ...ranking.heads import Encoded, Mixing
-from ...ranking.models import load_ranker
 from ...ranking.rank import Settings, rank
+from ...ranking.scorers.loading import load_ranker
 from ...scoring import metrics
 from ...syntax.words import Words
 from ..parsed_corpus import ParsedCorpus

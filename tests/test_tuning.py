@@ -1,0 +1,211 @@
+"""Tuning the encoder, on a tiny random one: the losses, resuming, and the runtime's parity."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import LAMP, need_package, pipeline, texts
+from tiny_corpus import chains_only, story
+
+from spacy_coref_rank.core.weights import Weights
+from spacy_coref_rank.corpora.document import Document
+from spacy_coref_rank.corpora.files import write_corpus
+from spacy_coref_rank.encoder import heads as runtime_heads
+from spacy_coref_rank.encoder import runtime
+from spacy_coref_rank.encoder.heads import TunedEncoder
+from spacy_coref_rank.mentions.finder import given_spans
+from spacy_coref_rank.ranking.heads import Encoded, Mixing
+from spacy_coref_rank.syntax.words import Words
+from spacy_coref_rank.training.gold import UNJUDGED
+from spacy_coref_rank.training.tuning.mixing import search
+from spacy_coref_rank.training.tuning.recipe import Recipe, Stage
+
+need_package("torch")
+need_package("onnxruntime")
+import torch  # noqa: E402
+from spacy.util import load_config  # noqa: E402
+from tiny_encoder import write_recipe  # noqa: E402
+
+from spacy_coref_rank.training.tuning import loop  # noqa: E402
+from spacy_coref_rank.training.tuning.export import to_part  # noqa: E402
+from spacy_coref_rank.training.tuning.heads import _marginal_loss  # noqa: E402
+from spacy_coref_rank.training.tuning.layers import UpperLayers  # noqa: E402
+from spacy_coref_rank.training.tuning.lessons import Labels  # noqa: E402
+from spacy_coref_rank.workflow import accurate  # noqa: E402
+
+TEXT = story("unseen")[1].text
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """A folder in which both steps of the workflow have run."""
+    folder = tmp_path_factory.mktemp("project")
+    stories = [story(str(i))[1] for i in range(12)]
+    both_layers = [replace(chains_only(s), entities=s.clusters) for s in stories]
+    pairs = [[(0, 4), (20, 23)], [(10, 14)]]
+    gap = Document("gap", "Nora told Lucy that she won.", pairs, coverage="pairs")
+    corpora = {
+        "ontogum": both_layers,
+        "gap": [replace(gap, extra={"pronoun": (20, 23)})],
+        "tne": [
+            replace(stories[0], coverage="partial"),
+            Document("bare", "Yes.", coverage="partial"),
+        ],
+    }
+    config = load_config(file := write_recipe(folder))
+    config["corpora"] = {}
+    for name, documents in corpora.items():
+        write_corpus(folder / f"{name}.spacy", documents, "spacy")
+        config["corpora"][name] = {"path": str(folder / f"{name}.spacy"), "scheme": "ontogum"}
+    config["dev"] = {name: {**source, "documents": 1} for name, source in config["corpora"].items()}
+    config["tuning"].update(finder="fast", parse_cache=str(folder / "parsed"))
+    passes = {name: [0, 2] for name in corpora}
+    config["stages"] = {
+        "1": {"passes": passes, "head_rate": 0.02, "repeats": 3},
+        "2": {"passes": passes, "head_rate": 0.005, "adapter_rate": 0.005},
+    }
+    config.to_disk(file)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runtime, "cache_folder", lambda: folder / "graphs")
+        accurate.tune(file, folder / "tuning")
+        accurate.mix(file, folder / "tuning", "fast", folder / "accurate")
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def recipe(project):
+    return Recipe.from_file(project / "configs/accurate.cfg")
+
+
+@pytest.fixture(scope="module")
+def encoder(project):
+    return Weights.open(project / "accurate").load("heads", TunedEncoder)
+
+
+def encoded(base, encoder, *documents):
+    words = Words.from_docs(map(base, documents))
+    return Encoded(encoder, Mixing(), words, encoder.read(words))
+
+
+def links_of(read, places):
+    spans = given_spans(read.words, *np.array(places).T)
+    return read.links(np.rec.fromarrays(spans[:3], names="start,end,head"))
+
+
+def test_the_workflow_leaves_a_whole_model(project):
+    nlp = pipeline(pretrained=str(project / "accurate"))
+    empty, doc = nlp.pipe(["", "Lucy bought a clock at the market. She showed it to Frank."])
+    assert (texts(empty), texts(doc)) == ([], [["Lucy", "She"], ["a clock", "it"]])
+
+
+def test_the_heads_mend_a_boundary_and_add_a_missed_mention(base, encoder):
+    read = encoded(base, encoder, TEXT)
+    lone_noun = given_spans(read.words, np.array([3]), np.array([4]))
+    spans = read.corrected(lone_noun)
+    assert list(zip(spans.start, spans.end, strict=True))[:2] == [(0, 1), (2, 4)]
+    untrusted = replace(read, mixing=Mixing(margin=99, add_from=99, add_verb_from=99))
+    np.testing.assert_equal(untrusted.corrected(lone_noun), lone_noun)
+
+
+def test_the_runtime_computes_what_torch_does(base, project, recipe, monkeypatch):
+    monkeypatch.setenv(runtime.PRECISION_VARIABLE, "float32")
+    monkeypatch.setattr(runtime_heads, "_BLOCK", 7)
+    tuning = loop.Tuning(recipe, project / "tuning")
+    layers, heads = UpperLayers(tuning.checkpoint, recipe.shape, int8=False), tuning.heads.eval()
+    layers.load_state_dict(tuning.layers.state_dict())
+    for factor in layers.parameters():  # so that a fault in merging the adapters would show
+        torch.nn.init.normal_(factor, std=0.15)
+    lesson = tuning._lesson(("ontogum", 0, False))
+    assert len(lesson.views) > 1
+    frozen = runtime.Transformer(tuning.checkpoint, [1])(view.ids for view in lesson.views)
+    with torch.no_grad():
+        state = torch.from_numpy(np.concatenate([output.states[1] for output in frozen]))
+        (reading,) = layers(state, [lesson.views])
+        words = heads.word_vectors(reading)
+        spans, links = heads.span_scores(words), heads.links(words, reading, lesson.mentions)
+
+    ours = TunedEncoder(to_part(recipe.shape, layers, heads))
+    vectors = ours.read(Words.from_docs([base(story("0")[1].text)]))
+    np.testing.assert_allclose(vectors.of(slice(None)), words, atol=0.03)  # they are kept in bytes
+    vectors = vectors._replace(words=words.numpy() * runtime_heads._LEVELS_PER_UNIT)
+    for block, logits, possible in ours.span_scores(vectors, lesson.paragraph):
+        np.testing.assert_allclose(
+            logits[:, possible], spans[:, block].numpy()[:, possible], atol=0.1
+        )
+    document = np.zeros(len(lesson.mentions.start), np.int64)
+    antecedents, scores = ours.links(vectors, lesson.mentions, document, {"ontogum": 1})
+    for k in range(1, len(document)):
+        theirs = zip(links.antecedents[k].tolist(), links.fine[0, k].tolist(), strict=True)
+        expected = {j: score for j, score in theirs if j < k}
+        found = {
+            j: score for j, score in zip(antecedents[k].tolist(), scores[k], strict=True) if j >= 0
+        }
+        assert found == pytest.approx(expected, abs=0.1)
+
+
+def test_a_document_scores_the_same_in_any_batch(base, encoder):
+    places = np.array([(0, 1), (2, 4), (5, 6), (7, 8)])
+    alone = links_of(encoded(base, encoder, LAMP), places)
+    both = links_of(encoded(base, encoder, LAMP, "", LAMP), [*places, *places + 10])
+    assert (both.antecedents[4:] >= 0).sum() == 6
+    np.testing.assert_allclose(both.scores[4:], alone.scores, atol=0.05)
+
+
+def test_beyond_its_reach_the_pair_head_still_sees_the_same_name(base, encoder, monkeypatch):
+    monkeypatch.setattr(runtime_heads, "REACH", 1)
+    read = encoded(base, encoder, "Nora met Peter and Frank . Nora left")
+    antecedents = links_of(read, [(0, 1), (2, 3), (4, 5), (6, 7)]).antecedents
+    assert set(antecedents[3].tolist()) == {0, 2, -1}
+
+
+def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatch):
+    stage = Stage({"ontogum": [0.75, 1.25]}, head_rate=0.01, adapter_rate=0.01)
+    short = replace(recipe, stages={"only": stage}, dev={})
+    whole = loop.Tuning(short, tmp_path / "whole")
+    whole.run()
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    save = loop.Tuning._save
+
+    def save_and_die(self):
+        save(self)
+        if self._done["only"] == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop.Tuning, "_save", save_and_die)
+    with pytest.raises(KeyboardInterrupt):
+        loop.Tuning(short, tmp_path / "broken").run()
+    resumed = loop.Tuning(short, tmp_path / "broken")
+    resumed.run()
+    np.testing.assert_equal(resumed.layers.adapters(), whole.layers.adapters())
+    with pytest.raises(ValueError, match="another .shape."):
+        loop.Tuning(replace(short, shape=replace(short.shape, rank=2)), tmp_path / "broken")
+
+
+def test_what_a_corpus_is_silent_on_is_neither_right_nor_wrong():
+    #                   Nora  a lamp   her       Lucy  she
+    cluster = np.array([0, UNJUDGED, UNJUDGED, 1, 0])
+    is_pronoun = np.array([False, False, True, False, True])
+    same, different = Labels(0, 1, cluster, is_pronoun & (cluster >= 0), is_pronoun).judged_pairs()
+    assert (same[4, :4].tolist(), different[4, :4].tolist()) == ([1, 0, 0, 0], [0, 1, 0, 1])
+    scores = torch.zeros(5, 5, requires_grad=True)
+    loss = _marginal_loss(scores, *(torch.from_numpy(x).tril(-1) for x in (same, different)))
+    loss.sum().backward()
+    assert loss[4].item() == pytest.approx(np.log(4))  # Nora, among NULL, the lamp and Lucy
+    assert scores.grad[4].sign().tolist() == [-1, 1, 0, 1, 0]
+    assert not scores.grad[2].any()
+
+
+def test_the_search_climbs_to_the_best_mixing():
+    class Peak:
+        weight = 1
+
+        def score(self, mixing):
+            return -10 * abs(mixing.weight - 0.7) - abs(mixing.bias + 0.3)
+
+    assert search({"peak": Peak()}, Mixing()) == Mixing(weight=0.7, bias=-0.3)
+
+
+def test_a_bad_recipe_is_named(tmp_path):
+    (tmp_path / "a.cfg").write_text("[shape]\nrank = 4\n")
+    with pytest.raises(ValueError, match="a.cfg is no recipe"):
+        Recipe.from_file(tmp_path / "a.cfg")
