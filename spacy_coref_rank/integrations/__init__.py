@@ -1,0 +1,4 @@
+"""Adapters for retrieval libraries.
+
+A document and the user's own splitter go in. Its chunks come out, each made to stand alone.
+"""

@@ -1,0 +1,70 @@
+"""A LangChain text splitter whose chunks stand alone."""
+
+from copy import deepcopy
+from typing import Any
+
+from spacy.language import Language
+
+from ..core.errors import missing_extra
+from ..pipeline.coref_ranker import ranker_of
+from ..readers.formats import check_format
+from .chunks import default_pipeline, guess_format, resolve_chunks
+
+try:
+    from langchain_core.documents import Document
+    from langchain_text_splitters import TextSplitter
+except ImportError as error:
+    raise missing_extra("CorefTextSplitter", "langchain") from error
+
+
+class CorefTextSplitter(TextSplitter):
+    """Cuts documents as ``splitter`` does, and names in each chunk whom its pronouns mean.
+
+    A chunk keeps the metadata that ``splitter`` gives it, and gains ``entities``: the names of the
+    entities that it mentions. Without a ``format`` each document's is guessed. The other
+    ``settings`` are those of ``resolve``.
+    """
+
+    def __init__(
+        self,
+        splitter: Any,
+        nlp: Language | None = None,
+        *,
+        format: str | None = None,
+        **settings: Any,
+    ) -> None:
+        super().__init__()
+        if not hasattr(splitter, "split_text"):
+            raise TypeError(f"splitter is a {type(splitter).__name__}, which has no split_text.")
+        if format is not None:
+            check_format(format)
+        self.splitter, self.format, self.settings = splitter, format, settings
+        self.nlp = default_pipeline() if nlp is None else nlp
+        ranker_of(self.nlp)
+
+    def split_text(self, text: str) -> list[str]:
+        """Return the resolved chunks of a text."""
+        return [document.page_content for document in self.create_documents([text])]
+
+    def create_documents(
+        self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
+    ) -> list[Document]:
+        """Return the resolved chunks of each text, with their metadata."""
+        documents = []
+        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
+            cut = self._cut(text, metadata)
+            format = self.format or guess_format(text, self.splitter, metadata)
+            contents = [document.page_content for document in cut]
+            chunks = resolve_chunks(self.nlp, text, format, contents, self.settings)
+            for document, chunk in zip(cut, chunks, strict=True):
+                document.page_content = chunk.text
+                document.metadata = {**document.metadata, **chunk.metadata(document.metadata)}
+            documents += cut
+        return documents
+
+    def _cut(self, text: str, metadata: dict[Any, Any]) -> list[Document]:
+        """The splitters by heading have only ``split_text``, which gives Documents."""
+        if hasattr(self.splitter, "create_documents"):
+            return self.splitter.create_documents([text], metadatas=[metadata])
+        parts = (Document(p) if isinstance(p, str) else p for p in self.splitter.split_text(text))
+        return [Document(p.page_content, metadata=deepcopy(metadata) | p.metadata) for p in parts]
