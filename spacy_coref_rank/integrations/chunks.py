@@ -16,7 +16,7 @@ import spacy
 from spacy.language import Language
 
 from ..core.arrays import Array
-from ..english.pronouns import PRONOUNS
+from ..english.wordlists import DEMONSTRATIVES, PERSONAL_PRONOUNS
 from ..output.resolution import apply_edits
 from ..pipeline.reading import Reading, read
 from ..readers.formats import format_by_name
@@ -25,6 +25,9 @@ BASE = "en_core_web_sm"
 ENTITIES = "entities"  # the key of a chunk's metadata
 OUR_ENTITIES = "coref_entities"  # the key where the user's metadata has the other one already
 
+_PRONOUNS = DEMONSTRATIVES | {
+    word for cases in PERSONAL_PRONOUNS.values() for words in cases for word in words.split()
+}
 _FILE_KEYS = ("source", "file_path", "file_name")
 _LINE = re.compile(r"[^\r\n]+")
 # A loader often strips a file's markup and keeps its name, so a name alone settles no format.
@@ -100,6 +103,11 @@ class _Place(NamedTuple):
     has_markup: bool  # whether the chunk is a part of the source, and not of its prose
 
 
+def _is_pronoun(name: str) -> bool:
+    """An entity that is never described has a pronoun for its name. "US" is none."""
+    return name[:1].lower() + name[1:] in _PRONOUNS
+
+
 def _visible(text: str) -> tuple[str, Array]:
     """The characters other than whitespace, and their offsets."""
     is_space = np.fromiter(map(str.isspace, text), bool, len(text))
@@ -164,7 +172,7 @@ class _Finder:
         names = (entity.name for entity in self._reading.entities_in(start, end))
         return Chunk(
             apply_edits(chunk, self._changes(place, start, end, settings)),
-            [name for name in dict.fromkeys(names) if name.lower() not in PRONOUNS],
+            [name for name in dict.fromkeys(names) if not _is_pronoun(name)],
         )
 
     def _changes(
