@@ -17,7 +17,7 @@ from spacy.language import Language
 
 from ..core.arrays import Array
 from ..english.wordlists import DEMONSTRATIVES, PERSONAL_PRONOUNS
-from ..output.resolution import apply_edits
+from ..output.edits import apply_edits
 from ..pipeline.reading import Reading, read
 from ..readers.formats import format_by_name
 

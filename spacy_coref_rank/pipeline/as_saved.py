@@ -12,7 +12,6 @@ from spacy.tokens import Doc, Span
 from ..annotations import storage
 from ..core.spans import Offsets, Turn
 from ..core.text import PLAIN_QUOTES
-from ..readers.labels import LABELS
 from ..readers.mapped import MappedText
 from ..readers.tidy import LABEL_END, PARAGRAPH, ends_sentence
 from .component import Component
@@ -88,7 +87,7 @@ def parse(nlp: Language, pieces: Sequence[Piece], batch_size: int | None = None)
         for turn in piece.turns:
             storage.write_speaker(doc, *turn)
         names = (doc.char_span(*label, alignment_mode="expand") for label in piece.labels)
-        doc.spans[LABELS] = [name for name in names if name]
+        doc.spans[storage.SPEAKER_LABELS] = [name for name in names if name]
         yield doc
 
 

@@ -1,7 +1,7 @@
 """Sources of any length and format: parsed piece by piece, and then ranked as one document."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from ..annotations.views import Cluster
 from ..core.spans import Offsets, Turn
 from ..entities import Cast, Entity, find_entities
 from ..entities.quotes import Quote, find_quotes
+from ..output.edits import Edit, Resolution, apply_edits
 from ..output.html import Mark
-from ..output.resolution import Edit, Resolution, Resolver, apply_edits
+from ..output.resolver import NO_CLUSTER, Resolver, check_settings
 from ..readers.formats import read_source
 from ..readers.mapped import MappedText
 from ..readers.plain import read_plain
@@ -63,7 +64,6 @@ class Reading:
         self.text, self.mapped, self.starts = mapped.source, mapped, starts
         self.prediction, self._singletons = prediction, singletons
         self._docs, self._doc_starts = list(starts), list(starts.values())
-        self._resolvers: dict[str, Resolver] = {}
 
     @cached_property
     def clusters(self) -> list[SourceCluster]:
@@ -83,18 +83,38 @@ class Reading:
             return []
         return find_quotes(self.prediction, self._cast, self._to_source)
 
-    def resolve(self, **settings: Any) -> Resolution:
+    def resolve(
+        self,
+        *,
+        persons: Collection[int] = (3,),
+        nominals: bool = False,
+        min_score: float | None = None,
+    ) -> Resolution:
         """Return the whole source with its pronouns replaced. The settings are ``resolve``'s."""
-        return self._resolved(0, len(self.text), settings, once=False)
+        check_settings(persons, min_score)
+        return self._resolved(
+            0, len(self.text), persons=persons, nominals=nominals, min_score=min_score
+        )
 
-    def chunk(self, start: int, end: int, **settings: Any) -> Resolution:
+    def chunk(
+        self,
+        start: int,
+        end: int,
+        *,
+        persons: Collection[int] = (3,),
+        nominals: bool = False,
+        min_score: float | None = None,
+    ) -> Resolution:
         """Return ``text[start:end]``, made to stand alone. The settings are ``resolve``'s.
 
         An entity is named only where the chunk has not named it yet. The edits' offsets index the
         whole source.
         """
         self._check_range(start, end)
-        return self._resolved(start, end, settings, once=True)
+        check_settings(persons, min_score)
+        return self._resolved(
+            start, end, once=True, persons=persons, nominals=nominals, min_score=min_score
+        )
 
     def entities_in(self, start: int, end: int) -> list[Entity]:
         """Return the entities that have a mention in ``text[start:end]``, in that order."""
@@ -127,22 +147,14 @@ class Reading:
             if start < end
         ]
 
-    def resolved(self, persons: Any, nominals: bool, min_score: float) -> str:
-        """Return the text of ``resolve``."""
-        return self.resolve(persons=persons, nominals=nominals, min_score=min_score).text
-
     def __repr__(self) -> str:
         return f"<Reading of {len(self.text)} characters>"
 
     @cached_property
     def _all_clusters(self) -> list[SourceCluster]:
         """With those that are clusters only by an added label, as one *I* and its speaker are."""
-        if not (prediction := self.prediction):
-            return []
-        return [
-            SourceCluster(number, [prediction.span(row) for row in rows], self.offsets)
-            for number, rows in enumerate(prediction.groups(self._singletons))
-        ]
+        clusters = self._resolver.clusters if self._resolver else []
+        return [SourceCluster(cluster.i, cluster.mentions, self.offsets) for cluster in clusters]
 
     @cached_property
     def _scores(self) -> dict[tuple[Doc, int, int], float]:
@@ -179,36 +191,44 @@ class Reading:
                 f"{start}:{end} is no range of this text, which has {len(self.text)} characters."
             )
 
-    def _spans(self, start: int, end: int) -> Iterator[Span]:
-        """The whole tokens that come from a source range, as a Span of each Doc that has some."""
-        start, end = self.mapped.to_prose(start, end)
-        first = max(bisect_right(self._doc_starts, start) - 1, 0)
-        for doc in self._docs[first : bisect_left(self._doc_starts, end)]:
-            offset = self.starts[doc]
-            low = bisect_left(doc, start - offset, key=lambda token: token.idx)
-            high = bisect_right(doc, end - offset, key=lambda token: token.idx + len(token))
-            if low < high:
-                yield doc[low:high]
+    @cached_property
+    def _resolver(self) -> Resolver | None:
+        return self.prediction and Resolver(self.prediction, self._doc_starts, self._singletons)
 
-    def _resolver(self, settings: dict[str, Any]) -> Resolver:
-        """One is kept for each choice of settings, since making it reads all the clusters."""
-        key = repr(sorted(settings.items()))
-        if key not in self._resolvers:
-            self._resolvers[key] = Resolver(self._all_clusters, self.score, **settings)
-        return self._resolvers[key]
-
-    def _resolved(self, start: int, end: int, settings: dict[str, Any], once: bool) -> Resolution:
-        resolver, edits = self._resolver(settings), []
-        for span in self._spans(start, end):
-            offset = self.starts[span.doc]
-            for edit in resolver.edits(span):
-                if self.mapped.is_editable(offset + edit.start_char, offset + edit.end_char):
-                    place = self.mapped.to_source(offset + edit.start_char, offset + edit.end_char)
-                    edits.append(
-                        Edit(*place, self.mapped.escape(edit.replacement, *place), edit.cluster)
-                    )
+    def _resolved(self, start: int, end: int, **settings: Any) -> Resolution:
+        edits = self._edits(*self.mapped.to_prose(start, end), **settings)
         changes = ((e.start_char - start, e.end_char - start, e.replacement) for e in edits)
         return Resolution(apply_edits(self.text[start:end], changes), edits)
+
+    def _edits(self, start: int, end: int, **settings: Any) -> list[Edit]:
+        """The source's edits for a range of the prose.
+
+        Whether a replacement can be written in the markup is known only once it is chosen. Where
+        one cannot, the choice is made again without it, so that its verbs stay too.
+        """
+        refused: set[Offsets] = set()
+
+        def editable(start: int, end: int) -> bool:
+            return (start, end) not in refused and self.mapped.is_editable(start, end)
+
+        while self._resolver:
+            chosen = self._resolver.edits(start, end, editable=editable, **settings)
+            edits = [self._in_source(edit) for edit in chosen]
+            if all(edits):
+                return list(filter(None, edits))
+            refused.update(old[:2] for old, new in zip(chosen, edits, strict=True) if not new)
+        return []
+
+    def _in_source(self, edit: Edit) -> Edit | None:
+        start, end = self.mapped.to_source(edit.start_char, edit.end_char)
+        if edit.cluster.i == NO_CLUSTER:
+            cluster = SourceCluster(NO_CLUSTER, edit.cluster.mentions, self.offsets)
+        else:
+            cluster = self._all_clusters[edit.cluster.i]
+        written = self.mapped.escape(edit.replacement, start, end)
+        if written is None:
+            return None
+        return edit._replace(start_char=start, end_char=end, replacement=written, cluster=cluster)
 
 
 def read(nlp: Language, source: str, format: str = "text") -> Reading:

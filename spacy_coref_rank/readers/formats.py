@@ -2,8 +2,10 @@
 
 from importlib import import_module
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from .mapped import MappedText
+if TYPE_CHECKING:  # the command line's help reads this module, and should not wait for spaCy
+    from .mapped import MappedText
 
 # Each format's module and function. A parser is imported when its format is first read.
 _READERS = {
@@ -36,7 +38,7 @@ def check_format(format: str) -> None:
         raise ValueError(f"format is {format!r}; it is one of {', '.join(map(repr, FORMATS))}.")
 
 
-def read_source(source: str, format: str) -> MappedText:
+def read_source(source: str, format: str) -> "MappedText":
     """Return the prose of a source, with its turns and its map."""
     check_format(format)
     module, function = _READERS[format]
