@@ -195,6 +195,18 @@ def test_a_gz_ending_is_written_and_read_as_gzip(cli, tmp_path, format):
     assert [mentions(d) for d in read_corpus(tmp_path / f"out.{format}.gz")] == [MENTIONS]
 
 
+def test_offsets_that_cut_a_word_get_a_note(cli):
+    in_bytes = JSONL.replace("[9, 12]", "[10, 13]").encode()
+    run = cli("convert", "-", "out.jsonl", "--from", "jsonl", stdin=in_bytes)
+    assert run.status == 0 and "note: <stdin>:1: a mention cuts a word in two" in run.err
+
+
+@pytest.mark.parametrize("ending", ["json", "jsonl"])
+def test_a_json_array_is_a_corpus_too(tmp_path, ending):
+    array = json.dumps([json.loads(JSONL)] * 2, indent=1)
+    assert [mentions(d) for d in read(tmp_path, ending, array)] == [MENTIONS] * 2
+
+
 def test_the_nulls_of_a_data_frame_are_absent_fields(tmp_path):
     record = {**json.loads(JSONL), "turns": None, "coverage": None, "coref_format": 1.0}
     assert mentions(read(tmp_path, "jsonl", json.dumps(record))[0]) == MENTIONS

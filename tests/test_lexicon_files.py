@@ -22,6 +22,8 @@ LAYOUTS = {
     "no title for the values": "name,kind\n{0},neuter\n{1},female\n",
     "two files joined": "name,gender\n{0},neuter\nname,gender\n{1},female\n",
     "bare, with empty columns": ",{0},,neuter,\n{1}\tfemale\n",
+    "bare, the value first": "neuter,{0}\nfemale,{1}\n",
+    "bare, with remarks": "{0},neuter,a band\n{1},female,\n",
     "json": '{{"{0}": "Neuter", "{1}": "female"}}',
 }
 
@@ -65,6 +67,10 @@ def test_a_bare_phrase_may_look_like_something_else(read, phrase):
 def test_what_is_ambiguous_or_wrong_gets_its_line_and_cause(read, content, message):
     with pytest.raises(CorpusError, match=f"names:{message}"):
         read(content)
+
+
+def test_a_phrase_gets_the_usual_spaces_and_accents(read):
+    assert read("Zoe\u0308\xa0 Lee,female") == {"Zoë Lee": "female"}
 
 
 def test_the_encoding_flag_is_not_offered_since_it_is_for_the_input(read):

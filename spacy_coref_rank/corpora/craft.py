@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from ..core.errors import CorpusError
 from ..core.spans import Offsets
 from ..readers.encoding import read_text
-from .document import Document
+from .document import Document, cuts_word
 
 SECTION_WORDS = 1500
 _SINGLETON_CLASSES = {"Noun Phrase", "Nonreferential pronoun"}
@@ -112,12 +112,8 @@ def _mention(pieces: list[Offsets], text: str) -> Offsets | None:
     words = written.strip()
     start = pieces[0][0] + len(written) - len(written.lstrip())
     end = start + len(words)
-    if not words or _inside_word(text, start) or _inside_word(text, end):
+    if not words or cuts_word(text, start) or cuts_word(text, end):
         return None
     if words.count("(") > words.count(")") and text.startswith(")", end):
         end += 1
     return start, end
-
-
-def _inside_word(text: str, at: int) -> bool:
-    return 0 < at < len(text) and text[at - 1 : at + 1].isalnum()

@@ -1,5 +1,6 @@
 """The document that every reader returns and every writer takes."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -58,6 +59,13 @@ class Document:
             if at < len(turns) and turns[at].start <= start:
                 names[i] = turns[at].speaker
         return names
+
+
+def cuts_word(text: str, at: int) -> bool:
+    """Return whether an offset lies between two letters or digits, or before an accent."""
+    if not 0 < at < len(text):
+        return False
+    return text[at - 1 : at + 1].isalnum() or unicodedata.combining(text[at]) > 0
 
 
 def turns_of(words: list[Offsets], speakers: list[str | None]) -> list[Turn]:

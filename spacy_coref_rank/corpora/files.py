@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
-from ..readers.encoding import read_lines, source_name, without_gz
+from ..readers.encoding import raise_error, read_lines, source_name, without_gz
 from . import conll2012, conllu, docs, jsonl
 from .document import BrokenMentions, Document
+from .json_records import read_objects
 
 FORMATS = ("conll", "conllu", "jsonl", "spacy")
-_READERS = {"conll": conll2012.read, "conllu": conllu.read, "jsonl": jsonl.read}
+_READERS = {"conll": conll2012.read, "conllu": conllu.read}
 
 
 def format_of(path: Path) -> str | None:
@@ -61,19 +62,22 @@ def read_corpus(
     broken: BrokenMentions | None = None,
 ) -> Iterator[Document]:
     """Stream the documents of a file, or of a folder's files of a known format."""
+    broken = broken or BrokenMentions()
     for file in corpus_files(path, format):
-        is_json = without_gz(file).suffix.lower() == ".json"
+        source, is_json = source_name(file), without_gz(file).suffix.lower() == ".json"
         chosen = format or ("jsonl" if is_json else format_of(file))
         if chosen == "spacy":
             yield from docs.read(file)
+        elif chosen == "jsonl":
+            records = read_objects(read_lines(file, encoding), source, not is_json, raise_error)
+            yield from (jsonl.corpus_document(record, source, n, broken) for n, record in records)
         elif chosen in _READERS:
-            lines = read_lines(file, encoding)
-            yield from _READERS[chosen](lines, source_name(file), broken or BrokenMentions())
+            yield from _READERS[chosen](read_lines(file, encoding), source, broken)
         elif str(file) != STDIN and not file.exists():
             raise CorpusError(f"{file}: No such file or directory")
         else:
             raise CorpusError(
-                f"{source_name(file)}: the name does not tell the format. "
+                f"{source}: the name does not tell the format. "
                 f"Pass --from with one of {', '.join(FORMATS)}."
             )
 

@@ -1,14 +1,13 @@
 """JSON Lines: a record a line, with text and character spans. See docs/formats.md."""
 
 import json
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..core.errors import CorpusError
 from ..core.spans import Offsets, Turn
 from ..core.versions import require_readable
 from ..readers.encoding import without_gz
-from .document import BrokenMentions, Document
+from .document import BrokenMentions, Document, cuts_word
 
 FORMAT = 1
 _OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref_format"}
@@ -138,28 +137,25 @@ def _clusters(
             start = mention[0] + len(span) - len(span.lstrip())
             if owner.setdefault((start, start + len(span.strip())), i) != i:
                 broken.report(source, number, f"the mention {mention} is in two clusters")
+    if any(cuts_word(text, edge) for mention in owner for edge in mention):
+        broken.note(source, number, "a mention cuts a word in two; offsets must count code points")
     clusters: dict[int, list[Offsets]] = {}
     for offsets in sorted(owner):
         clusters.setdefault(owner[offsets], []).append(offsets)
     return list(clusters.values())
 
 
-def read(
-    lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
-) -> Iterator[Document]:
-    """Read numbered lines, each a record with its clusters."""
-    for number, line in lines:
-        if line.strip():
-            record = parse_record(line, source, number)
-            document = text_document(record, source, number)
-            document.clusters = _clusters(
-                record.get("clusters"), document.text, source, number, broken
-            )
-            document.coverage = record.get("coverage") or "full"
-            if document.coverage not in ("full", "partial"):
-                raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
-            document.extra = {key: value for key, value in record.items() if key not in _OWN_FIELDS}
-            yield document
+def corpus_document(
+    record: dict[str, Any], source: str, number: int, broken: BrokenMentions
+) -> Document:
+    """Read a record with its clusters."""
+    document = text_document(record, source, number)
+    document.clusters = _clusters(record.get("clusters"), document.text, source, number, broken)
+    document.coverage = record.get("coverage") or "full"
+    if document.coverage not in ("full", "partial"):
+        raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
+    document.extra = {key: value for key, value in record.items() if key not in _OWN_FIELDS}
+    return document
 
 
 def dump(record: dict[str, Any]) -> str:

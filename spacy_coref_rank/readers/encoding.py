@@ -62,14 +62,15 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
             raise CorpusError(f"{source}: the gzip file is damaged or cut off ({error})") from None
 
 
-def _raise(error: CorpusError) -> None:
+def raise_error(error: CorpusError) -> None:
+    """Stop at the first bad line: the ``on_error`` of a reader that must lose nothing."""
     raise error
 
 
 def read_lines(
     path: str | Path,
     encoding: str | None = None,
-    on_error: Callable[[CorpusError], None] = _raise,
+    on_error: Callable[[CorpusError], None] = raise_error,
     *,
     advice: str = _USE_THE_FLAG,
 ) -> Iterator[tuple[int, str]]:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,6 +68,7 @@ def read_entries(path: Path) -> dict[str, str]:
 
 
 def _add(entries: dict[str, str], phrase: str, written: object) -> None:
+    phrase = " ".join(unicodedata.normalize("NFC", phrase).split())
     value = checked_value(phrase, _value(str(written)) or written)
     if entries.setdefault(phrase, value) != value:
         raise ValueError(f"{phrase!r} was given another value above")
@@ -196,7 +198,7 @@ def _phrase_column(header: _Row, rows: list[_Row], value: int, path: Path) -> in
 
 
 def _bare_entries(lines: list[str], path: Path) -> Iterator[_Entry]:
-    """Without a header the value comes last, and the phrase before it may hold commas."""
+    """Without a header the phrase stands before its value, or else after it. It may hold commas."""
     for number, line in enumerate(lines, 1):
         if _is_remark(line):
             continue
@@ -210,7 +212,9 @@ def _bare_entries(lines: list[str], path: Path) -> Iterator[_Entry]:
                 "expected a phrase, then a tab or comma, then its value. "
                 "A title needs a # in front, or a header such as 'phrase,gender' below it.",
             )
-        *words, value = cells
+        named = [column for column, cell in enumerate(cells) if cell.lower() in VALUES]
+        column = named[-1] if named and not _value(cells[-1]) else len(cells) - 1
+        words, value = cells[:column] or cells[1:], cells[column]
         if len(words) > 1 and (delimiter != "," or _has_row_number(words)):
             raise CorpusError.at(
                 path,
