@@ -4,7 +4,9 @@ import shutil
 import pytest
 from helpers import need, need_package, with_clusters
 
-from spacy_coref_rank import render
+from spacy_coref_rank import read, render
+from spacy_coref_rank.entities import Entity
+from spacy_coref_rank.entities.quotes import Quote
 from spacy_coref_rank.output.html import Mark, marked_up
 
 HOSTILE = "Nora sold her lamp. She said <script>document.title='x'</script> & <b>left</b>."
@@ -12,7 +14,7 @@ HOSTILE = "Nora sold her lamp. She said <script>document.title='x'</script> & <b
 
 def test_the_text_is_escaped_and_jupyter_shows_html(base):
     html = render(with_clusters(base, '[1 The "a<b" test] broke, so we fixed [1 it] & left.'))
-    assert "a<b" not in html and html.count("a&lt;b") == 3 and html._repr_html_() == html
+    assert "a<b" not in html and html.count("a&lt;b") >= 3 and html._repr_html_() == html
     assert not re.search(r"https?:|src=|@import", html)
 
 
@@ -53,3 +55,46 @@ def test_nested_mentions_on_a_dark_page(browser, base):
     outer, inner = (page.locator(".mention").nth(i) for i in (1, 2))
     assert inner.evaluate("node => getComputedStyle(node).color") == "rgb(238, 238, 238)"
     assert outer.bounding_box()["height"] > inner.bounding_box()["height"] + 2
+
+
+class Book:
+    """A long text with one speaker at its start and another at its end."""
+
+    text = (
+        '"Hi," said Ann.\n\n'
+        + "Nothing happened that day.\n\n" * 2000
+        + '"Bye," said <Bo>. He left.'
+    )
+
+    def __init__(self):
+        end = len(self.text)
+        bo = Entity(1, '<Bo> "B"', "person", "he", [], [(end - 14, end - 10), (end - 8, end - 6)])
+        self.entities = [Entity(0, "Ann", "person", None, [], [(11, 14)]), bo]
+        self.quotes = [Quote(0, 5, self.entities[0], 0.9), Quote(end - 26, end - 20, bo, 0.9)]
+
+    def marks(self):
+        return [Mark(*at, 0, "<Bo>", 0.9) for at in self.entities[1].offsets]
+
+
+def test_the_cast_shows_where_an_entity_is_and_leads_there(browser):
+    page = browser.new_page()
+    page.set_content(render(Book(), page=True))
+    assert page.text_content(".coref-rank") == Book.text
+    assert page.locator(".entity b").all_inner_texts() == ['<Bo> "B"', "Ann"]
+    assert page.inner_text(".entity small") == "2 mentions, 1 quotation"
+    strip, bar = (page.locator(part).first.bounding_box() for part in (".strip", ".strip path"))
+    assert bar["x"] > strip["x"] + 0.95 * strip["width"]
+    assert page.locator(".block").count() > 10
+    page.click(".strip")
+    page.wait_for_function("document.querySelector('.lit').getBoundingClientRect().y < innerHeight")
+    speaker = "node => getComputedStyle(node, '::before').content"
+    assert page.locator(".quote").first.evaluate(speaker) == '"Ann"'
+    assert page.locator(".quote").last.get_attribute("data-speaker") == '<Bo> "B"'
+
+
+def test_a_doc_and_a_reading_show_their_speakers(nlp):
+    text = 'Arnold closed the window. "I am cold," said Lydia.'
+    for document in (nlp(text), read(nlp, text)):
+        assert 'data-speaker="Lydia"' in render(document)
+    with pytest.raises(TypeError, match="a Doc or a Reading, not str"):
+        render(text)

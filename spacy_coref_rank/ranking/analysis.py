@@ -16,7 +16,9 @@ from ..mentions.attributes import describe, is_be, mention_at_head
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.identities import settle_identities, with_names
 from ..mentions.known import KnownPhrases, with_phrases
-from ..mentions.speakers import add_dialogue, transcript_labels
+from ..mentions.speaker_spans import find_speakers, with_speakers
+from ..mentions.speakers import add_dialogue
+from ..mentions.voices import LabelPlace
 from ..mentions.word_tables import WordTables
 from ..syntax.focus_trees import FocusTrees
 from ..syntax.forest import Forest, Phrases, uncrossed
@@ -41,13 +43,14 @@ class Analysis:
         phrases: Phrases | None = None,
         spans: Spans | None = None,
         speakers: Sequence[SpeakerSpan] = (),
+        labels: Sequence[LabelPlace] = (),
         known: KnownPhrases | None = None,
         tuned: bool = False,
         encoder: str | None = None,
     ) -> None:
         """With ``tuned``, the model's tuned encoder is run, from ``encoder`` if that is given."""
         self.tuned, self.encoder = tuned, encoder
-        self.words, self.weights, self.speakers = words, weights, speakers
+        self.words, self.weights, self.speakers, self.labels = words, weights, speakers, labels
         self.given_phrases, self.given_spans = phrases, spans
         # What filling the mention table also finds, for the passes after the decoder.
         self.identities: Any = None
@@ -68,15 +71,7 @@ class Analysis:
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
         words = Words.from_docs(docs, one_document=one_document)
-        speakers = []
-        for piece, doc in enumerate(docs):
-            if turns := storage.read_speakers(doc):
-                places = _places(words, piece, [turn[:2] for turn in turns])
-                speakers += [
-                    (start, end, turn[2])
-                    for (start, end), turn in zip(places, turns, strict=True)
-                    if start < end
-                ]
+        speakers, labels = find_speakers(words, docs)
         spans = None
         if mentions is not None:
             start, end = _group_places(words, docs, mentions)[:2]
@@ -87,6 +82,7 @@ class Analysis:
             phrases=_given_phrases(words, docs, weights),
             spans=spans,
             speakers=speakers,
+            labels=labels,
             known=known,
             tuned=tuned,
             encoder=encoder,
@@ -129,9 +125,8 @@ class Analysis:
         if self.encoded is not None:
             spans = self.encoded.corrected(spans)
         spans = with_names(self.words, spans, self.word_tables)
-        for phrases in (transcript_labels(self.words), self.known):
-            spans = with_phrases(self.words, spans, phrases)
-        return spans
+        spans = with_speakers(self.words, spans, self.labels)
+        return with_phrases(self.words, spans, self.known)
 
     @cached_property
     def mentions(self) -> Array:
@@ -140,7 +135,7 @@ class Analysis:
         if len(mentions):
             self.identities = settle_identities(mentions, words, self.word_tables)
             at_head = mention_at_head(words, self.spans.head)
-            self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.weights)
+            self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
         return mentions
 
     @cached_property

@@ -98,7 +98,8 @@ def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
 
 def _copy(analysis: Analysis, **changes: object) -> Analysis:
     """The same trees and mention spans."""
-    settings: dict = {"words": analysis.words, "speakers": analysis.speakers, **changes}
+    same = {"words": analysis.words, "speakers": analysis.speakers, "labels": analysis.labels}
+    settings: dict = {**same, **changes}
     return Analysis(
         weights=analysis.weights, phrases=analysis.phrases, spans=analysis.spans, **settings
     )

@@ -1,0 +1,191 @@
+"""Give each quotation its speaker, and the speaker the quotation's *I*."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...annotations.prediction import Prediction
+from ...core.arrays import Array
+from ...mentions import schema as s
+from ...mentions.quotation_marks import around_mark
+from ...mentions.speech_tags import Quotation
+from ...syntax.words import Words
+from ..analysis import Analysis
+from .evidence import Conversation
+from .moves import Moves
+from .narrator import narrator_name, narrator_rows
+from .people import People
+from .turn_taking import NOBODY, PART, TurnTaking
+from .utterances import find_utterances
+
+MIN_SCORE = 0.15  # a less likely speaker is not given
+MIN_SCORE_TO_MOVE = 0.5  # for overruling the ranker on a pronoun of the third person
+RULE_SCORE = 0.95  # of what a rule decides: a tag that names its speaker, a narrator, a vocative
+LISTENER_SCORE = 0.85  # that *you* is the one who speaks before or after
+MAX_OWN_TURNS = 4  # utterances of one speaker that are passed over in search of the listener
+
+
+class Party(NamedTuple):
+    """A speaker or a listener: a cluster, and the probability that it is the right one."""
+
+    cluster: int
+    score: float
+
+
+UNKNOWN = Party(NOBODY, 0.0)
+
+
+def attribute_quotations(analysis: Analysis, prediction: Prediction) -> None:
+    """Fill ``prediction.quotes`` and move the pronouns of quotations, in place."""
+    if not len(analysis.mentions) or not analysis.dialogue:
+        return
+    model = analysis.weights.load_or_bundled(PART, TurnTaking.from_part)
+    moves, quotations = Moves(prediction), analysis.dialogue.quotations
+    speakers, listeners = [UNKNOWN] * len(quotations), [UNKNOWN] * len(quotations)
+    speaker_rows = [-1] * len(quotations)
+    for conversation in conversations(analysis, moves):
+        chosen = _choose_speakers(conversation, model)
+        for at, utterance in enumerate(conversation.utterances):
+            speaker, row = chosen[at], conversation.rows.get(chosen[at].cluster, -1)
+            if tag := utterance.tag:
+                row = _settle_tag(tag.speaker, speaker, row, analysis.mentions, moves)
+            listener = _listener(conversation, chosen, at)
+            for number in utterance.quotations:
+                speakers[number], listeners[number], speaker_rows[number] = speaker, listener, row
+    _move_pronouns(quotations, speakers, listeners, analysis.mentions, moves)
+    moves.finish()
+    prediction.quotes = _table(analysis.words, quotations, speaker_rows, speakers)
+
+
+def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
+    """Return each document's conversation, after gathering the mentions of its narrator."""
+    words, mentions, dialogue = analysis.words, analysis.mentions, analysis.dialogue
+    documents = find_utterances(words, mentions, dialogue)
+    for utterances in documents:
+        if rows := narrator_rows(utterances, words, mentions).tolist():
+            name = narrator_name(utterances, words, mentions, moves.cluster)
+            for row in rows:
+                moves.move(row, moves.fresh_cluster(rows[0]) if name is None else name, RULE_SCORE)
+    people = People(mentions, moves.cluster)
+    return [Conversation(u, words, mentions, dialogue.paragraph, people) for u in documents]
+
+
+def _choose_speakers(conversation: Conversation, model: TurnTaking) -> list[Party]:
+    choices = conversation.choices()
+    if all(np.count_nonzero(choice.allowed) == 1 for choice in choices):
+        probabilities = [choice.allowed.astype(np.float64) for choice in choices]
+    else:
+        probabilities = model(choices)
+    speakers = []
+    for choice, probability in zip(choices, probabilities, strict=True):
+        probability[choice.candidates.index(NOBODY)] = 0
+        best = int(probability.argmax())
+        speaker = Party(choice.candidates[best], min(float(probability[best]), RULE_SCORE))
+        speakers.append(speaker if speaker.score >= MIN_SCORE else UNKNOWN)
+    return speakers
+
+
+def _settle_tag(row: int, speaker: Party, other_row: int, mentions: Array, moves: Moves) -> int:
+    """Return the mention that stands for a tagged speaker. The tag's pronoun follows the model."""
+    if moves.cluster[row] == speaker.cluster:
+        return row
+    if mentions["kind"][row] in (s.HE, s.SHE) and speaker != UNKNOWN:
+        moves.move(row, *speaker)
+        return row
+    return other_row
+
+
+def _listener(conversation: Conversation, speakers: Sequence[Party], at: int) -> Party:
+    """Return who is called, or else the other one who spoke last or speaks next."""
+    utterances, speaker = conversation.utterances, speakers[at]
+    for cluster in conversation.called[at]:
+        if cluster != speaker.cluster:
+            return Party(cluster, RULE_SCORE)
+    tag = utterances[at].tag
+    if tag and tag.listener >= 0:
+        return Party(conversation.people.cluster[tag.listener], RULE_SCORE)
+    for step in (-1, 1):
+        for other in range(at + step, at + step * (MAX_OWN_TURNS + 1), step):
+            if not 0 <= other < len(utterances):
+                break
+            if not utterances[max(other, other - step)].follows_closely:
+                break
+            if speakers[other].cluster not in (speaker.cluster, NOBODY):
+                return Party(speakers[other].cluster, speakers[other].score * LISTENER_SCORE)
+    return UNKNOWN
+
+
+def _move_pronouns(
+    quotations: Sequence[Quotation],
+    speakers: Sequence[Party],
+    listeners: Sequence[Party],
+    mentions: Array,
+    moves: Moves,
+) -> None:
+    """Give *I* to the speaker and *you* to the listener, an outer quotation's before an inner's."""
+    pronouns: dict[tuple[int, int], list[int]] = defaultdict(list)
+    rows = np.flatnonzero((mentions["quote"] > 0) & (mentions["kind"] <= s.SHE))
+    quotes, kinds = mentions["quote"][rows].tolist(), mentions["kind"][rows].tolist()
+    for row, quote, kind in zip(rows.tolist(), quotes, kinds, strict=True):
+        pronouns[quote - 1, kind].append(row)
+    for number, quotation in enumerate(quotations):
+        speaker, listener = speakers[number], listeners[number]
+        if quotation.outer >= 0 and quotation.tag:
+            speaker, listener = (
+                Party(int(moves.cluster[row]), RULE_SCORE) if row >= 0 else UNKNOWN
+                for row in (quotation.tag.speaker, quotation.tag.listener)
+            )
+        if speaker != UNKNOWN:
+            for row in pronouns[number, s.I_]:
+                moves.move(row, *speaker)
+        for row in pronouns[number, s.YOU]:
+            if listener != UNKNOWN and listener.cluster != speaker.cluster:
+                moves.move(row, *listener)
+            elif moves.cluster[row] == speaker.cluster:
+                moves.move(row, moves.fresh_cluster(pronouns[number, s.YOU][0]), speaker.score)
+        if speaker.score >= MIN_SCORE_TO_MOVE:
+            third = pronouns[number, s.HE] + pronouns[number, s.SHE]
+            _keep_from_speaker([r for r in third if moves.cluster[r] == speaker.cluster], moves)
+
+
+def _keep_from_speaker(rows: list[int], moves: Moves) -> None:
+    """Give the *he* or *she* that the ranker took for its own speaker the next best candidate."""
+    if not rows:
+        return
+    prediction, speaker = moves.prediction, moves.cluster[rows[0]]
+    cluster, score = moves.fresh_cluster(rows[0]), 1 - float(prediction.score[rows[0]])
+    options = zip(prediction.antecedents[rows[0]], prediction.probabilities[rows[0]], strict=True)
+    others = [(a, float(p)) for a, p in options if p > 0 and (a < 0 or moves.cluster[a] != speaker)]
+    if others:
+        antecedent, probability = others[0]
+        score = MIN_SCORE_TO_MOVE * probability / sum(p for _, p in others)
+        cluster = int(moves.cluster[antecedent]) if antecedent >= 0 else cluster
+    for row in rows:
+        moves.move(row, cluster, score)
+
+
+def _table(
+    words: Words, quotations: Sequence[Quotation], rows: Sequence[int], speakers: Sequence[Party]
+) -> dict[str, Array]:
+    """Return the columns of ``Prediction.quotes``: a row for each Doc that a quotation is in."""
+    parts = []
+    for number, quotation in enumerate(quotations):
+        start = quotation.start
+        while quotation.outer < 0 and start < quotation.end:
+            end = min(quotation.end, int(words.piece.searchsorted(words.piece[start] + 1)))
+            parts.append((number, start, end - 1, start - quotation.start))
+            start = end
+    numbers, first, last, words_before = np.array(parts, np.int64).T
+    chars = np.stack([words.start_char[first], words.end_char[last]], axis=1)
+    for row, (opening, closing) in enumerate(zip(first.tolist(), last.tolist(), strict=True)):
+        chars[row, 0] += len(around_mark(words.spelling(opening).text)[0])
+        chars[row, 1] -= len(around_mark(words.spelling(closing).text)[1])
+    table = {
+        "doc": words.piece[first],
+        "chars": chars.astype("<i4"),
+        "speaker": np.array(rows, "<i4")[numbers],
+        "score": np.array([speaker.score for speaker in speakers], "<f4")[numbers],
+    }
+    return {**table, "continues": words_before > 0} if words_before.any() else table
