@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..annotations import storage
 from ..core.arrays import Array, ranges
 from ..core.spans import SpeakerSpan
-from ..readers.labels import LABELS, find_labels
+from ..readers.labels import find_labels
 from ..syntax.labels import TAG
 from ..syntax.words import LOWER, SYMBOL, TITLE, Words
 from .finder import Spans, head_words
@@ -29,8 +29,9 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
     signs += np.bincount(words.piece[words.newlines > 0], minlength=len(docs))
     for piece, doc in enumerate(docs):
         turns = []
-        if LABELS in doc.spans:
-            names = [(span.start_char, span.end_char) for span in storage.read_group(doc, LABELS)]
+        if storage.SPEAKER_LABELS in doc.spans:
+            group = storage.read_group(doc, storage.SPEAKER_LABELS)
+            names = [(span.start_char, span.end_char) for span in group]
             labels += [LabelPlace(*name, *name) for name in _places(words, piece, names)]
         elif signs[piece] > 1 and (found := find_labels(doc.text)):
             wholes = _places(words, piece, [(label.start, label.end) for label in found])

@@ -18,7 +18,7 @@ from .moves import Moves
 from .narrator import narrator_name, narrator_rows
 from .people import People
 from .turn_taking import NOBODY, PART, TurnTaking
-from .utterances import find_utterances
+from .utterances import Utterance, find_utterances
 
 MIN_SCORE = 0.15  # a less likely speaker is not given
 MIN_SCORE_TO_MOVE = 0.5  # for overruling the ranker on a pronoun of the third person
@@ -63,6 +63,7 @@ def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
     """Return each document's conversation, after gathering the mentions of its narrator."""
     words, mentions, dialogue = analysis.words, analysis.mentions, analysis.dialogue
     documents = find_utterances(words, mentions, dialogue)
+    _part_vocatives([u for utterances in documents for u in utterances], mentions, moves)
     for utterances in documents:
         if rows := narrator_rows(utterances, words, mentions).tolist():
             name = narrator_name(utterances, words, mentions, moves.cluster)
@@ -70,6 +71,20 @@ def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
                 moves.move(row, moves.fresh_cluster(rows[0]) if name is None else name, RULE_SCORE)
     people = People(mentions, moves.cluster)
     return [Conversation(u, words, mentions, dialogue.paragraph, people) for u in documents]
+
+
+def _part_vocatives(utterances: Sequence[Utterance], mentions: Array, moves: Moves) -> None:
+    """Take *Henry* out of the cluster of Mr. Dale, in *"Come in, Henry," said Mr. Dale*."""
+    name, identity = mentions["name"], mentions["identity"]
+    parted: dict[tuple[int, int], int] = {}  # by cluster and name
+    for utterance in utterances:
+        speaker = utterance.tag.speaker if utterance.tag else -1
+        for row in utterance.vocatives if speaker >= 0 and name[speaker] else ():
+            is_settled = identity[row] != 0 and identity[row] == identity[speaker]
+            is_other = name[row] not in (0, name[speaker]) and not is_settled
+            if is_other and moves.cluster[row] == moves.cluster[speaker]:
+                key = moves.cluster[row], name[row]
+                moves.move(row, parted.setdefault(key, moves.fresh_cluster(row)), RULE_SCORE)
 
 
 def _choose_speakers(conversation: Conversation, model: TurnTaking) -> list[Party]:
@@ -98,7 +113,7 @@ def _settle_tag(row: int, speaker: Party, other_row: int, mentions: Array, moves
 
 
 def _listener(conversation: Conversation, speakers: Sequence[Party], at: int) -> Party:
-    """Return who is called, or else the other one who spoke last or speaks next."""
+    """Return who is called, or else who spoke last or speaks next, or whom the speaker faces."""
     utterances, speaker = conversation.utterances, speakers[at]
     for cluster in conversation.called[at]:
         if cluster != speaker.cluster:
@@ -114,7 +129,8 @@ def _listener(conversation: Conversation, speakers: Sequence[Party], at: int) ->
                 break
             if speakers[other].cluster not in (speaker.cluster, NOBODY):
                 return Party(speakers[other].cluster, speakers[other].score * LISTENER_SCORE)
-    return UNKNOWN
+    faced = conversation.faced_by(speaker.cluster, at)
+    return UNKNOWN if faced == NOBODY else Party(faced, speaker.score * LISTENER_SCORE)
 
 
 def _move_pronouns(

@@ -17,7 +17,7 @@ from ...mentions.word_tables import FEMALE, MALE, UNKNOWN
 from ...syntax.words import Words
 from .people import People
 from .turn_taking import NOBODY, Choice
-from .utterances import LONG, NOTHING, SAME_PARAGRAPH, Utterance
+from .utterances import LONG, NOTHING, SAME_PARAGRAPH, SHORT_NARRATION, Utterance
 
 LOOK_BACK = 60  # narrated mentions of people
 LOOK_AHEAD = 6
@@ -27,6 +27,8 @@ TAGS_AROUND = 12  # utterances on either side whose tags propose their speakers
 N_TAGGED = 2  # candidates from those, on either side
 MAX_DOUBLINGS = 4  # of the number of a speaker's tags that count for them
 MAX_VOCATIVES = 2  # that one utterance proposes
+
+_FACING = frozenset("to at toward towards faced greeted addressed".split())
 
 Evidence = dict[int, list[str]]  # features by cluster
 
@@ -61,6 +63,16 @@ class Conversation:
     def choices(self) -> list[Choice]:
         """Return the candidates and the evidence of each utterance."""
         return [self._choice(at) for at in range(len(self.utterances))]
+
+    def faced_by(self, speaker: int, at: int) -> int:
+        """Return Elaine's cluster where *Tobias turned to Elaine.* leads to Tobias's utterance."""
+        start, cluster = self.utterances[at].start, self.people.cluster
+        rows = self.people.narrated_between(max(start - SHORT_NARRATION, self.start), start, 2)
+        if len(rows) < 2 or cluster[rows[0]] != speaker or cluster[rows[1]] == speaker:
+            return NOBODY
+        governor = self.words.head[self.head[rows[1]]]
+        is_faced = governor >= 0 and self.words.spelling(governor).lower in _FACING
+        return cluster[rows[1]] if is_faced else NOBODY
 
     def _cluster(self, row: int) -> int:
         cluster = self.people.cluster[row]
