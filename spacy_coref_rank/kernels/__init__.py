@@ -1,1 +1,5 @@
-"""The subset-tree kernel and the SVMs over it."""
+"""Tree kernels and the SVMs over them.
+
+In go ``Fragments``, the small trees around mentions. Out come their kernels with each other, for
+training, and their margins under a trained SVM, for prediction.
+"""

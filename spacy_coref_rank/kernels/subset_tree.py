@@ -10,49 +10,56 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import MULTIPLIER, Array, chunks, find, offsets_of, ranges, run_starts
-from ..core.jit import compiled
+from ..core.arrays import (
+    MULTIPLIER,
+    Array,
+    Floats,
+    Ints,
+    Records,
+    chunks,
+    indices,
+    offsets_of,
+    ranges,
+    run_starts,
+)
+from ..core.jit import compiled, step
+from ..learning.features import Vocabulary, mixed
 from ..syntax.fragments import Fragments
+
+# A query node against the DAG. Its *delta* with a subtree is the weighted count of the fragments
+# that both have at their root. ``deltas[row:]`` lists those with the subtrees ``low:high``, and
+# then the one with every other subtree of its production, which is the decay.
+_MATCH = np.dtype([("low", np.int64), ("high", np.int64), ("row", np.int64), ("sum", np.float64)])
 
 
 class Nodes(NamedTuple):
     """The nodes of many trees, numbered through."""
 
-    offsets: Array
-    production: Array
-    subtree: Array  # a hash of all that lies below
-    first_child: Array  # -1 for none, as is the next
-    next_sibling: Array
+    offsets: Ints
+    production: Ints  # a hash of its label and its children's
+    subtree: Ints  # a hash of all that lies below
+    first_child: Ints  # -1 for none, as is the next
+    next_sibling: Ints
 
     @classmethod
     def of(cls, trees: Fragments) -> "Nodes":
-        nodes = cls(
-            trees.offsets,
-            trees.label + trees.word * MULTIPLIER,
-            trees.word.copy(),
-            *np.full((2, len(trees.label)), -1),
-        )
-        _link(trees.label, trees.parent, *nodes)
-        return nodes
+        """Link and hash the nodes of these trees."""
+        table = np.empty((4, len(trees.label)), np.int64)
+        _link(*trees, table)
+        return cls(trees.offsets, *table)
 
-    def norms(self, decay: float) -> Array:
-        """The square root of each tree's kernel with itself."""
-        kernels = np.zeros(len(self.offsets) - 1)
-        largest = int(np.diff(self.offsets).max(initial=0))
-        _self_kernels(
-            self.offsets,
-            self.production,
-            self.first_child,
-            self.next_sibling,
-            decay,
-            np.empty((largest, largest)),
-            kernels,
-        )
+    def norms(self, decay: float) -> Floats:
+        """Return the square root of each tree's kernel with itself."""
+        offsets, production, _, first_child, next_sibling = self
+        kernels = np.zeros(len(offsets) - 1)
+        largest = max((offsets[1:] - offsets[:-1]).tolist(), default=0)
+        delta = np.empty((largest, largest))
+        _self_kernels(offsets, production, first_child, next_sibling, decay, delta, kernels)
         return np.sqrt(kernels)
 
 
 class Dag:
-    """Distinct subtrees, sorted by production, each with a weight.
+    """Distinct subtrees, each with a weight, sorted by production and then by their first child's.
 
     Production ``p`` has the subtrees ``bounds[p]:bounds[p + 1]``. Their children lie in
     ``children`` from ``child_bounds[p]`` on: all first children, then all second ones, and so on.
@@ -61,24 +68,40 @@ class Dag:
     FIELDS = ("productions", "bounds", "child_bounds", "children", "weights")
 
     def __init__(self, arrays: Mapping[str, Array], decay: float) -> None:
-        self.productions, self.bounds, self.child_bounds, self.children, self.weights = (
+        """``arrays`` need only be sorted by production. ``place`` says where each subtree went."""
+        self.productions, self.bounds, self.child_bounds, children, weights = (
             arrays[name] for name in self.FIELDS
         )
         self.decay = decay
+        sizes = np.diff(self.bounds)
+        production = indices(len(sizes)).repeat(sizes)
+        # For each entry of ``children``: whose child it is, and whether the first.
+        of_entry, entry = ranges(np.zeros(len(sizes), np.int64), np.diff(self.child_bounds))
+        parent, is_first = self.bounds[of_entry] + entry % sizes[of_entry], entry < sizes[of_entry]
+        below = np.zeros(len(weights), np.int64)
+        below[parent[is_first]] = production[children[is_first]]
+        order = np.lexsort((below, production))
+        self.place = np.empty(len(order), np.int64)
+        self.place[order] = indices(len(order))
+        moved = children[indices(len(children)) + order[parent] - parent]
+        self.children, self.weights = self.place[moved].astype(np.int32), weights[order]
+        self._production_weights = np.bincount(production, self.weights, len(sizes))
+        self._numbers = Vocabulary(self.productions)
+        self._room = np.append(sizes + 1, 0)  # for a node's row; an unknown production needs none
 
     @classmethod
-    def merge(cls, nodes: Nodes, decay: float, weights: Array) -> tuple["Dag", Array]:
-        """The DAG in which each tree counts with its weight, and each node's place in it."""
+    def merge(cls, nodes: Nodes, decay: float, weights: Floats) -> tuple["Dag", Ints]:
+        """Return the DAG in which each tree counts with its weight, and each node's place in it."""
         order = np.lexsort((nodes.subtree, nodes.production))
         is_new = run_starts(nodes.subtree[order])
         place = np.empty(len(order), np.int64)
-        place[order] = np.cumsum(is_new) - 1
+        place[order] = offsets_of(is_new)[1:] - 1
         distinct = order[is_new]
         starts = np.flatnonzero(run_starts(nodes.production[distinct]))
         bounds = np.append(starts, len(distinct))
-        production = np.repeat(np.arange(len(starts)), np.diff(bounds))
+        production = indices(len(starts)).repeat(np.diff(bounds))
         columns = []  # for the k-th child: which subtrees have one, and its place
-        having, child = np.arange(len(distinct)), nodes.first_child[distinct]
+        having, child = indices(len(distinct)), nodes.first_child[distinct]
         arity = np.zeros(len(distinct), np.int64)
         while (child >= 0).any():
             having, child = having[child >= 0], child[child >= 0]
@@ -98,72 +121,55 @@ class Dag:
             children,
             summed.astype(np.float32),
         )
-        return cls(dict(zip(cls.FIELDS, arrays, strict=True)), decay), place
+        dag = cls(dict(zip(cls.FIELDS, arrays, strict=True)), decay)
+        return dag, dag.place[place]
 
     def to_arrays(self) -> dict[str, Array]:
+        """Return what is stored of the DAG."""
         return {name: getattr(self, name) for name in self.FIELDS}
 
-    def compare(self, nodes: Nodes, totals: Array | None = None) -> Array:
-        """Each tree's weighted sum of kernels, not normalised.
+    def compare(self, nodes: Nodes, totals: Floats | None = None) -> Floats:
+        """Return each tree's weighted sum of kernels, not normalised.
 
         With ``totals`` (trees by subtrees), also add there each subtree's share.
         """
-        production = find(self.productions, nodes.production)
-        size = np.append(np.diff(self.bounds[production[:, None] + np.arange(2)])[:, 0], 0)
-        size[:-1] *= production >= 0
-        # Mentions of one sentence share most subtrees; each distinct one is compared once.
-        same = _first_equal(nodes.subtree)
-        sums = np.zeros(len(nodes.production))
-        row = offsets_of(np.where(same == np.arange(len(same)), size[:-1] + 1, 0))
-        deltas = np.empty(row[-1], np.float32)
+        production = self._numbers.rows(nodes.production)
+        # Mentions of one sentence share most subtrees. The last node with each stands for all.
+        same = Vocabulary(nodes.subtree).rows(nodes.subtree)
+        matches, decay = np.empty(len(same), _MATCH), np.float32(self.decay)
+        deltas = np.empty(self._room[production].sum(), np.float32)
+        sums = np.zeros(len(nodes.offsets) - 1)
+        query = nodes.offsets, production, same
         _compare(
-            production,
-            same,
-            nodes.first_child,
-            nodes.next_sibling,
-            row,
-            self.bounds,
-            self.child_bounds,
-            self.children,
-            self.weights,
-            np.float32(self.decay),
-            deltas,
-            sums,
+            *(*query, nodes.first_child, nodes.next_sibling),
+            *(self.bounds, self.child_bounds, self.children),
+            *(self.weights, self._production_weights, decay),
+            *(matches, deltas, sums),
         )
-        tree = np.repeat(np.arange(len(nodes.offsets) - 1), np.diff(nodes.offsets))
         if totals is not None:
-            _scatter(tree, production, row[same], self.bounds, deltas, totals)
-        return np.bincount(tree, sums[same], len(nodes.offsets) - 1)
+            _scatter(*query, self.bounds, matches, deltas, totals)
+        return sums
 
 
-def _first_equal(subtree: Array) -> Array:
-    """For each node the last one with its subtree: the first to be met bottom-up."""
-    _, last, inverse = np.unique(subtree[::-1], return_index=True, return_inverse=True)
-    return (len(subtree) - 1 - last)[inverse][::-1].copy()
-
-
-def weighted_kernel_sums(dag: Dag, trees: Fragments) -> Array:
-    """For each tree, the sum of its normalised kernels with the DAG's trees, by their weights."""
-    sums = np.zeros(trees.size)
+def weighted_kernel_sums(dag: Dag, trees: Fragments) -> Floats:
+    """Return for each tree the weighted sum of its normalised kernels with the DAG's trees."""
+    sums = np.empty(trees.size)
     for chunk in chunks(trees.size, 64):  # small, so that the table of deltas stays in the cache
-        first, last = trees.offsets[chunk.start], trees.offsets[chunk.stop]
-        nodes = Nodes.of(
-            Fragments(
-                trees.offsets[chunk.start : chunk.stop + 1] - first,
-                *(column[first:last] for column in trees[1:]),
-            )
-        )
+        offsets = trees.offsets[chunk.start : chunk.stop + 1]
+        first, last = offsets.item(0), offsets.item(-1)
+        nodes = Nodes.of(Fragments(offsets - first, *(column[first:last] for column in trees[1:])))
         sums[chunk] = dag.compare(nodes) / nodes.norms(dag.decay)
     return sums
 
 
-def weighted_dag(trees: Fragments, weights: Array, decay: float) -> Dag:
+def weighted_dag(trees: Fragments, weights: Floats, decay: float) -> Dag:
+    """Return the DAG of an SVM's support trees, with each one's norm folded into its weight."""
     nodes = Nodes.of(trees)
     return Dag.merge(nodes, decay, weights / nodes.norms(decay))[0]
 
 
-def gram_matrix(trees: Fragments, decay: float, out: Array | None = None) -> Array:
-    """The normalised kernel of every pair of trees, added to ``out``."""
+def gram_matrix(trees: Fragments, decay: float, out: Floats | None = None) -> Floats:
+    """Return the normalised kernel of every pair of trees, added to ``out``."""
     from scipy.sparse import csr_matrix
 
     nodes, n = Nodes.of(trees), trees.size
@@ -176,43 +182,38 @@ def gram_matrix(trees: Fragments, decay: float, out: Array | None = None) -> Arr
     out = np.zeros((n, n), np.float32) if out is None else out
     for chunk in chunks(n, 32):
         totals = np.zeros((len(dag.weights), chunk.stop - chunk.start), np.float32)
-        dag.compare(Nodes.of(trees.take(np.arange(chunk.start, chunk.stop))), totals.T)
+        dag.compare(
+            Nodes.of(trees.take(np.arange(chunk.start, chunk.stop, dtype=np.int64))), totals.T
+        )
         out[chunk] += (holds @ totals).T / norms[chunk, None]
     return out
 
 
 @compiled
-def _link(
-    label: Array,
-    parent: Array,
-    offsets: Array,
-    production: Array,
-    subtree: Array,
-    first_child: Array,
-    next_sibling: Array,
-) -> None:
+def _link(offsets: Ints, label: Ints, word: Ints, parent: Ints, table: Ints) -> None:
+    production, subtree, first_child, next_sibling = table[0], table[1], table[2], table[3]
+    for node in range(len(label)):
+        production[node], subtree[node] = label[node] + word[node] * MULTIPLIER, word[node]
+        first_child[node] = next_sibling[node] = -1
     for tree in range(len(offsets) - 1):
         for node in range(offsets[tree + 1] - 1, offsets[tree] - 1, -1):
-            key = (subtree[node] + production[node]) * MULTIPLIER
-            subtree[node] = key ^ (key >> 29)
+            subtree[node] = mixed(0, subtree[node] + production[node])
             if parent[node] >= 0:
                 above = offsets[tree] + parent[node]
                 next_sibling[node], first_child[above] = first_child[above], node
-                key = (production[above] * MULTIPLIER + label[node]) * MULTIPLIER
-                production[above] = key ^ (key >> 29)
-                key = (subtree[above] * MULTIPLIER + subtree[node]) * MULTIPLIER
-                subtree[above] = key ^ (key >> 29)
+                production[above] = mixed(production[above], label[node])
+                subtree[above] = mixed(subtree[above], subtree[node])
 
 
 @compiled
 def _self_kernels(
-    offsets: Array,
-    production: Array,
-    first_child: Array,
-    next_sibling: Array,
+    offsets: Ints,
+    production: Ints,
+    first_child: Ints,
+    next_sibling: Ints,
     decay: float,
-    delta: Array,
-    kernels: Array,
+    delta: Floats,
+    kernels: Floats,
 ) -> None:
     for tree in range(len(kernels)):
         first = offsets[tree]
@@ -228,52 +229,91 @@ def _self_kernels(
                     kernels[tree] += value if a == b else 2 * value
 
 
+@step
+def _first_from(children: Ints, size: int, subtree: int) -> int:
+    """Bisect the first children of a production for where one production's subtrees start."""
+    low, high = 0, size
+    while low < high:
+        middle = (low + high) >> 1
+        if children[middle] < subtree:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 @compiled
 def _compare(
-    production: Array,
-    same: Array,
-    first_child: Array,
-    next_sibling: Array,
-    row: Array,
-    bounds: Array,
-    child_bounds: Array,
-    children: Array,
-    weights: Array,
+    offsets: Ints,
+    production: Ints,
+    same: Ints,
+    first_child: Ints,
+    next_sibling: Ints,
+    bounds: Ints,
+    child_bounds: Ints,
+    children: Ints,
+    weights: Floats,
+    production_weights: Floats,
     decay: float,
-    deltas: Array,
-    sums: Array,
+    matches: Records,
+    deltas: Floats,
+    sums: Floats,
 ) -> None:
-    """A node's row holds its delta with each subtree of its production, and then a zero."""
+    """Fill each distinct node's ``_MATCH`` bottom-up, and add its sum to its trees'."""
+    row, tree = 0, len(sums) - 1
     for node in range(len(production) - 1, -1, -1):
-        p = production[node]
-        if p < 0 or same[node] != node:
+        while node < offsets[tree]:
+            tree -= 1
+        p, match, child = production[node], matches[same[node]], first_child[node]
+        if p < 0:
             continue
-        size = bounds[p + 1] - bounds[p]
-        own = deltas[row[node] : row[node + 1]]
-        for i in range(size):
-            own[i] = decay
-        own[size] = 0
-        child, column = first_child[node], child_bounds[p]
-        while child >= 0:
-            q = production[child]
-            if q >= 0:
-                below, theirs = deltas[row[same[child]] :], children[column:]
-                first, count = bounds[q], np.uint64(bounds[q + 1] - bounds[q])
-                for i in range(size):  # unsigned, so anything out of range lands on the zero
-                    own[i] += own[i] * below[min(np.uint64(theirs[i] - first), count)]
-            child, column = next_sibling[child], column + size
-        total, weight = np.float32(0), weights[bounds[p] :]
-        for i in range(size):
-            total += own[i] * weight[i]
-        sums[node] = total
+        if same[node] == node:
+            size, column = bounds[p + 1] - bounds[p], child_bounds[p]
+            skipped, width = 0, size
+            # Over a single child, only the subtrees whose child has its production differ.
+            if child >= 0 and next_sibling[child] < 0:
+                q, width = production[child], 0
+                if q >= 0:
+                    skipped = _first_from(children[column:], size, bounds[q])
+                    width = _first_from(children[column:], size, bounds[q + 1]) - skipped
+            match.low, match.high, match.row = bounds[p] + skipped, bounds[p] + skipped + width, row
+            own = deltas[row:]
+            row += width + 1
+            for i in range(width + 1):
+                own[i] = decay
+            while child >= 0:
+                q = production[child]
+                if q >= 0:
+                    its = matches[same[child]]
+                    below, theirs = deltas[its.row :], children[column + skipped :]
+                    first, stop, low = bounds[q], bounds[q + 1], its.low
+                    listed = np.uint64(its.high - low)
+                    for i in range(width):
+                        # Unsigned, so any subtree that is not listed lands just past the list.
+                        delta = below[min(np.uint64(theirs[i] - low), listed)]
+                        own[i] += own[i] * (delta if first <= theirs[i] < stop else np.float32(0))
+                child, column = next_sibling[child], column + size
+            excess, weight = np.float32(0), weights[match.low :]
+            for i in range(width):
+                excess += (own[i] - decay) * weight[i]
+            match.sum = decay * production_weights[p] + excess
+        sums[tree] += match.sum
 
 
 @compiled
 def _scatter(
-    tree: Array, production: Array, row: Array, bounds: Array, deltas: Array, totals: Array
+    offsets: Ints,
+    production: Ints,
+    same: Ints,
+    bounds: Ints,
+    matches: Records,
+    deltas: Floats,
+    totals: Floats,
 ) -> None:
-    for node in range(len(tree)):
-        p = production[node]
-        if p >= 0:
-            for i in range(bounds[p + 1] - bounds[p]):
-                totals[tree[node], bounds[p] + i] += deltas[row[node] + i]
+    for tree in range(len(offsets) - 1):
+        for node in range(offsets[tree], offsets[tree + 1]):
+            p, match = production[node], matches[same[node]]
+            if p >= 0:
+                for subtree in range(bounds[p], bounds[p + 1]):
+                    at = subtree if match.low <= subtree < match.high else match.high
+                    totals[tree, subtree] += deltas[match.row + at - match.low]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..core.arrays import Array, chunks, sigmoid
+from ..core.arrays import Floats, chunks, sigmoid
 from ..core.weights import Part
 from ..syntax.fragments import Fragments
 from .subset_tree import Dag, weighted_kernel_sums
@@ -22,6 +22,7 @@ class TreeSvm:
 
     @classmethod
     def from_part(cls, part: Part) -> "TreeSvm":
+        """Load a stored SVM."""
         dags = {
             name: Dag({field: part.arrays[f"{name}.{field}"] for field in Dag.FIELDS}, decay)
             for name, decay in part.meta["decays"].items()
@@ -29,6 +30,7 @@ class TreeSvm:
         return cls(dags, *part.meta["line"])
 
     def to_part(self) -> Part:
+        """Return what is stored of the SVM."""
         return Part(
             {
                 "decays": {name: dag.decay for name, dag in self.dags.items()},
@@ -41,12 +43,14 @@ class TreeSvm:
             },
         )
 
-    def margins(self, trees: TreeSource, n: int) -> Array:
-        margins = np.full(n, float(self.bias))
+    def margins(self, trees: TreeSource, n: int) -> Floats:
+        """Return the margin of each of ``n`` mentions, whose trees ``trees`` builds on demand."""
+        margins = np.full(n, self.bias, np.float64)
         for rows in chunks(n, 1024):
             for name, dag in self.dags.items():
                 margins[rows] += weighted_kernel_sums(dag, trees(name, rows))
         return margins
 
-    def probabilities(self, margins: Array) -> Array:
+    def probabilities(self, margins: Floats) -> Floats:
+        """Turn margins into calibrated probabilities."""
         return sigmoid(self.slope * margins + self.shift)

@@ -1,15 +1,19 @@
 """A network over templates, with its vocabulary: what the parser and the mention finder store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from ..core.arrays import Array
+import numpy as np
+
+from ..core.arrays import Floats
 from ..core.weights import Part
-from .features import Templates, Vocabulary
-from .layers import Bags, Classifier, export_params, import_params, initialized
+from .features import Atoms, Templates, Vocabulary
+from .layers import Bags, Classifier, export_params, import_params, initialized, parameters, summed
 
 
 class FeatureClassifier:
+    """Gives each candidate ``n_out`` scores. Training updates ``model``, a thinc network."""
+
     def __init__(
         self,
         templates: Sequence[str],
@@ -21,13 +25,16 @@ class FeatureClassifier:
         self.templates, self.vocabulary = Templates(templates), vocabulary
         self._shape = {"width": width, "n_out": n_out}
         self.model = Classifier(len(vocabulary), width, n_out, dropout=dropout)
+        self._parameters = parameters(self.model)
 
     def randomised(self) -> "FeatureClassifier":
+        """Draw the weights that training starts from."""
         initialized(self.model)
         return self
 
     @classmethod
     def from_part(cls, part: Part, dropout: float = 0.0) -> "FeatureClassifier":
+        """Load a stored classifier. ``dropout`` applies if it is trained further."""
         meta = part.meta
         classifier = cls(
             meta["templates"],
@@ -40,13 +47,18 @@ class FeatureClassifier:
         return classifier
 
     def to_part(self, **meta: Any) -> Part:
+        """Return what is stored of the classifier, with further settings of its stage."""
         return Part(
             {"templates": self.templates.names, **self._shape, **meta},
             {"keys": self.vocabulary.keys, **export_params(self.model)},
         )
 
-    def rows(self, atoms: Mapping[str, Array]) -> Array:
-        return self.vocabulary.rows(self.templates.keys(atoms))
-
-    def predict(self, atoms: Mapping[str, Array]) -> Array:
-        return self.model.predict(Bags.of_rows(self.rows(atoms)))
+    def predict(self, atoms: Atoms) -> Floats:
+        """Return the scores of ``model``, candidates by outputs, without thinc's cost per call."""
+        embeddings, *layers = (node.get_param(name) for node, name in self._parameters)
+        features = Bags.of_rows(self.vocabulary.rows(self.templates.keys(atoms)))
+        values = summed(features, embeddings)
+        for weights, bias in zip(layers[::2], layers[1::2], strict=True):
+            values = np.maximum(values, 0, out=values) @ weights.T
+            values += bias
+        return values

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Linear, Model, NumpyOps, chain
 
-from ..core.arrays import Array
+from ..core.arrays import Array, Bools, Floats, Ints, indices
 from ..core.jit import compiled
 
 Backprop = Callable[[Any], Any]
@@ -15,16 +15,24 @@ Backprop = Callable[[Any], Any]
 class Bags(NamedTuple):
     """Row ``i`` has the features ``ids[offsets[i]:offsets[i + 1]]``; an id of -1 is skipped."""
 
-    ids: Array  # int32
-    offsets: Array
+    ids: Ints  # int32
+    offsets: Ints
 
     @classmethod
-    def of_rows(cls, ids: Array) -> "Bags":
-        return cls(ids.ravel(), np.arange(len(ids) + 1) * ids.shape[1])
+    def of_rows(cls, ids: Ints) -> "Bags":
+        """Make a bag of each row of a matrix."""
+        return cls(ids.ravel(), indices(len(ids) + 1) * ids.shape[1])
+
+
+def summed(bags: Bags, embeddings: Any) -> Floats:
+    """Return the sum of each bag's rows of ``embeddings``."""
+    out = np.zeros((len(bags.offsets) - 1, embeddings.shape[1]), np.float32)
+    add_embeddings(bags.ids, bags.offsets, len(out), embeddings, out)
+    return out
 
 
 def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
-    """Bags to the sum of their features' embeddings."""
+    """Build a layer from bags to the sum of their features' embeddings."""
 
     def init(model: Model, X: Any = None, Y: Any = None) -> None:
         table: Any = np.random.normal(0, 0.02, (n_features, width)).astype(np.float32)
@@ -36,21 +44,22 @@ def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
         if is_train and dropout:
             ids = np.where(_kept(ids.shape, dropout), ids, np.int32(-1))
             scale = np.float32(1 / (1 - dropout))
-        out = np.zeros((len(bags.offsets) - 1, width), np.float32)
-        add_embeddings(ids, bags.offsets, len(out), table, out)
+        out = summed(Bags(ids, bags.offsets), table)
+        if scale != 1:
+            out *= scale
 
         def backprop(d_out: Array) -> None:
             d_table = np.zeros_like(table)
             spread_gradient(ids, bags.offsets, d_out * scale, d_table)
             model.inc_grad("E", d_table)
 
-        return out * scale, backprop
+        return out, backprop
 
     return Model("bag_sum", forward, init=init, params={"E": None}, dims={"nO": width})
 
 
 def Rectify(dropout: float = 0.0) -> Model:
-    """ReLU and dropout in one mask."""
+    """Build a layer that applies ReLU and dropout in one mask."""
 
     def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Backprop]:
         if not is_train:
@@ -63,11 +72,12 @@ def Rectify(dropout: float = 0.0) -> Model:
 
 
 def Dense(n_in: int, n_out: int) -> Model:
+    """Build an affine layer."""
     return Linear(nO=n_out, nI=n_in)
 
 
 def Classifier(n_features: int, width: int, n_out: int, *, dropout: float = 0.0) -> Model:
-    """Bags to scores, through two hidden layers."""
+    """Build a network from bags to scores, through two hidden layers."""
     return prepared(
         chain(
             BagSum(n_features, width, dropout=dropout / 2),
@@ -87,11 +97,13 @@ def prepared(model: Model) -> Model:
     return model
 
 
-def _params(model: Model) -> list[tuple[Model, str]]:
+def parameters(model: Model) -> list[tuple[Model, str]]:
+    """Return the layer and name of each weight array, in the order in which they are stored."""
     return [(node, name) for node in model.walk(order="dfs_pre") for name in node.param_names]
 
 
 def initialized(model: Model) -> Model:
+    """Draw random weights for every layer, and return the model."""
     for node in model.walk(order="dfs_pre"):
         if node.param_names:
             node.initialize()
@@ -99,27 +111,31 @@ def initialized(model: Model) -> Model:
 
 
 def export_params(model: Model) -> dict[str, Array]:
-    """Half precision halves the files and moves no score."""
+    """Return the weights to store. Half precision halves the files and moves no score."""
     return {
         f"param_{i}": np.asarray(node.get_param(name), np.float16)
-        for i, (node, name) in enumerate(_params(model))
+        for i, (node, name) in enumerate(parameters(model))
     }
 
 
 def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
-    for i, (node, name) in enumerate(_params(model)):
+    """Set the weights that ``export_params`` gave, and return the model."""
+    for i, (node, name) in enumerate(parameters(model)):
         node.set_param(name, arrays[f"param_{i}"].astype(np.float32))
     return model
 
 
-def _kept(shape: tuple[int, ...], dropout: float) -> Array:
+def _kept(shape: tuple[int, ...], dropout: float) -> Bools:
     noise = np.frombuffer(np.random.bytes(int(np.prod(shape))), np.uint8)
     return (noise >= round(256 * dropout)).reshape(shape)
 
 
 @compiled
-def add_embeddings(ids: Array, offsets: Array, n_rows: int, table: Array, out: Array) -> None:
-    """Four features at a time, which halves the stores. A missing one has weight 0."""
+def add_embeddings(ids: Ints, offsets: Ints, n_rows: int, table: Floats, out: Floats) -> None:
+    """Add to each of the first ``n_rows`` rows of ``out`` its bag's rows of ``table``.
+
+    Four features go at a time, which halves the stores. A missing one has weight 0.
+    """
     for row in range(n_rows):
         end = offsets[row + 1]
         for i in range(offsets[row], end, 4):
@@ -139,7 +155,8 @@ def add_embeddings(ids: Array, offsets: Array, n_rows: int, table: Array, out: A
 
 
 @compiled
-def spread_gradient(ids: Array, offsets: Array, d_out: Array, d_table: Array) -> None:
+def spread_gradient(ids: Ints, offsets: Ints, d_out: Floats, d_table: Floats) -> None:
+    """Add each row of ``d_out`` to the rows of ``d_table`` that its bag names."""
     for row in range(len(offsets) - 1):
         for i in range(offsets[row], offsets[row + 1]):
             feature = ids[i]

@@ -1,10 +1,15 @@
-"""What the network knows of a mention on its own: its words, its clause and its document."""
+"""What the network knows of a mention on its own: its words, its clause and its document.
+
+To add a feature, add a field to ``DESCRIPTION``, set it in a loop below, name it in
+``TEMPLATES`` and retrain. A stored model keeps the templates that it was trained with.
+"""
 
 import numpy as np
 
-from ..core.arrays import Array, binned, mix, offsets_of, run_starts
+from ..core.arrays import Ints, Records, previous_equal, record_type
+from ..core.jit import compiled, step
+from ..learning.features import Atoms, bin_of, bits
 from ..mentions import schema as s
-from ..syntax.labels import DEP, TAG
 from .analysis import Analysis
 
 TEMPLATES = """
@@ -22,152 +27,135 @@ TEMPLATES = """
     role+awaited_fit+verb_dep first_name_frequency+entity role+verb_dep+upper_dep dummy
 """.split()
 
+MAX_REPEATS = 4  # counted on each side
+NEARBY = 30  # mentions on each side, among which I and you are counted
+_CLASHES, _AGREES, _AGREES_AS_PERSON = 1, 2, 3  # a pronoun and the subject that it awaits
 
-def _repeats(keys: Array, sentence: Array) -> tuple[Array, Array, Array]:
-    """How many equal keys come before and after each, and the sentences since the last one."""
-    order = np.argsort(keys, kind="stable")
-    starts = run_starts(keys[order])
-    group, bounds = np.cumsum(starts) - 1, np.append(np.flatnonzero(starts), len(keys))
-    counts = np.empty((3, len(keys)), np.int64)
-    rank = np.arange(len(keys)) - bounds[group]
-    gap = binned(np.diff(sentence[order], prepend=0))
-    counts[:, order] = (
-        np.minimum(rank, 4),
-        np.minimum(np.diff(bounds)[group] - rank - 1, 4),
-        np.where(starts, -1, gap),
-    )
-    return counts[0], counts[1], counts[2]
+DESCRIPTION = record_type(
+    # Words; -1 is none.
+    *("head", "governor", "adjective", "post"),  # post: the head's first dependent that follows it
+    *("before", "after", "further", "final"),  # beside the mention, and the last of its segment
+    *("verb", "upper", "mark", "aux", "complement", "clause"),
+    # Spellings; 0 where they must not count.
+    *("word", "first_word", "determiner_word", "suffix", "shape"),
+    # From the mention table.
+    *("kind", "role", "entity", "supersense", "semclass", "animacy", "gender", "number"),
+    *("may_be_person", "in_title", "refers", "dummy", "length", "nested", "quoted", "has_voice"),
+    *("titled", "name_length", "name_gender", "first_name_frequency", "possessor_kind"),
+    # Among the other mentions of its document.
+    *("head_before", "head_after", "string_before", "string_after", "sentences_since_head"),
+    *("place_in_sentence", "sentence_index", "place_in_turn", "turn_length"),
+    *("first_persons", "second_persons", "awaited_fit", "awaited_kind", "awaited_seen"),
+)
 
 
 class MentionFeatures:
+    """The description of every mention of a batch."""
+
     def __init__(self, analysis: Analysis) -> None:
-        self.words, self.mentions, self.word_tables = (
-            analysis.words,
-            analysis.mentions,
-            analysis.word_tables,
-        )
-        words, mentions, tree = self.words, self.mentions, analysis.words.dependencies
-        self._children = {
-            name: np.append(tree.first_child(chosen), -1)
-            for name, chosen in {
-                "adjective": words.dep == DEP["amod"],
-                "aux": words.dep == DEP["aux"],
-                "mark": (words.dep == DEP["mark"]) | (words.tag == TAG["WRB"]),
-                "complement": DEP.among("acomp attr dobj oprd")[words.dep],
-                "clause": DEP.among("ccomp xcomp csubj")[words.dep],
-                "post": np.arange(len(words)) > tree.parent,
-            }.items()
-        }
-        self._vector = np.append(
-            self.word_tables.entries["vector"][self.word_tables.lookup(words)[0]], 0
-        )
-        document, sentence = mentions["document_start"], mentions["segment"]
-        head = np.where(mentions["kind"] < s.THIS, mentions["kind"], mentions["lemma"])
-        each, turn = np.arange(len(mentions)), mentions["turn"]
-        self._whole = dict(
-            zip(
-                (
-                    "head_before",
-                    "head_after",
-                    "sentences_since_head",
-                    "string_before",
-                    "string_after",
-                ),
-                (
-                    *_repeats(mix(head, document), sentence),
-                    *_repeats(mix(mentions["bare"], document), sentence),
-                ),
-                strict=False,
-            )
-        )
-        first_of_turn = np.maximum.accumulate(each * run_starts(turn))
-        self._whole.update(
-            place_in_sentence=np.minimum(
-                each - np.maximum.accumulate(each * run_starts(sentence)), 5
-            ),
-            place_in_turn=binned(sentence - sentence[first_of_turn]) // 2,
-            turn_length=binned(np.bincount(first_of_turn)[first_of_turn]) // 2,
-            sentence_index=binned(sentence - sentence[document]),
-            possessor_kind=np.append(mentions["kind"], -1)[mentions["possessor"]],
-        )
-        awaits = mentions["awaits"]
-        clash = sum(
-            (mentions[field] != mentions[field][awaits])
-            & (mentions[field] * mentions[field][awaits] > 0)
-            for field in ("gender", "number", "animacy")
-        )
-        awaiting = (awaits >= 0) & (mentions["kind"] < s.THIS)
-        self._whole.update(
-            awaited_fit=awaiting
-            * (1 + (clash == 0) * (1 + (mentions["semclass"][awaits] == s.PERSON))),
-            awaited_kind=awaiting * mentions["kind"][awaits],
-            awaited_seen=awaiting * (self._whole["head_before"][awaits] > 0),
-            first_name_frequency=self.word_tables.entries["name_frequency"][mentions["given_row"]],
-        )
-        low = np.maximum(each - 30, document)
-        high = np.minimum(each + 30, document.searchsorted(document, side="right"))
-        for name, kind in (("first_persons", s.I_), ("second_persons", s.YOU)):
-            total = offsets_of(mentions["kind"] == kind)
-            self._whole[name] = binned(total[high] - total[low]) // 2
+        self._words, self._mentions = analysis.words.records, analysis.mentions
+        self._vectors = analysis.word_tables.vector_rows(analysis.words)
+        mentions, kind = self._mentions, self._mentions["kind"]
+        self._rows = np.zeros(len(mentions), DESCRIPTION)
+        same_head = previous_equal(np.where(s.IS_PERSONAL[kind], kind, mentions["lemma"]))
+        _describe_alone(self._rows, mentions, self._words, analysis.word_tables.entries)
+        _describe_among_others(self._rows, mentions, same_head, previous_equal(mentions["bare"]))
 
-    def atoms(self, rows: slice) -> dict[str, Array]:
-        words, m, children = self.words, self.mentions[rows], self._children
-        head, verb, last = m["head"], m["verb"], m["end"] - 1
-        post = children["post"][head]
-        atoms = words.atoms(
-            head=head,
-            first=m["start"],
-            determiner=m["determiner"],
-            governor=m["governor"],
-            verb=verb,
-            upper=m["upper_verb"],
-            before=words.beside(m["start"], -1),
-            after=words.beside(last, 1),
-            further=words.beside(last, 2),
-            adjective=children["adjective"][head],
-            post=np.where(post <= last, post, -1),
-            final=words.segment_offsets[m["segment"] + 1] - 1,
-            **{name: children[name][verb] for name in ("mark", "aux", "complement", "clause")},
-        )
-        atoms.update({name: column[rows] for name, column in self._whole.items()})
-        atoms.update(
-            {
-                name: m[name]
-                for name in (
-                    "role",
-                    "entity",
-                    "supersense",
-                    "semclass",
-                    "animacy",
-                    "gender",
-                    "number",
-                    "may_be_person",
-                    "in_title",
-                    "refers",
-                    "dummy",
-                )
-            }
-        )
+    def atoms(self, rows: slice) -> Atoms:
+        """Return what the templates are filled from, for a run of mentions."""
+        return Atoms(self._rows[rows], self._words)
+
+    def vector_rows(self, rows: slice) -> Ints:
+        """Return each mention's two rows of the word tables' vectors: its head's and its verb's."""
+        mentions = self._mentions[rows]
+        return np.array([mentions["vector"], self._vectors[mentions["verb"]]], np.int64).T
+
+
+@compiled
+def _describe_alone(rows: Records, mentions: Records, words: Records, entries: Records) -> None:
+    for k in range(len(mentions)):
+        row, m = rows[k], mentions[k]
+        head, verb = words[m.head], words[m.verb]
+        row.head, row.governor, row.adjective = m.head, m.governor, head.adjective
+        row.post = head.post if head.post < m.end else -1
+        row.before, row.after = words[m.start].previous, words[m.end - 1].next
+        row.further, row.final = words[row.after].next, head.segment_last
+        row.verb, row.upper, row.mark, row.aux = m.verb, m.upper_verb, verb.mark, verb.aux
+        row.complement, row.clause = verb.complement, verb.clause
+
         # People's names, and words that the user has typed, say nothing by their spelling.
-        anonymous = (m["personal_name"] > 0) & (m["kind"] == s.NAME) | (m["known"] > 0)
-        for name in ("head_word", "first_word", "determiner_word"):
-            atoms[name] = atoms[name] * ~anonymous
-        atoms.update(
-            kind=m["kind"] - (m["kind"] == s.SHE),
-            word=atoms["head_word"],
-            shape=words.shape[head],
-            suffix=words.suffix[head] * (m["known"] == 0),
-            name_gender=m["female_share"],
-            length=binned(last - m["start"]),
-            nested=m["outer"] >= 0,
-            quoted=m["quote"] > 0,
-            has_voice=(m["voice"] != 0) + 2 * (m["speaker"] >= 0) + 4 * (m["addressee"] >= 0),
-            titled=m["title"] != 0,
-            name_length=np.minimum(m["name_end"] - m["name_start"], 4),
-        )
-        return atoms
+        if not (m.known or (m.personal_name and m.kind == s.NAME)):
+            row.word, row.first_word = head.lower, words[m.start].lower
+            row.determiner_word = words[m.determiner].lower
+        row.suffix, row.shape = 0 if m.known else head.suffix, head.shape
 
-    def vector_rows(self, rows: slice) -> Array:
-        """Rows of the lexicon's vectors: the head's and the verb's."""
-        m = self.mentions[rows]
-        return np.stack([m["vector"], self._vector[m["verb"]]], axis=1)
+        row.kind, row.role, row.entity = s.UNGENDERED[m.kind], m.role, m.entity
+        row.supersense, row.semclass, row.animacy = m.supersense, m.semclass, m.animacy
+        row.gender, row.number, row.may_be_person = m.gender, m.number, m.may_be_person
+        row.in_title, row.refers, row.dummy = m.in_title, m.refers, m.dummy
+        row.length, row.nested, row.quoted = bin_of(m.end - 1 - m.start), m.outer >= 0, m.quote > 0
+        row.has_voice = bits(m.voice != 0, m.speaker >= 0, m.addressee >= 0)
+        row.titled, row.name_length = m.title != 0, min(m.name_end - m.name_start, 4)
+        row.name_gender = m.female_share
+        row.first_name_frequency = entries[m.given_row].name_frequency
+        row.possessor_kind = mentions[m.possessor].kind if m.possessor >= 0 else -1
+
+
+@compiled
+def _describe_among_others(
+    rows: Records, mentions: Records, same_head: Ints, same_string: Ints
+) -> None:
+    """The last two arrays give each mention's nearest earlier one that is alike, or -1."""
+    turn_start = segment_start = 0
+    for k in range(len(mentions)):
+        row, m = rows[k], mentions[k]
+        row.sentences_since_head = -1
+        if same_head[k] >= m.document_start:
+            row.head_before = min(rows[same_head[k]].head_before + 1, MAX_REPEATS)
+            row.sentences_since_head = bin_of(max(m.segment - mentions[same_head[k]].segment, 0))
+        if same_string[k] >= m.document_start:
+            row.string_before = min(rows[same_string[k]].string_before + 1, MAX_REPEATS)
+        if m.segment != mentions[segment_start].segment:
+            segment_start = k
+        if m.turn != mentions[turn_start].turn:
+            turn_start = k
+        row.place_in_sentence = min(k - segment_start, 5)
+        row.sentence_index = bin_of(max(m.segment - mentions[m.document_start].segment, 0))
+        row.place_in_turn = bin_of(max(m.segment - mentions[turn_start].segment, 0)) // 2
+        row.turn_length = k - turn_start + 1  # so far; the loop below takes the turn's last count
+        first_persons = second_persons = 0
+        for j in range(max(k - NEARBY, m.document_start), min(k + NEARBY, len(mentions))):
+            other = mentions[j]
+            if other.document_start == m.document_start:
+                first_persons += 1 if other.kind == s.I_ else 0
+                second_persons += 1 if other.kind == s.YOU else 0
+        row.first_persons = bin_of(first_persons) // 2
+        row.second_persons = bin_of(second_persons) // 2
+
+    turn_length = 0
+    for k in range(len(mentions) - 1, -1, -1):
+        row, m = rows[k], mentions[k]
+        if k == len(mentions) - 1 or m.turn != mentions[k + 1].turn:
+            turn_length = row.turn_length
+        row.turn_length = bin_of(turn_length) // 2
+        if same_head[k] >= m.document_start:
+            rows[same_head[k]].head_after = min(row.head_after + 1, MAX_REPEATS)
+        if same_string[k] >= m.document_start:
+            rows[same_string[k]].string_after = min(row.string_after + 1, MAX_REPEATS)
+        if m.awaits >= 0 and s.IS_PERSONAL[m.kind]:
+            subject = mentions[m.awaits]
+            row.awaited_kind, row.awaited_seen = subject.kind, rows[m.awaits].head_before > 0
+            if (
+                _differ(m.gender, subject.gender)
+                or _differ(m.number, subject.number)
+                or _differ(m.animacy, subject.animacy)
+            ):
+                row.awaited_fit = _CLASHES
+            else:
+                row.awaited_fit = _AGREES_AS_PERSON if subject.semclass == s.PERSON else _AGREES
+
+
+@step
+def _differ(first: int, second: int) -> bool:
+    """Whether two attributes are both known and unequal."""
+    return first != second and first != 0 and second != 0

@@ -1,10 +1,8 @@
 """Dependency trees, made projective so that every subtree is a span."""
 
-from functools import cached_property
-
 import numpy as np
 
-from ..core.arrays import Array, offsets_of
+from ..core.arrays import Bools, Ints, indices
 from ..core.jit import compiled
 from .labels import DEP
 
@@ -12,49 +10,57 @@ _PREDICATE = DEP.among("attr acomp")
 
 
 class Dependencies:
-    """``parent`` (-1 for a root) and each subtree's ``left`` and ``right`` word, inclusive."""
+    """The trees of a batch, as arrays over its words. -1 is no word."""
 
-    def __init__(self, head: Array, dep: Array, segment: Array) -> None:
-        n = len(head)
+    parent: Ints
+    left: Ints  # the first and the last word of its subtree
+    right: Ints
+    eldest: Ints  # its first dependent
+    sibling: Ints  # its parent's next dependent
+    bottom_up: Ints  # all words, each before its parent
+
+    def __init__(self, head: Ints, dep: Ints, segment: Ints) -> None:
         self.dep, self.segment = dep, segment
-        self.parent = np.full(n, -1)
-        self.left, self.right = np.arange(n), np.arange(n)
-        _project(head, segment, self.parent, self.left, self.right, np.zeros((4, n), np.int64))
+        links = np.empty((6, len(head)), np.int64)
+        self.parent, self.left, self.right, self.eldest, self.sibling, self.bottom_up = links
+        _project(head, segment, links, np.zeros((3, len(head)), np.int64))
 
-    @cached_property
-    def children(self) -> Array:
-        """All dependents, by parent and then by position."""
-        order = np.argsort(self.parent, kind="stable")
-        return order[self.parent[order] >= 0]
-
-    @cached_property
-    def child_offsets(self) -> Array:
-        return offsets_of(np.bincount(self.parent[self.children], minlength=len(self.parent)))
-
-    def first_child(self, chosen: Array) -> Array:
-        """Each word's first dependent among the chosen words, or -1."""
-        words = np.flatnonzero(chosen & (self.parent >= 0))
-        first = np.full(len(self.parent), len(self.parent))
+    def first_child(self, chosen: Bools) -> Ints:
+        """Return each word's first dependent among the chosen words, or -1."""
+        (words,) = chosen.nonzero()
+        n = len(chosen)
+        first = np.full(n + 1, n, np.int64)  # the roots fall into the last place
         np.minimum.at(first, self.parent[words], words)
-        return np.where(first == len(first), -1, first)
+        first[first == n] = -1
+        return first[:n]
 
-    def child(self, label: str) -> Array:
+    def child(self, label: str) -> Ints:
+        """Return each word's first dependent by this relation, or -1."""
         return self.first_child(self.dep == DEP[label])
 
-    def nearest_above(self, chosen: Array) -> Array:
-        """Each word's nearest proper ancestor among the chosen words, or -1."""
+    def nearest_above(self, chosen: Bools) -> Ints:
+        """Return each word's nearest proper ancestor among the chosen words, or -1."""
         above = self.parent.copy()
         while (searching := np.flatnonzero((above >= 0) & ~chosen[above])).size:
             above[searching] = above[above[searching]]
         return above
 
-    def with_predicates_as_heads(self, is_be: Array) -> "Dependencies":
-        """Stanford's analysis of the copula: the predicate heads the clause and *be* is ``cop``."""
-        predicate = self.first_child(_PREDICATE[self.dep] & ~is_be)
-        copulas = np.flatnonzero(is_be & (predicate >= 0) & (self.child("expl") < 0))
-        promoted = predicate[copulas]
-        stand_in = np.append(np.arange(len(is_be)), -1)
-        stand_in[copulas] = promoted
+    def with_predicates_as_heads(self, is_be: Bools) -> "Dependencies":
+        """Return Stanford's analysis: a predicate heads its clause, and *be* is its ``cop``."""
+        (predicates,) = (_PREDICATE[self.dep] & ~is_be & is_be[self.parent]).nonzero()
+        if not len(predicates):
+            return self
+        existential = set(self.parent[self.dep == DEP["expl"]].tolist())
+        first_predicate = {
+            copula: word
+            for word, copula in zip(
+                predicates[::-1].tolist(), self.parent[predicates[::-1]].tolist(), strict=True
+            )
+            if copula >= 0 and copula not in existential
+        }
+        copulas, promoted = np.array([list(first_predicate), [*first_predicate.values()]], np.int64)
+        stand_in = indices(len(is_be) + 1)
+        stand_in[copulas], stand_in[-1] = promoted, -1
         head, dep = stand_in[self.parent], self.dep.copy()
         head[promoted], dep[promoted] = head[copulas], dep[copulas]
         head[copulas], dep[copulas] = promoted, DEP["cop"]
@@ -62,18 +68,20 @@ class Dependencies:
 
 
 @compiled
-def _project(
-    head: Array, segment: Array, parent: Array, left: Array, right: Array, scratch: Array
-) -> None:
+def _project(head: Ints, segment: Ints, links: Ints, scratch: Ints) -> None:
     """Grow subtrees bottom-up. A dependent cut off from its head joins the next tree it touches."""
     n = len(head)
-    waiting, queue, done, block = scratch[0], scratch[1], scratch[2], scratch[3]
+    parent, left, right = links[0], links[1], links[2]
+    eldest, sibling, queue = links[3], links[4], links[5]
+    waiting, done, block = scratch[0], scratch[1], scratch[2]
     for word in range(n):
+        parent[word] = eldest[word] = sibling[word] = -1
+        left[word] = right[word] = queue[word] = word
+        block[word] = -1  # at either edge of a finished subtree: that subtree's root
         if head[word] >= 0:
             waiting[head[word]] += 1
     queued = 0
     for word in range(n):
-        block[word] = -1  # at either edge of a finished subtree: that subtree's root
         if waiting[word] == 0:
             queue[queued] = word
             queued += 1
@@ -102,3 +110,6 @@ def _project(
             if waiting[above] == 0:
                 queue[queued] = above
                 queued += 1
+    for word in range(n - 1, -1, -1):
+        if parent[word] >= 0:
+            sibling[word], eldest[parent[word]] = eldest[parent[word]], word

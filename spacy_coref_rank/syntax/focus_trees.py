@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Array, offsets_of, ranges, string_id
+from ..core.arrays import Bools, Ints, Records, indices, offsets_of, ranges, string_id
+from ..core.jit import compiled
 from .dependencies import Dependencies
 from .forest import Forest
 from .fragments import FOCUS, Fragments, root_paths
@@ -21,100 +22,79 @@ MAX_NODES = 400  # of a subtree that is copied whole
 _NP, _X, _Y = map(string_id, ("NP", "x", "y"))
 _CHUNKS = [string_id(label) for label in ("NP", "WHNP", "ADJP", "QP")]
 _VERBAL = [string_id(label) for label in ("VP", "S", "SQ", "SINV", "SBARQ")]
-_VP = _VERBAL[0]
+_VP = string_id("VP")
+# Stanford's scheme leaves punctuation out.
+_IN_DCPT, _IN_DRT = ~DEP.among("punct"), ~DEP.among("punct det")
+_PERSON_OF_PRONOUN_TYPE = {1: 1, 2: 1, 3: 2}  # I, we and you; all else is third person
 
 
 class FocusTrees:
     """Builds each kind of tree for rows of a mention table."""
 
-    def __init__(self, words: Words, forest: Forest, mentions: Array, is_be: Array) -> None:
+    def __init__(self, words: Words, forest: Forest, mentions: Records, is_be: Bools) -> None:
         self.words, self.forest, self.mentions, self.is_be = words, forest, mentions, is_be
 
-    def __call__(self, structure: str, rows: slice | Array) -> Fragments:
+    def __call__(self, structure: str, rows: slice | Ints) -> Fragments:
+        """Return the ``drt``, ``det``, ``dcpt`` or ``substructure`` tree of each of the rows."""
         return getattr(self, structure)(self.mentions[rows])
 
     @cached_property
     def stanford(self) -> Dependencies:
+        """The dependencies as the paper has them."""
         return self.words.dependencies.with_predicates_as_heads(self.is_be)
 
     @cached_property
     def relations(self) -> Forest:
+        """Those dependencies as trees of relations."""
         return Forest.of_relations(self.words, self.stanford)
 
-    def _dependents(self, word: Array) -> tuple[Array, Array]:
-        first = self.stanford.child_offsets[word]
-        owner, at = ranges(
-            first, np.minimum(self.stanford.child_offsets[word + 1], first + MAX_DEPENDENTS)
-        )
-        dependent = self.stanford.children[at]
-        kept = self.stanford.dep[dependent] != DEP["punct"]  # Stanford's scheme leaves it out
-        return owner[kept], dependent[kept]
+    def _linked(
+        self, head: Ints, chain: int, with_dependents: int, relations: Bools
+    ) -> tuple[Ints, Ints]:
+        """The words of a chain from each head up, and the dependents by ``relations`` of its
+        first few. Returns whose each word is, and the word."""
+        tree = self.stanford
+        most = chain + min(with_dependents * MAX_DEPENDENTS, len(self.words))
+        owner, word = np.empty((2, most * len(head)), np.int64)
+        links = tree.parent, tree.eldest, tree.sibling, relations[tree.dep]
+        count = _list_linked(head.copy(), *links, chain, with_dependents, owner, word)
+        return owner[:count], word[:count]
 
-    @staticmethod
-    def _paths(
-        forest: Forest,
-        owners: list[Array],
-        seeds: list[Array],
-        focus: Array,
-        top: Array | None = None,
-    ) -> Fragments:
-        owner, seed = np.concatenate(owners), np.concatenate(seeds)
-        offsets = offsets_of(np.bincount(owner, minlength=len(focus)))
-        return root_paths(forest, seed[np.lexsort((seed, owner))], offsets, focus, top)
+    def drt(self, mentions: Records) -> Fragments:
+        """Return the chain of governors, with every word linked to it except by ``det``."""
+        head, forest = mentions["head"], self.relations
+        owner, word = self._linked(head, MAX_CHAIN, MAX_CHAIN, _IN_DRT)
+        leaf = forest.preterminal
+        return root_paths(forest, owner, leaf[word], forest.parent[leaf[head]])
 
-    def drt(self, mentions: Array) -> Fragments:
-        """The chain of governors, with every word linked to it except by ``det``."""
-        chain = [mentions["head"]]
-        while len(chain) < MAX_CHAIN and (chain[-1] >= 0).any():
-            chain.append(np.where(chain[-1] >= 0, self.stanford.parent[chain[-1]], -1))
-        table = np.stack(chain, axis=1)
-        owner, word = np.nonzero(table >= 0)[0], table[table >= 0]
-        of_word, dependent = self._dependents(word)
-        kept = self.stanford.dep[dependent] != DEP["det"]
-        leaf = self.relations.preterminal
-        return self._paths(
-            self.relations,
-            [owner, owner[of_word[kept]]],
-            [leaf[word], leaf[dependent[kept]]],
-            self.relations.parent[leaf[mentions["head"]]],
-        )
-
-    def dcpt(self, mentions: Array) -> Fragments:
-        """The path to the root, with the paths of the head, its governor and its dependents."""
-        head, each, leaf = mentions["head"], np.arange(len(mentions)), self.forest.preterminal
-        governor = self.stanford.parent[head]
-        owner, dependent = self._dependents(head)
-        return self._paths(
-            self.forest,
-            [each, each, owner],
-            [leaf[head], leaf[np.where(governor < 0, head, governor)], leaf[dependent]],
-            mentions["node"],
-        )
+    def dcpt(self, mentions: Records) -> Fragments:
+        """Return the paths to the root from the head, its governor and its dependents."""
+        owner, word = self._linked(mentions["head"], 2, 1, _IN_DCPT)
+        return root_paths(self.forest, owner, self.forest.preterminal[word], mentions["node"])
 
     @cached_property
-    def _subtree_end(self) -> Array:
+    def _subtree_end(self) -> Ints:
         return self.forest.start.searchsorted(self.forest.end)
 
-    def _subtrees(self, nodes: Array) -> tuple[Array, Array]:
+    def _subtrees(self, nodes: Ints) -> tuple[Ints, Ints]:
         return ranges(nodes, np.minimum(self._subtree_end[nodes], nodes + MAX_NODES))
 
-    def substructure(self, mentions: Array) -> Fragments:
-        """The subtree under the mention's parent, with ``x`` for words and ``y`` for it."""
+    def substructure(self, mentions: Records) -> Fragments:
+        """Return the subtree of the mention's parent, with ``x`` for words and ``y`` for it."""
         node = mentions["node"]
         top = np.where(self.forest.parent[node] < 0, node, self.forest.parent[node])
         owner, seed = self._subtrees(top)
         outside = (seed < node[owner]) | (seed >= self._subtree_end[node][owner])
-        trees = self._paths(
-            self.forest, [owner[outside], np.arange(len(node))], [seed[outside], node], node, top
-        )
+        owner = np.concatenate([owner[outside], indices(len(node))])
+        trees = root_paths(self.forest, owner, np.concatenate([seed[outside], node]), node, top)
         is_focus = trees.label & FOCUS != 0
         return trees._replace(
-            label=trees.label ^ FOCUS * is_focus,
-            word=np.where(is_focus, _Y, _X * (trees.word != 0)),
+            label=trees.label & ~FOCUS,
+            word=np.where(is_focus, np.int64(_Y), np.where(trees.word != 0, np.int64(_X), 0)),
         )
 
     @cached_property
-    def _chunk_edges(self) -> tuple[Array, Array]:
+    def _chunk_edges(self) -> tuple[Ints, Ints]:
         """Each word's chunk: the lowest noun or adjective phrase right above it, if that has no
         phrase of these kinds inside; a run of verbs; or the word alone."""
         forest, n = self.forest, len(self.words)
@@ -126,24 +106,26 @@ class FocusTrees:
         verb = VERB[self.words.tag]
         joined[1:n] |= verb[1:] & verb[:-1] & (np.diff(self.words.segment) == 0)
         edges = np.flatnonzero(~joined)
-        chunk = np.cumsum(~joined[:n]) - 1
+        chunk = offsets_of(~joined[:n])[1:] - 1
         return edges[chunk], edges[chunk + 1]
 
-    def det(self, mentions: Array) -> Fragments:
-        """The mention, with nearby candidates, its predicates and its first right sibling."""
+    def det(self, mentions: Records) -> Fragments:
+        """Return the mention, with nearby candidates, its predicates and its first right sibling."""
         node = mentions["node"]
         owner, inside = self._subtrees(node)
         tops, extra = zip(*map(self._expansion, mentions), strict=True)
-        owners = np.repeat(np.arange(len(node)), [len(seeds) for seeds in extra])
+        owners = indices(len(node)).repeat([len(seeds) for seeds in extra])
         seeds = np.array([seed for seeds in extra for seed in seeds], np.int64)
+        owner, seeds = np.concatenate([owner, owners]), np.concatenate([inside, seeds])
         return _without_chains(
-            self._paths(self.forest, [owner, owners], [inside, seeds], node, np.array(tops))
+            root_paths(self.forest, owner, seeds, node, np.array(tops, np.int64))
         )
 
-    def _expansion(self, mention: Array) -> tuple[int, list[int]]:
+    def _expansion(self, mention: Records) -> tuple[int, list[int]]:
+        """The node over the mention and two chunks on each side, and what joins it under that."""
         forest, words, node = self.forest, self.words, mention["node"]
         chunk_start, chunk_end = self._chunk_edges
-        first, last = words.segment_offsets[mention["segment"] + np.arange(2)]
+        first, last = words.segment_offsets[mention["segment"] : mention["segment"] + 2]
         low, high = mention["start"], mention["end"]
         for _ in range(2):
             low = chunk_start[low - 1] if low > first else low
@@ -158,14 +140,14 @@ class FocusTrees:
                 seeds += range(other["node"], self._subtree_end[other["node"]])
         parent, sibling = forest.parent[node], self._subtree_end[node]
         if parent >= 0 and forest.label[parent] == _NP and sibling < self._subtree_end[parent]:
-            span = np.arange(forest.start[sibling], forest.end[sibling])
+            span = np.arange(forest.start[sibling], forest.end[sibling], dtype=np.int64)
             governor = words.dependencies.parent[span]
             heads = span[(governor < span[0]) | (governor > span[-1])]
             seeds.append(forest.preterminal[max(heads, key=lambda word: NOUN[words.tag[word]])])
         return int(top), seeds
 
     @cached_property
-    def _starts(self) -> Array:
+    def _starts(self) -> Ints:
         return np.ascontiguousarray(self.mentions["start"])
 
     def _predicate(self, node: int) -> list[int]:
@@ -181,9 +163,37 @@ class FocusTrees:
         return []
 
 
-def _agree(first: Array, second: Array) -> bool:
-    def person(mention: Array) -> int:
-        return {1: 1, 2: 1, 3: 2}.get(int(mention["pronoun_type"]), 3)
+@compiled
+def _list_linked(
+    heads: Ints,
+    parent: Ints,
+    eldest: Ints,
+    sibling: Ints,
+    wanted: Bools,
+    chain: int,
+    with_dependents: int,
+    owner: Ints,
+    linked: Ints,
+) -> int:
+    count = 0
+    for mention in range(len(heads)):
+        word, level = heads[mention], 0
+        while word >= 0 and level < chain:
+            owner[count], linked[count] = mention, word
+            count += 1
+            child, seen = eldest[word] if level < with_dependents else -1, 0
+            while child >= 0 and seen < MAX_DEPENDENTS:
+                if wanted[child]:
+                    owner[count], linked[count] = mention, child
+                    count += 1
+                child, seen = sibling[child], seen + 1
+            word, level = parent[word], level + 1
+    return count
+
+
+def _agree(first: Records, second: Records) -> bool:
+    def person(mention: Records) -> int:
+        return _PERSON_OF_PRONOUN_TYPE.get(int(mention["pronoun_type"]), 3)
 
     return person(first) == person(second) and all(
         first[field] == second[field] or not first[field] or not second[field]

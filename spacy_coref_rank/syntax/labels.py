@@ -3,33 +3,50 @@
 Weights depend on these numbers: add labels at the end only.
 """
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..core.arrays import Array, find, string_id
+from ..core.arrays import Array, Bools, Ints, string_id
 
 
 class Labels:
+    """A set of labels. A label's *code* is its place in ``names``; ``ids`` has their hashes."""
+
     def __init__(self, names: str) -> None:
         self.names = names.split()
         self._codes = {name: code for code, name in enumerate(self.names)}
         spacy_ids = np.array([get_string_id(name) for name in self.names], np.uint64)
         self._order = np.argsort(spacy_ids)
         self._sorted = spacy_ids[self._order]
-        self.ids = np.array([string_id(name) for name in self.names])
+        self.ids = np.array([string_id(name) for name in self.names], np.int64)
 
     def __getitem__(self, name: str) -> int:
         return self._codes[name]
 
-    def encode(self, spacy_ids: Array) -> Array:
-        at = find(self._sorted, spacy_ids)
-        return np.where(at < 0, 0, self._order[at])
+    def codes(self, names: str) -> list[int]:
+        """Return the codes of labels that are separated by spaces."""
+        return [self[name] for name in names.split()]
 
-    def among(self, names: str) -> Array:
-        """A table from code to whether the label is one of these."""
+    def from_spacy(self, spacy_ids: Array) -> Ints:
+        """Return the codes of labels that are given as spaCy's string ids (uint64)."""
+        at = self._sorted[:-1].searchsorted(spacy_ids)
+        return np.where(self._sorted[at] == spacy_ids, self._order[at], 0)
+
+    def among(self, names: str) -> Bools:
+        """Return a table from each code to whether its label is one of these."""
         table = np.zeros(len(self.names), bool)
-        table[[self[name] for name in names.split()]] = True
+        table[self.codes(names)] = True
         return table
+
+
+def code_table(names: Sequence[str], values: Mapping[int, str]) -> Ints:
+    """Return a table from each name's index to the value that lists the name, or else 0."""
+    table = np.zeros(len(names), np.int64)
+    for value, listed in values.items():
+        table[[names.index(name) for name in listed.split()]] = value
+    return table
 
 
 TAG = Labels(

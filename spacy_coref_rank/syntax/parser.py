@@ -5,19 +5,49 @@ such span a chain of labels (``S+VP``) or none. Punctuation then falls to the lo
 around it, and each sentence's top phrase takes the punctuation at its edges.
 """
 
+from collections import deque
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, binned, chunks, offsets_of, ranges, run_starts, softmax
+from ..core.arrays import Ints, Records, record_type, run_starts, softmax
+from ..core.jit import compiled
 from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
+from ..learning.features import Atoms, bin_of, bits, in_blocks
 from .forest import Phrases, uncrossed
-from .labels import PUNCTUATION, SUBJECT
+from .labels import PUNCTUATION
 from .words import Words
 
 MAX_EDGES = 10  # a side; past that, a head's dependents form one flat phrase
+_MOST_CANDIDATES = (MAX_EDGES + 1) ** 2  # of one head
+
+CANDIDATE = record_type(
+    # Words; -1 is none.
+    "head",
+    "governor",
+    "first",
+    "last",
+    "before",
+    "after",
+    "left",  # the farthest dependent that the phrase takes in, on each side
+    "right",
+    "next_left",  # the nearest that it leaves out
+    "next_right",
+    "first_left",  # the head's farthest
+    "last_right",
+    "end",  # of the segment
+    # Values.
+    "length",
+    "n_left",
+    "n_right",
+    "subject",  # whether the head has one, whether it is inside, and whether it follows
+    "whole",  # the sides on which no dependent is left out
+    "is_top",  # a root with all its dependents
+)
 
 TEMPLATES = """
     head_word head_tag head_dep head_tag+head_dep governor_tag+head_dep governor_word head_suffix
@@ -31,113 +61,116 @@ TEMPLATES = """
 
 
 class Candidates(NamedTuple):
-    start: Array
-    end: Array
-    atoms: dict[str, Array]
+    """Spans that may be phrases, less the punctuation at their edges."""
 
-
-class _Side:
-    """Where a phrase can end on one side of each head: at the head, or after a dependent."""
-
-    def __init__(self, words: Words, direction: int) -> None:
-        tree, n = words.dependencies, len(words)
-        content = offsets_of(~PUNCTUATION[words.tag])
-        child = tree.children[::direction]
-        child = child[
-            (np.sign(child - tree.parent[child]) == direction)
-            & (content[tree.right[child] + 1] > content[tree.left[child]])
-        ]
-        owner = np.concatenate([np.arange(n), tree.parent[child]])
-        order = np.argsort(owner, kind="stable")
-        owner, child = owner[order], np.concatenate([np.full(n, -1), child])[order]
-        rank = np.arange(len(owner)) - offsets_of(np.bincount(owner))[owner]
-        following = np.append(child[1:], -1)
-        kept = (rank < MAX_EDGES) | (following < 0)
-        owner, self.rank = owner[kept], rank[kept]
-        self.child, self.following = child[kept], following[kept]
-        self.offsets = offsets_of(np.bincount(owner))
-        self.outermost = self.child[self.offsets[1:] - 1]
-        edge = (tree.right if direction > 0 else tree.left)[self.child]
-        content_words = np.append(np.flatnonzero(~PUNCTUATION[words.tag]), 0)
-        inside = content[edge + 1] - 1 if direction > 0 else content[edge]
-        self.edge = np.where(self.child < 0, owner, content_words[inside])
+    start: Ints
+    end: Ints  # exclusive
+    atoms: Atoms  # its rows are ``CANDIDATE``s
 
 
 def candidates(words: Words) -> Iterator[Candidates]:
-    tree = words.dependencies
-    left, right = _Side(words, -1), _Side(words, 1)
-    subject = tree.first_child(SUBJECT[words.dep])
-    heads = np.flatnonzero(~PUNCTUATION[words.tag])
-    for chunk in chunks(len(heads), 1024):
-        owner, i = ranges(left.offsets[heads[chunk]], left.offsets[heads[chunk] + 1])
-        head = heads[chunk][owner]
-        owner, j = ranges(right.offsets[head], right.offsets[head + 1])
-        head, i = head[owner], i[owner]
-        first, last = left.edge[i], right.edge[j]
-        atoms = words.atoms(
-            head=head,
-            governor=tree.parent[head],
-            first=first,
-            last=last,
-            before=words.beside(first, -1),
-            after=words.beside(last, 1),
-            left=left.child[i],
-            right=right.child[j],
-            next_left=left.following[i],
-            next_right=right.following[j],
-            first_left=left.outermost[head],
-            last_right=right.outermost[head],
-            end=words.segment_offsets[words.segment[head] + 1] - 1,
-        )
-        inside = (first <= subject[head]) & (subject[head] <= last)
-        atoms.update(
-            head_suffix=words.suffix[head],
-            length=binned(last - first),
-            n_left=np.minimum(left.rank[i], 4),
-            n_right=np.minimum(right.rank[j], 4),
-            subject=(subject[head] >= 0) * (1 + inside + 2 * (subject[head] > head)),
-            whole=(left.following[i] < 0) + 2 * (right.following[j] < 0),
-        )
-        yield Candidates(first, last + 1, atoms)
+    """Yield, in blocks, every span of a head with some of its nearest dependents."""
+    fill = partial(_fill_candidates, words.records, np.empty(len(words) + 2, np.int64))
+    for rows in in_blocks(fill, CANDIDATE, len(words), _MOST_CANDIDATES):
+        yield Candidates(rows["first"], rows["last"] + 1, Atoms(rows, words.records))
+
+
+@compiled
+def _fill_candidates(words: Records, family: Ints, start: int, rows: Records) -> tuple[int, int]:
+    """See ``in_blocks``. ``family`` is room for one head's dependents."""
+    count = 0
+    for head in range(start, len(words) - 1):
+        word = words[head]
+        if count + _MOST_CANDIDATES > len(rows):
+            return head, count
+        if PUNCTUATION[word.tag]:
+            continue
+        # The dependents that are more than punctuation stand in family[1:stop], around a -1 for
+        # the head at family[middle], and between two more: -1, left ..., -1, right ..., -1.
+        family[0] = family[1] = -1
+        middle, stop, child = 1, 2, word.eldest
+        while child >= 0:
+            if words[words[child].left].content_after <= words[child].right:
+                if child < head:
+                    family[middle], family[stop] = child, -1
+                    middle += 1
+                else:
+                    family[stop] = child
+                stop += 1
+            child = words[child].sibling
+        family[stop] = -1
+        for i in range(middle, 0, -1):
+            if middle - i >= MAX_EDGES and i > 1:
+                continue
+            first = head if i == middle else words[words[family[i]].left].content_after
+            for j in range(middle, stop):
+                if j - middle >= MAX_EDGES and j < stop - 1:
+                    continue
+                last = head if j == middle else words[words[family[j]].right].content_before
+                row = rows[count]
+                count += 1
+                row.head, row.governor, row.end = head, word.parent, word.segment_last
+                row.first, row.last, row.length = first, last, bin_of(last - first)
+                row.before, row.after = words[first].previous, words[last].next
+                row.left, row.next_left, row.first_left = family[i], family[i - 1], family[1]
+                row.right, row.next_right = family[j], family[j + 1]
+                row.last_right = family[stop - 1]
+                row.n_left, row.n_right = min(middle - i, 4), min(j - middle, 4)
+                row.whole = bits(i == 1, j == stop - 1, False)
+                row.is_top = i == 1 and j == stop - 1 and word.parent < 0
+                row.subject = 0
+                if word.subject >= 0:
+                    row.subject = 1 + bits(
+                        first <= word.subject <= last, word.subject > head, False
+                    )
+    return len(words), count
 
 
 class Parser:
+    """The trained parser."""
+
     def __init__(self, part: Part) -> None:
         self.classifier = FeatureClassifier.from_part(part)
-        chains = [chain.split("+") for chain in [*part.meta["chains"], "S", "X"]]
-        self._names = sorted({name for chain in chains for name in chain})
-        self._labels = np.array([self._names.index(name) for chain in chains for name in chain])
-        self._offsets = offsets_of([len(chain) for chain in chains])
+        chains = [chain.split("+") for chain in part.meta["chains"]]
+        self._names = sorted({"S", "X"}.union(*chains))
+        self._chains = [[self._names.index(name) for name in chain] for chain in chains]
+        self._clause, self._unknown = [self._names.index("S")], [self._names.index("X")]
 
     def __call__(self, words: Words) -> Phrases:
-        """One tree per sentence."""
-        found = [np.zeros((4, 0))]
+        """Return the phrases of one tree per sentence."""
+        found = [np.empty((4, 0))]
         for start, end, atoms in candidates(words):
             probability = softmax(self.classifier.predict(atoms))  # column 0: no phrase
             is_phrase = 1 - probability[:, 0]
-            whole = (atoms["whole"] == 3) & (atoms["governor_tag"] < 0)
-            rows = np.stack([start, end, probability[:, 1:].argmax(1), is_phrase + whole])
-            found.append(rows[:, (is_phrase > 0.5) | whole])
+            score = np.where(atoms.rows["is_top"], is_phrase + 1, is_phrase)  # a top always stays
+            table = np.array([start, end, probability[:, 1:].argmax(1), score], np.float64)
+            found.append(table.compress(score > 0.5, axis=1))
         table = np.concatenate(found, axis=1)
-        start, end, chain = table[:3].astype(np.int64)
-        kept = uncrossed(start, end, table[3])
-        start, end, chain = self._with_tops(words, start[kept], end[kept], chain[kept])
-        span, label = ranges(self._offsets[chain], self._offsets[chain + 1])
-        return Phrases(self._names, self._labels[label], start[span], end[span])
+        spans = table[:3].astype(np.int64)
+        kept = spans.take(uncrossed(spans[0], spans[1], table[3]), axis=1)
+        phrases = [
+            (label, start, end)
+            for start, end, chain in self._with_tops(words, deque(kept.T.tolist()))
+            for label in chain
+        ]
+        return Phrases(self._names, *np.array(phrases, np.int64).reshape(-1, 3).T)
 
     def _with_tops(
-        self, words: Words, start: Array, end: Array, chain: Array
-    ) -> tuple[Array, Array, Array]:
-        """Stretch a sentence's one top phrase to its edges; else put S (or X, over none) on top."""
-        bounds = np.append(np.flatnonzero(run_starts(words.sentence)), len(words))
-        content = offsets_of(~PUNCTUATION[words.tag])
-        n_content = np.diff(content[bounds])
-        sentence = bounds.searchsorted(start, side="right") - 1
-        is_top = content[end] - content[start] == n_content[sentence]
-        start = np.where(is_top, bounds[sentence], start)
-        end = np.where(is_top, bounds[sentence + 1], end)
-        bare = np.flatnonzero(np.bincount(sentence[is_top], minlength=len(n_content)) == 0)
-        fallback = len(self._offsets) - 3 + (n_content[bare] == 0)
-        start, end = np.append(bounds[bare], start), np.append(bounds[bare + 1], end)
-        order = np.lexsort((-end, start))
-        return start[order], end[order], np.append(fallback, chain)[order]
+        self, words: Words, spans: deque[list[int]]
+    ) -> Iterator[tuple[int, int, list[int]]]:
+        """Yield each span with its labels, under one top that covers its whole sentence.
+
+        A phrase over all but punctuation is stretched to be that top. Else S is added, or X if
+        the sentence is only punctuation.
+        """
+        bounds = [*run_starts(words.sentence).nonzero()[0].tolist(), len(words)]
+        content_after, content_before = (words.records[f"content_{s}"] for s in ("after", "before"))
+        for first, stop in pairwise(bounds):
+            content = [content_after.item(first), content_before.item(stop - 1) + 1]
+            if spans and spans[0][:2] == content:
+                yield first, stop, self._chains[spans.popleft()[2]]
+            else:
+                yield first, stop, self._clause if content[0] < stop else self._unknown
+            while spans and spans[0][0] < stop:
+                start, end, chain = spans.popleft()
+                yield start, end, self._chains[chain]

@@ -1,0 +1,121 @@
+"""One record per word, with all that compiled loops ask about it.
+
+The table has one row more than there are words. That last row stands for no word, so a loop can
+follow a link of -1 without a test: its links are -1 again, as are its tag and relation.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.arrays import Ints, Records, as_matrix, record_type
+from ..core.jit import compiled
+from .labels import DEP, PUNCTUATION, SUBJECT, TAG, VERB
+
+if TYPE_CHECKING:
+    from .words import Words
+
+_OF_WORDS = (
+    *("lower", "suffix", "shape", "tag", "dep", "entity", "continues_entity"),
+    *("segment", "paragraph", "document"),
+)
+_OF_DEPENDENCIES = ("parent", "left", "right", "eldest", "sibling")
+WORD = record_type(
+    *_OF_WORDS,
+    *_OF_DEPENDENCIES,
+    # The rest are words too.
+    "previous",  # within the segment
+    "next",
+    "segment_first",
+    "segment_last",
+    "content_before",  # the nearest that is no punctuation, this one included
+    "content_after",  # the number of words, if there is none
+    "opens",  # the head of the largest subtree that starts here, else this word
+    "closes",
+    "verb",  # the nearest above
+    # Its first dependent of each kind.
+    "det",
+    "poss",
+    "conj",
+    "appos",
+    "subject",
+    "adjective",
+    "aux",
+    "mark",  # a subordinating conjunction, or "when" and the like
+    "complement",
+    "clause",
+    "post",  # any that follows it
+)
+
+_DET, _POSS, _CONJ, _APPOS, _AMOD, _AUX, _MARK = DEP.codes("det poss conj appos amod aux mark")
+_COMPLEMENT, _CLAUSE = DEP.among("acomp attr dobj oprd"), DEP.among("ccomp xcomp csubj")
+_WH_ADVERB = TAG["WRB"]
+
+
+def word_records(words: "Words") -> Records:
+    """Return the table of ``WORD``s."""
+    tree = words.dependencies
+    columns = [getattr(words, name) for name in _OF_WORDS]
+    columns += [getattr(tree, name) for name in _OF_DEPENDENCIES]
+    records = np.empty(len(words) + 1, WORD)
+    matrix = as_matrix(records)
+    matrix.fill(-1)
+    matrix[:-1, : len(columns)] = np.array(columns, np.int64).T
+    _add_neighbours(records)
+    _add_relatives(records, tree.bottom_up)
+    return records
+
+
+@compiled
+def _add_neighbours(words: Records) -> None:
+    n = len(words) - 1
+    nobody = words[n]
+    nobody.shape = nobody.entity = nobody.continues_entity = 0
+    nobody.content_after = n
+    for i in range(n):
+        word, before = words[i], words[i - 1]
+        word.content_before = before.content_before if PUNCTUATION[word.tag] else i
+        word.segment_first = word.opens = word.closes = i
+        if word.segment == before.segment:
+            word.previous, before.next, word.segment_first = i - 1, i, before.segment_first
+        words[word.left].opens = i  # of nested subtrees with one start, the largest comes last
+    for i in range(n - 1, -1, -1):
+        word, after = words[i], words[i + 1]
+        word.content_after = after.content_after if PUNCTUATION[word.tag] else i
+        word.segment_last = i if word.next < 0 else after.segment_last
+        words[word.right].closes = i
+
+
+@compiled
+def _add_relatives(words: Records, bottom_up: Ints) -> None:
+    for i in range(len(bottom_up) - 1, -1, -1):  # from the right, so that the first one stays
+        word = words[i]
+        if word.parent < 0:
+            continue
+        parent, dep = words[word.parent], word.dep
+        if dep == _DET:
+            parent.det = i
+        elif dep == _POSS:
+            parent.poss = i
+        elif dep == _CONJ:
+            parent.conj = i
+        elif dep == _APPOS:
+            parent.appos = i
+        elif dep == _AMOD:
+            parent.adjective = i
+        elif dep == _AUX:
+            parent.aux = i
+        elif SUBJECT[dep]:
+            parent.subject = i
+        elif _COMPLEMENT[dep]:
+            parent.complement = i
+        elif _CLAUSE[dep]:
+            parent.clause = i
+        if dep == _MARK or word.tag == _WH_ADVERB:
+            parent.mark = i
+        if i > word.parent:
+            parent.post = i
+    for i in range(len(bottom_up) - 1, -1, -1):
+        word = words[bottom_up[i]]
+        parent = words[word.parent]
+        word.verb = word.parent if VERB[parent.tag] and parent.dep != _AMOD else parent.verb
