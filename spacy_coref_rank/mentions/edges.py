@@ -97,7 +97,8 @@ def _list_edges(words: Records, stands_alone: Bools, start: int, rows: Records) 
         limit = max(max(limit, head - MAX_LEFT), word.segment_first)
         for edge in range(min(own, limit), head + 1):
             plausible = edge >= limit and not _NEVER_FIRST[words[edge].tag]
-            if edge == own or plausible or edge == head:
+            ends_subtree = edge == own
+            if ends_subtree or plausible or edge == head:
                 row = rows[count]
                 row.head, row.slot, row.edge = head, LEFT, edge
                 count += 1
@@ -113,7 +114,8 @@ def _list_edges(words: Records, stands_alone: Bools, start: int, rows: Records) 
                 last.right == edge or NOUN[last.tag] or edge <= word.right
             )
             plausible = edge <= limit and (closes or edge <= head + 2) and not _NEVER_LAST[last.tag]
-            if edge == own or plausible or edge == head:
+            ends_subtree = edge == own
+            if ends_subtree or plausible or edge == head:
                 row = rows[count]
                 row.head, row.edge = head, edge
                 row.slot = COORDINATION if coordinates and edge >= word.conj else RIGHT

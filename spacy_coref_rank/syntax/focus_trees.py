@@ -110,7 +110,7 @@ class FocusTrees:
         return edges[chunk], edges[chunk + 1]
 
     def det(self, mentions: Records) -> Fragments:
-        """Return the mention, with nearby candidates, its predicates and its first right sibling."""
+        """Return the mention, with nearby candidates, its predicates and its right sibling."""
         node = mentions["node"]
         owner, inside = self._subtrees(node)
         tops, extra = zip(*map(self._expansion, mentions), strict=True)

@@ -20,8 +20,8 @@ from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.context import N_SIMILARITIES
 from ..ranking.decoder import decode
 from ..ranking.features.catalogue import feature_names
+from ..ranking.features.mention import TEMPLATES, MentionFeatures
 from ..ranking.log import NO_CLUSTER, UNJUDGED
-from ..ranking.mention_features import TEMPLATES, MentionFeatures
 from ..ranking.options import Options, Scope, Tables
 from ..ranking.scorers.network import Batch, Shape
 from ..ranking.scorers.network_model import MentionInputs, NetworkModel

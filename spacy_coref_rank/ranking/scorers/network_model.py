@@ -15,7 +15,7 @@ from ...learning.layers import Bags, add_embeddings, export_params, import_param
 from ..analysis import Analysis
 from ..context import Context
 from ..features.catalogue import feature_names
-from ..mention_features import MentionFeatures
+from ..features.mention import MentionFeatures
 from ..options import Options, Scope
 from ..pair_scores import PairScores, cluster_score
 from .compiled_network import Activations, Layers

@@ -6,11 +6,11 @@ To add a feature, add a field to ``DESCRIPTION``, set it in a loop below, name i
 
 import numpy as np
 
-from ..core.arrays import Ints, Records, previous_equal, record_type
-from ..core.jit import compiled, step
-from ..learning.features import Atoms, bin_of, bits
-from ..mentions import schema as s
-from .analysis import Analysis
+from ...core.arrays import Ints, Records, previous_equal, record_type
+from ...core.jit import compiled, step
+from ...learning.features import Atoms, bin_of, bits
+from ...mentions import schema as s
+from ..analysis import Analysis
 
 TEMPLATES = """
     kind kind+role word kind+head_dep kind+determiner_word first_word adjective_word head_tag+shape
