@@ -154,6 +154,17 @@ class Referents:
         """Return whether *I* is sure to mean the same at two mentions."""
         return self._voice(row) == self._voice(other)
 
+    def speak_to_each_other(self, row: int, other: int) -> bool:
+        """Return whether two mentions are said by the two speakers of a dialogue, one by each."""
+        if len(self._voices) != 2 or row in self.quotations or other in self.quotations:
+            return False
+        return set(self.prediction.columns["voice"][[row, other]].tolist()) == self._voices
+
+    @cached_property
+    def _voices(self) -> set[int]:
+        """The known speakers, by the ranker's numbers."""
+        return {int(voice) for voice in self.prediction.columns.get("voice", ()) if voice >= 0}
+
     def _voice(self, row: int) -> tuple[object, ...]:
         """Without the ranker's voices, any quotation mark or colon may start another's words."""
         if "voice" not in self.prediction.columns:

@@ -16,6 +16,7 @@ from .referents import Referent, Referents
 
 # Past these a pronoun stays: "his son" ... "his son" would grow without end.
 MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
+_TO_THE_OTHER = {"my": "your", "your": "my"}  # "Your order has left." "Where is my order?"
 
 
 class Phrase(NamedTuple):
@@ -38,7 +39,7 @@ class Wording:
 
     def __init__(self, referents: Referents, persons: Collection[int]) -> None:
         self._referents, self._persons = referents, persons
-        self._phrases: dict[tuple[Referent, bool], Phrase | None] = {}
+        self._phrases: dict[tuple[Referent, bool, bool], Phrase | None] = {}
         self._main_rows: dict[Referent, int] = {}
         self._depth = 0
 
@@ -77,11 +78,13 @@ class Wording:
             return None
         if referent not in self._main_rows:
             self._main_rows[referent] = referents.main_row(referent)
-        key = referent, referents.have_one_speaker(self._main_rows[referent], place)
+        main_row = self._main_rows[referent]
+        same_speaker = referents.have_one_speaker(main_row, place)
+        key = referent, same_speaker, self._is_reply(place, main_row)
         if key not in self._phrases and self._depth < MAX_OWNERS:
             self._phrases[key] = None  # a phrase cannot be built from itself
             self._depth += 1
-            self._phrases[key] = self._of_referent(referent, place, same_speaker=key[1])
+            self._phrases[key] = self._of_referent(referent, place, same_speaker)
             self._depth -= 1
         return self._phrases.get(key)
 
@@ -105,13 +108,18 @@ class Wording:
                     names += owner.names
                     sources += [row, *owner.sources]
                 elif not can_stay:
-                    return None
+                    if token.lower_ not in _TO_THE_OTHER or not self._is_reply(place, row):
+                        return None
+                    text = _TO_THE_OTHER[token.lower_]
             parts += [text, token.whitespace_]
         text = self._in_mid_sentence(re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", "".join(parts)), main)
         if len(text) > MAX_PHRASE:
             return None
         ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
         return Phrase(text, is_plural(main), ends_in_plural, tuple(names), tuple(sources))
+
+    def _is_reply(self, row: int, other: int | None) -> bool:
+        return other is not None and self._referents.speak_to_each_other(row, other)
 
     def _in_case_of(self, token: Token, pronoun: Pronoun, owner: Phrase) -> str:
         """Return ``Tom's`` for the pronoun of ``his mother``, and ``Tom`` in ``a photo of him``."""
