@@ -137,7 +137,7 @@ class Replacer:
         if possessive is None:
             return []
         text = self._wording.possessive(phrase) if possessive else phrase.text
-        return with_agreeing_verbs(token, pronoun, text, phrase.is_plural)
+        return _with_agreeing_verbs(token, pronoun, _cased(token, text, phrase), phrase.is_plural)
 
     def _means_subject(self, row: int) -> bool:
         referents = self.referents
@@ -150,7 +150,11 @@ def _person(pronoun: Pronoun | None) -> int:
     return pronoun.person if pronoun else 3
 
 
-def with_agreeing_verbs(token: Token, pronoun: Pronoun, text: str, plural: bool) -> list[Change]:
+def _cased(replaced: Token, text: str, phrase: Phrase) -> str:
+    return text if phrase.keeps_case else cased_like(replaced, text)
+
+
+def _with_agreeing_verbs(token: Token, pronoun: Pronoun, text: str, plural: bool) -> list[Change]:
     """Return the changes that put a noun phrase for a pronoun; none if a verb's form is unknown."""
     end, following = token.idx + len(token), token.doc[min(token.i + 1, len(token.doc) - 1)]
     contracted = (
@@ -168,12 +172,13 @@ def with_agreeing_verbs(token: Token, pronoun: Pronoun, text: str, plural: bool)
         if mended is None:
             return []
         if contracted and verb == following:
+            mended = mended.upper() if token.is_upper and verb.is_upper else mended
             text, end = f"{text} {mended}", verb.idx + len(verb)
         elif mended != word:
             mended = mended.capitalize() if verb.text[0].isupper() else mended
             gap = " " if agreement.is_contraction(verb) else ""
             changes.append((verb.idx, verb.idx + len(verb), gap + mended))
-    return [(token.idx, end, cased_like(token, text)), *changes]
+    return [(token.idx, end, text), *changes]
 
 
 def _noun_changes(mention: Span, phrase: Phrase, main: Span) -> list[Change]:
@@ -184,4 +189,4 @@ def _noun_changes(mention: Span, phrase: Phrase, main: Span) -> list[Change]:
         or is_plural(core) != phrase.is_plural
     ):
         return []
-    return [(core.start_char, core.end_char, cased_like(core[0], phrase.text))]
+    return [(core.start_char, core.end_char, _cased(core[0], phrase.text, phrase))]

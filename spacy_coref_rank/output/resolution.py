@@ -9,11 +9,10 @@ from ..annotations.anchored import tokens_covering
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
 from .edits import Edit, Resolution, apply_edits
-from .old_resolver import Resolver
 from .replacements import Replacement, Replacer
 from .resolver import NO_CLUSTER, as_edits, check_settings, choose
 
-__all__ = ["Edit", "Resolution", "Resolver", "apply_edits", "resolve"]
+__all__ = ["Edit", "Resolution", "apply_edits", "resolve"]
 
 
 def resolve(

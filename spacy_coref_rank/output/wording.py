@@ -27,6 +27,7 @@ class Phrase(NamedTuple):
     ends_in_plural: bool = False  # "the farmers", whose possessive takes no second s
     names: tuple[str, ...] = ()  # the keys of all that it names, its own first
     sources: tuple[int, ...] = ()  # the rows of the pronouns that it spells out: "his" in "his dog"
+    keeps_case: bool = False  # a product's name or a piece of code takes no capital from its place
 
     @classmethod
     def of_name(cls, name: str) -> "Phrase":
@@ -116,7 +117,8 @@ class Wording:
         if len(text) > MAX_PHRASE:
             return None
         ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
-        return Phrase(text, is_plural(main), ends_in_plural, tuple(names), tuple(sources))
+        keeps_case = main[0].ent_type_ == "PRODUCT" and main[0].tag_.startswith("NNP")
+        return Phrase(text, is_plural(main), ends_in_plural, (*names,), (*sources,), keeps_case)
 
     def _is_reply(self, row: int, other: int | None) -> bool:
         return other is not None and self._referents.speak_to_each_other(row, other)

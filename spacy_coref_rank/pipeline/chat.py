@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ def rewrite(nlp: Language, messages: Iterable[Any]) -> str:
     docs = list(as_saved.parse(nlp, [*(piece for piece, _ in earlier), *own]))
     by_user = [is_users for _, is_users in earlier] + [last.is_users] * len(own)
     # The history lies before the last message, which starts at 0.
-    starts = [-as_saved.PIECE * n for n in range(2 * len(earlier), 0, -2)]
+    starts = [*accumulate(-len(piece.text) for piece, _ in reversed(earlier))][::-1]
     resolver = _resolver(ranker, docs, by_user, [*starts, *(piece.start for piece in own)])
     edits = resolver.edits(0, len(source.prose), once=True, editable=source.is_editable)
     changes: list[Change] = [(*source.to_source(e[0], e[1]), e.replacement) for e in edits]

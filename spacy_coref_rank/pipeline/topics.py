@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from spacy.tokens import Token
 
 from ..annotations.prediction import NEW, Prediction
 from ..core.arrays import Array
@@ -31,8 +32,10 @@ MAX_NEW = 0.8  # an "it" that the ranker is surer than this to be new is left al
 MAX_CANDIDATES = 60  # the latest things mentioned, besides the topics
 
 _PROMINENT = (s.SUBJECT, s.POSSESSOR, s.PREDICATE, s.OTHER_ROLE)
-_ABOUT = ("about", "regarding", "on", "to", "of")
+_NEW_KINDS = (s.INDEFINITE, s.BARE_SINGULAR, s.BARE_PLURAL)
+_TURNING_VERBS = ("move", "switch", "turn", "go", "get", "come", "focus")
 _ASKS_FOR_A_NAME = ("who", "whom", "which", "name")
+_ORGANIZATION = s.CLASSES.index("organization")
 _GENDER = {s.HE: s.GENDERS.index("male"), s.SHE: s.GENDERS.index("female")}
 
 
@@ -42,6 +45,7 @@ class _Thing:
 
     rows: list[int] = field(default_factory=list)
     pronouns: set[int] = field(default_factory=set)  # the kinds that the user has used for it
+    answered_with: set[int] = field(default_factory=set)  # the assistant's, by the ranker
     salience: float = 0.0  # as of ``exchange``
     exchange: int = 0
     answered: int = -1  # the last exchange whose answer had it as a subject
@@ -78,51 +82,62 @@ class _Conversation:
         self._exchange += 1
         words = {token.lower_ for token in self._prediction.docs[number]}
         self._awaits_name = not words.isdisjoint(_ASKS_FOR_A_NAME)
-        has_topic = False
+        with_topic = set()  # sentences
         for row in rows:
-            kind = self._mentions["kind"][row]
+            kind, sentence = self._mentions["kind"][row], self._mentions["segment"][row]
             if s.IS_THIRD_PERSON[kind] and (thing := self._meant_by(row, rows)):
                 self._join(row, thing)
                 thing.pronouns.add(kind)
                 self._make_topic(thing)
-                has_topic = True
+                with_topic.add(sentence)
             elif self._is_thing(row):
                 thing = self._mention(row, ASKED)
-                if not has_topic and self._is_asked_about(row):
+                if sentence not in with_topic and self._is_asked_about(row):
                     self._make_topic(thing)
-                    has_topic = True
+                    with_topic.add(sentence)
 
     def answer(self, rows: range) -> None:
         """Read a message of the assistant's. Its pronouns go where the ranker put them."""
         for row in rows:
+            kind = self._mentions["kind"][row]
+            known = self._of_cluster.get(self._prediction.cluster[row])
             if self._is_thing(row):
-                is_name = self._mentions["kind"][row] == s.NAME
-                is_known = self._prediction.cluster[row] in self._of_cluster
-                answers = self._awaits_name and is_name and not is_known
+                answers = self._awaits_name and kind == s.NAME and not known
                 thing = self._mention(row, SAID + ANSWER if answers else SAID)
                 self._awaits_name = self._awaits_name and not answers
                 if self._mentions["role"][row] == s.SUBJECT:
                     thing.answered = self._exchange
-            elif s.IS_THIRD_PERSON[self._mentions["kind"][row]]:
-                if known := self._of_cluster.get(self._prediction.cluster[row]):
-                    self._join(row, known)
+            elif s.IS_THIRD_PERSON[kind] and known:
+                self._join(row, known)
+                known.answered_with.add(kind)
 
     def _is_thing(self, row: int) -> bool:
         mention, span = self._mentions[row], self._prediction.span(row)
         is_question = any(token.tag_.startswith("W") for token in span[:2])
         is_noun = span.root.tag_.startswith("NN") or mention["kind"] == s.NAME
         is_part = mention["role"] == s.MODIFIER and mention["kind"] != s.NAME
-        return bool(s.IS_NOMINAL[mention["kind"]]) and is_noun and not is_question and not is_part
+        is_aside = span.start > 0 and span[0].nbor(-1).text == "("
+        points_outside = mention["kind"] == s.DEMONSTRATIVE and self._prediction.cluster[row] == row
+        is_nothing = is_question or is_part or is_aside or points_outside
+        return bool(s.IS_NOMINAL[mention["kind"]]) and is_noun and not is_nothing
 
     def _is_asked_about(self, row: int) -> bool:
-        """Return whether a message without a pronoun for the topic turns to this mention."""
-        mention, root = self._mentions[row], self._prediction.span(row).root
-        follows_about = root.dep_ == "pobj" and root.head.lower_ in _ABOUT
-        is_introduced = follows_about and (root.head.lower_ == "about" or mention["outer"] < 0)
-        if mention["kind"] not in (s.NAME, s.COORDINATION) and self._topics:
-            return False
-        is_prominent = mention["role"] in _PROMINENT or root.dep_ == "dobj"
-        return is_introduced or is_prominent or not self._topics
+        """Return whether a sentence without a pronoun for the topic turns to this mention.
+
+        A name does wherever it is prominent. A description such as "the album" more often belongs
+        to the topic, so it must be introduced, or be something new that the sentence is about.
+        """
+        mention, span = self._mentions[row], self._prediction.span(row)
+        root, verb = span.root, span.root.head
+        if not self._topics or (root.dep_ == "pobj" and _introduces(verb)):
+            return True
+        if mention["kind"] in (s.NAME, s.COORDINATION):
+            return mention["role"] in _PROMINENT or root.dep_ == "dobj"
+        others = {word.lower_ for word in verb.children}
+        is_new = mention["kind"] in _NEW_KINDS or span[0].lower_ in ("my", "our")
+        is_wanted = root.dep_ == "dobj" and (verb.tag_ == "VB" and verb.i == 0 or "i" in others)
+        is_central = mention["role"] in (s.SUBJECT, s.PREDICATE) or is_wanted
+        return is_new and is_central and "there" not in others
 
     def _mention(self, row: int, salience: float) -> _Thing:
         mention, cluster = self._mentions[row], self._prediction.cluster[row]
@@ -173,35 +188,47 @@ class _Conversation:
         return best if best and scores[best] >= LEAST else None
 
     def _misfit(self, kind: int, thing: _Thing) -> float:
-        """Return how badly a kind of pronoun suits a thing."""
+        """Return how badly a kind of pronoun suits a thing, by all that is known of the thing."""
         if kind in thing.pronouns:
             return 0.0
-        if not thing.pronouns.isdisjoint(_GENDER) or (thing.pronouns and kind in _GENDER):
+        if not thing.pronouns.isdisjoint(_GENDER):
             return IMPOSSIBLE
-        names = [row for row in thing.rows if self._mentions["kind"][row] == s.NAME]
-        mention = self._mentions[(names or thing.rows)[0]]
-        is_name, is_plural = bool(names), mention["number"] == s.PLURAL
-        is_person = mention["semclass"] == s.PERSON
-        has_gender = mention["gender"] in _GENDER.values()
-        if kind in _GENDER:
-            if has_gender:
-                is_sure = bool(mention["refuses"])
-                return (
-                    0.0
-                    if mention["gender"] == _GENDER[kind]
-                    else IMPOSSIBLE
-                    if is_sure
-                    else UNLIKELY
-                )
-            if is_name:
-                return 0.0 if is_person else DOUBTFUL
-            return 0.0 if mention["animacy"] == s.ANIMATE and not is_plural else IMPOSSIBLE
-        is_individual = is_person and not is_plural and (has_gender or not is_name)
-        if is_individual:
-            return UNLIKELY + DOUBTFUL
-        if kind == s.THEY:
-            is_group = is_plural or mention["semclass"] == s.CLASSES.index("organization")
-            return 0.0 if is_group else DOUBTFUL if is_name else UNLIKELY
-        if is_plural:
-            return DOUBTFUL if is_name else IMPOSSIBLE
-        return UNLIKELY if thing.pronouns else DOUBTFUL if is_person else 0.0
+        mentions = self._mentions[thing.rows[:MAX_CANDIDATES]]
+        is_name = mentions["kind"] == s.NAME
+        misfits = [_misfit_of(kind, m) for m in (*mentions[is_name][:1], *mentions[~is_name][:1])]
+        if is_name.any() and len(misfits) > 1:  # the ranker may have joined the two wrongly
+            misfits[1] = min(misfits[1], 2 * UNLIKELY)
+        misfit = sum(misfits) / len(misfits)
+        if kind in thing.answered_with:
+            return misfit / 2
+        return misfit + DOUBTFUL if thing.pronouns or thing.answered_with else misfit
+
+
+def _introduces(preposition: Token) -> bool:
+    """Return whether it is as in "tell me about" or "let's move on to"."""
+    if preposition.lower_ in ("about", "regarding"):
+        return True
+    verb = preposition.head.head if preposition.head.lower_ in ("on", "back") else preposition.head
+    return preposition.lower_ in ("to", "on") and verb.lower_ in _TURNING_VERBS
+
+
+def _misfit_of(kind: int, mention: np.void) -> float:
+    """Return how badly a kind of pronoun suits a mention. A name's class is only a guess."""
+    is_name, is_plural = mention["kind"] == s.NAME, mention["number"] == s.PLURAL
+    is_person, has_gender = mention["semclass"] == s.PERSON, mention["gender"] in _GENDER.values()
+    if kind in _GENDER:
+        if mention["gender"] == _GENDER[kind] and not is_plural:
+            return 0.0
+        if has_gender:
+            return IMPOSSIBLE if mention["refuses"] else UNLIKELY
+        if is_name:
+            return UNLIKELY if is_plural else 0.0 if is_person else DOUBTFUL
+        return 0.0 if mention["animacy"] == s.ANIMATE and not is_plural else IMPOSSIBLE
+    if is_person and not is_plural and (has_gender or not is_name):
+        return TOPIC
+    if kind == s.THEY:
+        is_group = is_plural or mention["semclass"] == _ORGANIZATION
+        return 0.0 if is_group else DOUBTFUL if is_name else UNLIKELY + DOUBTFUL
+    if is_plural:
+        return DOUBTFUL if is_name else IMPOSSIBLE
+    return DOUBTFUL if is_person else 0.0
