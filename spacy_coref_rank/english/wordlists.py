@@ -75,3 +75,13 @@ INDEFINITE_PRONOUNS = _words(
     "one someone somebody something anyone anybody anything everyone everybody everything nobody "
     "nothing none"
 )
+# Words that stand before a name, often with a capital, and are no part of it.
+GREETINGS = _words(
+    "dear dearest darling poor old young little good sweet oh o ah hello hi hey thanks yes no well "
+    "goodbye farewell please sorry"
+)
+NAME_PARTICLES = _words("de del della der den di da du dos la le van von bin ibn al el ter")
+# The endings that make a name a company's, without their full stops.
+LEGAL_FORMS = _words(
+    "inc incorporated corp corporation co ltd limited llc llp lp plc gmbh ag sa nv bv pty pte"
+)

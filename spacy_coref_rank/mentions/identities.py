@@ -1,16 +1,190 @@
 """Which names mean the same entity, settled over the whole document before ranking."""
 
-from ..core.arrays import Array
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.arrays import Array, mix
+from ..syntax.labels import ENTITY
 from ..syntax.words import Words
+from . import schema as s
+from .definitions import Definition, find_definitions
 from .finder import Spans
-from .word_tables import WordTables
+from .name_genders import add_pronoun_evidence
+from .name_spans import rows_of, with_mistagged_names, with_terms, without_pieces
+from .name_uses import Name, quotation_stretches, read_names
+from .people import People
+from .person import SURE, Person
+from .term_uses import term_uses
+from .things import content_words, group_things
+from .word_facts import dictionary_of
+from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
+
+_IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
+_CLEARLY_A_PERSON = 1.0
+_LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
+_ALL_MALE, _ALL_FEMALE = 1, 7  # the ends of the scale of ``female_share``
+
+
+@dataclass
+class Identities:
+    """What the passes after the decoder need beside the mention table. All of it is rows."""
+
+    # The uses of each short name that the ranker was left to settle.
+    namesakes: list[list[int]] = field(default_factory=list)
+    repeats: list[int] = field(default_factory=list)  # inside a mention of the same entity
+    people: list[int] = field(default_factory=list)  # clearly a person's name
+    terms: list[int] = field(default_factory=list)  # a defined term
 
 
 def with_names(words: Words, spans: Spans, word_tables: WordTables) -> Spans:
     """Mend the finder's spans where names and definitions say better."""
-    return spans
+    if not len(spans.start):
+        return spans
+    spans = with_mistagged_names(words, without_pieces(words, spans))
+    definitions = find_definitions(words)
+    return with_terms(words, spans, definitions) if definitions else spans
 
 
-def settle_identities(mentions: Array, words: Words, word_tables: WordTables) -> object:
-    """Fill ``identity`` and ``identity_is_sure`` in the mention table."""
-    return None
+def settle_identities(mentions: Array, words: Words, word_tables: WordTables) -> Identities:
+    """Fill ``identity`` and ``identity_is_sure``, and mend the genders of people's names."""
+    identities = Identities()
+    definitions = find_definitions(words)
+    keys: dict[int, Hashable] = {}  # by row; equal for the mentions of one entity
+    if np.count_nonzero(mentions["name"]) > 1:
+        keys = _settle_names(mentions, words, word_tables, identities)
+    if definitions:
+        _settle_terms(mentions, words, definitions, keys, identities)
+    if keys:
+        _fill(mentions, keys, identities)
+    return identities
+
+
+def _settle_names(
+    mentions: Array, words: Words, word_tables: WordTables, identities: Identities
+) -> dict[int, Hashable]:
+    dictionary, stretch = dictionary_of(word_tables), quotation_stretches(words)
+    documents = read_names(mentions, words, dictionary, stretch)
+    if s.IS_GENDERED[mentions["kind"]].any():
+        add_pronoun_evidence((name for names in documents for name in names), mentions, stretch)
+    keys: dict[int, Hashable] = {}
+    described: dict[int, Person] = {}
+    for document, names in enumerate(documents):
+        if mentions["known"].any():
+            _follow_lexicon(names, mentions)
+        people = People(names, dictionary)
+        keys.update(people.of_row)
+        clear = {person for person in people.everyone if _is_clear(person)}
+        described.update((row, who) for row, who in people.of_row.items() if who in clear)
+        bare = [p.fullest[0] for p in people.everyone if len(p.fullest) == 1 and p not in clear]
+        others = [name for name in names if name not in people.names]
+        things = group_things(others, bare, dictionary)
+        short: dict[tuple[str, ...], list[int]] = {}
+        for name in others:
+            rows = [use.row for use in name.uses]
+            if name in things:
+                keys.update(dict.fromkeys(rows, (document, things[name])))
+            else:
+                short.setdefault(content_words(name), []).extend(rows)
+        identities.namesakes += [rows for rows in short.values() if len(rows) > 1]
+    identities.people = list(described)
+    _describe_people(mentions, described)
+    return keys
+
+
+def _follow_lexicon(names: list[Name], mentions: Array) -> None:
+    """The user's lexicon knows best who is a person, and of which gender."""
+    for name in names:
+        first = mentions[name.uses[0].row]
+        if first["known"] and first["kind"] == s.NAME:
+            name.personal = SURE if first["personal_name"] else -SURE
+            name.female = {FEMALE: SURE, MALE: -SURE}.get(int(first["gender"]), 0.0)
+
+
+def _is_clear(person: Person) -> bool:
+    """Whether it is a person beyond doubt, though the entity recogniser may miss some uses."""
+    return abs(person.shown) >= SURE or any(
+        name.personal > _CLEARLY_A_PERSON and (name.title or len(name.own) > 1)
+        for name in person.names
+    )
+
+
+def _describe_people(mentions: Array, people: dict[int, Person]) -> None:
+    """Give each use of a person's name what the whole document says about them."""
+    if not people:
+        return
+    rows = np.array(list(people), np.int64)
+    shown, female = np.array([(p.shown, p.female) for p in people.values()], np.float64).T
+    open_to_change = (mentions["kind"][rows] == s.NAME) & (mentions["known"][rows] == 0)
+    missed = rows[open_to_change & (mentions["personal_name"][rows] == 0)]
+    if len(missed):
+        for name, value in _AS_PERSON.items():
+            mentions[name][missed] = value
+    gendered = open_to_change & (np.abs(female) >= _LEANING)
+    mentions["gender"][rows[gendered]] = np.where(female[gendered] > 0, FEMALE, MALE)
+    sure = open_to_change & (np.abs(female) >= SURE) & (np.abs(shown) >= _LEANING)
+    settled = sure | gendered & (shown * female > 0) & (np.abs(shown) >= np.abs(female))
+    mentions["female_share"][rows[settled]] = np.where(female[settled] > 0, _ALL_FEMALE, _ALL_MALE)
+    mentions["takes"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_SHE, s.TAKES_HE)
+    mentions["refuses"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_HE, s.TAKES_SHE)
+
+
+_AS_PERSON = {
+    "personal_name": 1,
+    "entity": ENTITY["PERSON"],
+    "semclass": s.PERSON,
+    "animacy": s.ANIMATE,
+    "number": s.SINGULAR,
+    "gender": UNKNOWN,
+    "supersense": SUPERSENSES.index("person"),
+    **dict.fromkeys(("vector", "sense", "second_sense"), 0),
+    **{f"hypernym_{level}": 0 for level in range(1, 5)},
+}
+
+
+def _settle_terms(
+    mentions: Array,
+    words: Words,
+    definitions: list[Definition],
+    keys: dict[int, Hashable],
+    identities: Identities,
+) -> None:
+    """Give each use of a term the key of its meaning, and so too every other use of that name."""
+    spans = Spans(*(mentions[name] for name in Spans._fields))
+    meanings = rows_of(spans, [definition.meaning or (0, 0) for definition in definitions])
+    namesakes = {row: rows for rows in identities.namesakes for row in rows}
+    meant: list[Hashable] = []
+    by_wording: dict[tuple[int, ...], Hashable] = {}
+    for definition, row in zip(definitions, meanings, strict=True):
+        start, end = definition.meaning or definition.term
+        wording = (int(words.document[start]), *words.lower[start:end].tolist())
+        key = by_wording.setdefault(wording, keys.get(row, definition))
+        meant.append(key if definition.is_acronym else keys.get(row, definition))
+        if row >= 0:
+            keys.update(dict.fromkeys(namesakes.get(row, [row]), meant[-1]))
+    uses = list(term_uses(words, definitions))
+    rows = rows_of(spans, [(use.start, use.end) for use in uses])
+    renamed = {}  # "Twain" follows "Mark Twain" to Samuel Clemens
+    for use, row in zip(uses, rows, strict=True):
+        if row >= 0 and mentions["kind"][row] != s.COORDINATION:
+            old, new = keys.get(row), meant[use.definition]
+            if isinstance(old, Person) and isinstance(new, Person) and len(old.fullest) > 1:
+                renamed[old] = new
+            keys[row] = new
+            identities.terms.append(row)
+    if renamed:
+        keys.update({row: renamed.get(key, key) for row, key in keys.items()})  # type: ignore[call-overload]
+
+
+def _fill(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:
+    numbers: dict[Hashable, int] = {}
+    rows = np.array(list(keys), np.int64)
+    number = [numbers.setdefault(key, len(numbers) + 1) for key in keys.values()]
+    identity = mentions["identity"]
+    identity[rows] = mix(np.array(number, np.int64), _IDENTITY_SALT)
+    # In "her brother Tom" and "the Orchard Board (OB)", the whole phrase is the mention.
+    outer = mentions["outer"][rows]
+    repeats = (outer >= 0) & (identity[outer] == identity[rows])
+    mentions["identity_is_sure"][rows] = ~repeats
+    identities.repeats = rows[repeats].tolist()

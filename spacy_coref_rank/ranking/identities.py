@@ -1,8 +1,82 @@
 """Merge the clusters that the left-to-right pass left apart."""
 
+import numpy as np
+
+from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
+from ..core.arrays import Array
+from ..mentions import schema as s
+from ..mentions.identities import Identities
+from ..mentions.word_tables import FEMALE, MALE
 from .analysis import Analysis
 
 
 def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
-    """Merge the clusters that the left-to-right pass left apart, in place."""
+    """Join the clusters that share a name, in place, and store what each name was found to be."""
+    mentions, identities = analysis.mentions, analysis.identities
+    if identities is None:
+        return
+    prediction.columns[NAMING] = _naming(mentions, identities)
+    if identities.repeats:
+        _release(prediction.cluster, identities.repeats, mentions)
+    if identities.namesakes:
+        _join(prediction.cluster, identities, mentions)
+
+
+def _naming(mentions: Array, identities: Identities) -> Array:
+    flags = np.zeros(len(mentions), np.uint8)
+    is_name = mentions["kind"] == s.NAME
+    for flag, rows in (
+        (Naming.PERSON, identities.people),
+        (Naming.TERM, identities.terms),
+        (Naming.REPEAT, identities.repeats),
+        (Naming.MALE, is_name & (mentions["gender"] == MALE)),
+        (Naming.FEMALE, is_name & (mentions["gender"] == FEMALE)),
+    ):
+        flags[rows] |= np.uint8(flag)
+    return flags
+
+
+def _release(cluster: Array, repeats: list[int], mentions: Array) -> None:
+    """Leave a name that repeats the mention around it alone; that mention takes over its links."""
+    target = np.arange(len(cluster), dtype=np.int64)
+    for row in sorted(repeats):
+        kept, given_up = sorted((target[cluster[mentions["outer"][row]]], target[cluster[row]]))
+        target[given_up] = kept
+    _follow(cluster, target)
+    cluster[repeats] = repeats
+
+
+def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
+    """Join the clusters that have the same short name, unless something tells them apart."""
+    target = np.arange(len(cluster), dtype=np.int64)
+    facts = np.zeros((len(_EXCLUSIVE), len(cluster)), np.int64)
+    for values, field in zip(facts, _EXCLUSIVE, strict=True):
+        rows = np.flatnonzero(mentions[field])
+        values[cluster[rows]] = mentions[field][rows]
+    for namesakes in identities.namesakes:
+        first = None
+        for other in sorted({_root(target, own) for own in cluster[namesakes].tolist()}):
+            if first is None:
+                first = other
+                continue
+            ours, theirs = facts[:, first], facts[:, other]
+            if not ((ours != theirs) & (ours != 0) & (theirs != 0)).any():
+                facts[:, first], target[other] = np.where(ours != 0, ours, theirs), first
+    _follow(cluster, target)
+
+
+_EXCLUSIVE = ("identity", "party", "refuses")  # a cluster has at most one value of each
+
+
+def _root(target: Array, cluster: int) -> int:
+    while target[cluster] != cluster:
+        cluster = int(target[cluster])
+    return cluster
+
+
+def _follow(cluster: Array, target: Array) -> None:
+    """Rename each cluster after the earliest one that it was joined to, by any chain."""
+    while (target[target] != target).any():
+        target = target[target]
+    cluster[:] = target[cluster]

@@ -1,0 +1,15 @@
+"""The column of a ``Prediction`` that says what the whole document showed about each name."""
+
+from enum import IntFlag
+
+NAMING = "naming"
+
+
+class Naming(IntFlag):
+    """The bits of a mention's byte. They are stored on Docs, so none may change."""
+
+    PERSON = 1  # it is clearly a person's name
+    MALE = 2
+    FEMALE = 4
+    TERM = 8  # the text defines it
+    REPEAT = 16  # it lies inside a mention of the same entity, and is in no cluster

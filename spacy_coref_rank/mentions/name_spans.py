@@ -1,0 +1,118 @@
+"""Mend the finder's spans: a piece of a name is no mention, and a defined term is one."""
+
+import numpy as np
+
+from ..core.arrays import Array, mix
+from ..english.titles import TITLE_OF
+from ..syntax.forest import uncrossed
+from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
+from ..syntax.words import TITLE, Words
+from .definitions import Definition, Range
+from .finder import Spans, head_words
+from .term_uses import term_uses
+
+_WELL_KNOWN = 3  # uses as a person's name
+_STANDS_ALONE = ENTITY.among("GPE LOC ORG")
+
+
+def without_pieces(words: Words, spans: Spans) -> Spans:
+    """Drop each span that stops inside a name, as "Space" does in "Space Shuttle Aurora".
+
+    A name that qualifies another stays, as in "US President Bush" and "the Lisbon Metro", if the
+    entity recogniser ends it there or the document also has it alone.
+    """
+    last = spans.end - 1
+    after = np.minimum(spans.end, len(words) - 1)
+    inner = np.flatnonzero(
+        (words.dep[spans.head] == DEP["compound"])
+        & (words.head[spans.head] >= spans.end)
+        & PROPER[words.tag[after]]
+        & PROPER[words.tag[last]]
+    )
+    if not len(inner):
+        return spans
+    free = spans.head[words.dep[spans.head] != DEP["compound"]]
+    alone = set(zip(words.document[free].tolist(), words.lower[free].tolist(), strict=True))
+    kept = np.ones(len(last), bool)
+    for row in inner.tolist():
+        word, following = last[row], after[row]
+        continues = words.continues_entity[following]
+        is_whole = _STANDS_ALONE[words.entity[word]] and not continues
+        in_person = continues and words.entity[following] == ENTITY["PERSON"]
+        recurs = (words.document[word], words.lower[word]) in alone and not in_person
+        kept[row] = (is_whole or recurs) and words.spelling(word).lower not in TITLE_OF
+    return Spans(*(column[kept] for column in spans))
+
+
+def with_mistagged_names(words: Words, spans: Spans) -> Spans:
+    """Add the uses of a person's name that the tagger took for another word, such as "Small"."""
+    is_proper = PROPER[words.tag]
+    people = np.flatnonzero(is_proper & (words.entity == ENTITY["PERSON"]))
+    if len(people) < _WELL_KNOWN:
+        return spans
+    key = mix(words.form, words.document)
+    known, counts = np.unique(key[people], return_counts=True)
+    is_missed = (words.shape == TITLE) & ~is_proper
+    is_missed[spans.head] = False
+    word = np.flatnonzero(is_missed)
+    word = word[np.isin(key[word], known[counts >= _WELL_KNOWN])]
+    if not len(word):
+        return spans
+    before, after = words.beside(word, -1), words.beside(word, 1)
+    # The first word of a sentence has a capital anyway: "Will you come?"
+    is_plain = (before >= 0) & (words.tag[before] != TAG["``"]) | (words.tag[after] == TAG[","])
+    word = word[is_plain & ~is_proper[before] & ~NOUN[words.tag[after]]]
+    return _with(spans, Spans(word, word + 1, word, np.ones(len(word), bool)))
+
+
+def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spans:
+    """Give a mention to each phrase that a term is defined by, and to each use of the term."""
+    defining = {definition.term[0] for definition in definitions}
+    wanted = {d.meaning for d in definitions if d.meaning}
+    wanted |= {
+        (use.start, use.end)
+        for use in term_uses(words, definitions)
+        if not use.is_modifier and use.start not in defining
+    }
+    ranges = sorted(wanted)
+    missing = [
+        _with_article(words, *place)
+        for place, row in zip(ranges, rows_of(spans, ranges), strict=True)
+        if row < 0
+    ]
+    if not missing:
+        return spans
+    start, end = np.array(missing, np.int64).T.copy()
+    return _with(spans, Spans(start, end, head_words(words, start, end), np.ones(len(start), bool)))
+
+
+def _with(spans: Spans, added: Spans) -> Spans:
+    """Add spans, in place of those that cross them or have the same head."""
+    kept = ~np.isin(spans.head, added.head)
+    start, end, head, refers = (
+        np.concatenate([new, old[kept]]) for new, old in zip(added, spans, strict=True)
+    )
+    is_added = np.arange(len(start), dtype=np.int64) < len(added.start)
+    chosen = uncrossed(start, end, is_added.astype(np.float64))
+    return Spans(start[chosen], end[chosen], head[chosen], refers[chosen])
+
+
+def rows_of(spans: Spans, ranges: list[Range]) -> list[int]:
+    """Return for each range of words the shortest span that covers it and has its head there.
+
+    It is -1 where there is none.
+    """
+    by_head: Array = np.argsort(spans.head, kind="stable")
+    edges = spans.head[by_head].searchsorted(np.array(ranges, np.int64).reshape(-1, 2))
+    start, end, order = spans.start.tolist(), spans.end.tolist(), by_head.tolist()
+    return [
+        max(
+            (row for row in order[low:high] if start[row] <= first and end[row] >= stop), default=-1
+        )
+        for (first, stop), (low, high) in zip(ranges, edges.tolist(), strict=True)
+    ]
+
+
+def _with_article(words: Words, start: int, end: int) -> Range:
+    has_article = start > 0 and words.tag[start - 1] == TAG["DT"] and words.newlines[start] < 2
+    return (start - 1 if has_article else start), end

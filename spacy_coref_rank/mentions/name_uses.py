@@ -1,0 +1,249 @@
+"""Each use of a name, read with the evidence of whether it is a person's."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Array, mix, string_id
+from ..english.titles import TITLE_OF, Title, is_courtesy
+from ..english.wordlists import (
+    GENERATIONS,
+    GREETINGS,
+    LEGAL_FORMS,
+    NAME_PARTICLES,
+    NAME_SUFFIXES,
+)
+from ..syntax.labels import DEP, ENTITY, TAG
+from ..syntax.words import TITLE, Words
+from . import schema as s
+from .word_facts import Dictionary
+
+MAX_NAME = 12  # words on either side of the head
+
+_LINKS = frozenset("of for on and & the in de".split())  # inside the name of a thing
+_GENERATIONS = GENERATIONS | {"i", "v", "junior", "senior"}
+_AFTER_COMMA = LEGAL_FORMS | {"jr", "sr"}
+_NO_ENTITY = ENTITY.among("NORP LANGUAGE DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL")
+_PLACE = ENTITY.among("GPE LOC")
+_THING = ENTITY.among("FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW")
+_NOT_IN_NAME = TAG.among("DT PRP PRP$ POS CC MD WRB WP WDT VBD VBZ IN RB UH")
+_LOST_POSSESSIVES = np.array([string_id("s"), string_id("s.")], np.int64)
+_QUOTATION_MARKS = frozenset(['"', "``", "''", "«", "»"])
+
+# What one use says for a person's name; a negative number speaks for a thing's.
+_COURTESY, _TITLE, _RECOGNISED, _ACTS, _ARTICLE, _LOCATED = 4.0, 1.0, 1.0, 0.5, -1.5, -1.5
+# What the words themselves say.
+_GIVEN_NAME, _COMMON_NOUN, _KNOWN_PLACE, _SHARED_SURNAME, _COMPANY = 1.0, -1.0, -1.0, 1.5, -5.0
+
+
+class Use(NamedTuple):
+    """One mention that has a name."""
+
+    row: int
+    start: int  # the name's words, with its titles
+    end: int
+    segment: int
+    verb: int
+    stretch: int  # of text between quotation marks
+    is_subject: bool
+
+
+@dataclass(eq=False)
+class Name:
+    """One way of writing a name in one document, with all its uses."""
+
+    words: tuple[str, ...]  # all of them, in lower case and without full stops
+    own: tuple[str, ...]  # as a person's name: less the titles, roles and generation
+    title: Title | None
+    generation: str
+    capitals: bool  # whether it is written like an acronym
+    uses: list[Use] = field(default_factory=list)
+    personal: float = 0.0  # above 0, it is more likely a person's than a thing's
+    places: int = 0  # the uses that the entity recogniser takes for a place
+    is_elder: bool = False  # it is told from a namesake as in "old Mr. Emerson"
+    female: float = 0.0  # the evidence of the pronouns that follow it; below 0, for male
+
+
+def quotation_stretches(words: Words) -> Array:
+    """Number the words so that two share a number if no quotation mark is between them."""
+    return np.cumsum(words.has_form(_QUOTATION_MARKS), dtype=np.int64)
+
+
+def _anchors(mentions: Array, words: Words) -> tuple[Array, Array]:
+    """Return the rows of the mentions that have a name, and a word of each one's name.
+
+    Beside those that the table marks, these are phrases whose head is spelled like a name of the
+    document: the tagger takes "Small" for an adjective, and "Tom s" has lost its apostrophe.
+    """
+    kind, head = mentions["kind"], mentions["head"]
+    anchor = np.where(kind == s.NAME, head, mentions["name_end"] - 1)
+    is_named = mentions["name"] != 0
+    bare = np.flatnonzero((kind == s.BARE_SINGULAR) & ~is_named)
+    if len(bare) and is_named.any():
+        key = mix(words.lower, words.document)
+        word = head[bare] - np.isin(words.lower[head[bare]], _LOST_POSSESSIVES)
+        found = (words.shape[word] == TITLE) & (word >= mentions["start"][bare])
+        found &= np.isin(key[word], key[anchor[is_named & (mentions["personal_name"] > 0)]])
+        anchor[bare[found]], is_named[bare[found]] = word[found], True
+    return np.flatnonzero(is_named), anchor[is_named]
+
+
+def read_names(
+    mentions: Array, words: Words, dictionary: Dictionary, stretch: Array
+) -> list[list[Name]]:
+    """Return the names of each document that has one."""
+    rows, anchor = _anchors(mentions, words)
+    named = mentions[rows]
+    entity, reader = words.entity[anchor], _Reader(words)
+    role = named["role"]
+    evidence = (
+        _RECOGNISED * (entity == ENTITY["PERSON"])
+        - _RECOGNISED * _THING[entity]
+        + _ACTS * ((role == s.SUBJECT) | (role == s.POSSESSOR))
+    )
+    documents: dict[int, dict[tuple[str, ...], Name]] = defaultdict(dict)
+    columns = (
+        rows,
+        anchor,
+        *(named[name] for name in ("start", "end", "segment", "verb", "document_start")),
+        stretch[anchor],
+        role == s.SUBJECT,
+        evidence,
+        entity,
+    )
+    for row, head, low, high, segment, verb, document, at, subject, weight, label in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        start, end = reader.extent(low, high, head, label == ENTITY["PERSON"])
+        spelled = reader.spelled(start, end)
+        names = documents[document]
+        if not spelled or _NO_ENTITY[label] and spelled not in names and spelled[0] not in TITLE_OF:
+            continue
+        if spelled not in names:
+            names[spelled] = reader.parse(spelled, words.spelling(head).text.isupper())
+        name = names[spelled]
+        name.uses.append(Use(row, start, end, segment, verb, at, subject))
+        name.personal += weight + reader.context(start)
+        name.is_elder |= name.title is not None and reader.follows_elder(start)
+        name.places += bool(_PLACE[label])
+    found = [[n for n in names.values() if n.own] for names in documents.values()]
+    for names_of_document in found:
+        _weigh(names_of_document, dictionary)
+    return found
+
+
+def _weigh(names: list[Name], dictionary: Dictionary) -> None:
+    """Turn the sum over a name's uses into a mean, and add what its words and namesakes say."""
+    for name in names:
+        first, last = dictionary(name.own[0]), dictionary(name.own[-1])
+        is_given = first.is_given_name
+        name.personal = name.personal / len(name.uses) + _GIVEN_NAME * is_given
+        if name.title:
+            name.personal += _COURTESY if is_courtesy(name.title) else _TITLE
+        elif dictionary(" ".join(name.own)).is_place:
+            name.personal += _KNOWN_PLACE
+        if len(name.own) > 1 and last.is_plain_noun:
+            name.personal += _COMMON_NOUN
+        if name.own[-1] in LEGAL_FORMS or not _LINKS.isdisjoint(set(name.own) - NAME_PARTICLES):
+            name.personal += _COMPANY
+    titled = {name.own[-1] for name in names if name.title and name.personal > 0}
+    alone = {name.own[0] for name in names if len(name.own) == 1 and name.personal > _RECOGNISED}
+    for name in names:
+        if name.title and name.own[-1].endswith("s") and name.own[-1][:-1] in titled:
+            name.personal = _COMPANY  # the Miss Bennets
+        elif len(name.own) in (2, 3) and not name.title:
+            last_is_noun = dictionary(name.own[-1]).is_plain_noun
+            if name.own[-1] in titled or not last_is_noun and alone & {name.own[0], name.own[-1]}:
+                name.personal += _SHARED_SURNAME
+
+
+class _Reader:
+    """Reads names word by word, from lists, which Python indexes faster than arrays."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.forms, self.form = words.forms, words.form.tolist()
+        self.barred = _NOT_IN_NAME[words.tag].tolist()
+
+    def _lower(self, word: int) -> str:
+        return self.forms[self.form[word]].lower
+
+    def _is_capital(self, word: int) -> bool:
+        text = self.forms[self.form[word]].text
+        return text[0].isalpha() and not (text.islower() or "--" in text or self.barred[word])
+
+    def _joins(self, word: int) -> bool:
+        """Whether a word without a capital belongs to the name on both sides of it."""
+        lower = self._lower(word)
+        if lower == "-":
+            return bool(self.words.end_char[word] == self.words.start_char[word + 1])
+        if lower == ".":
+            return self._lower(word - 1) in TITLE_OF or len(self._lower(word - 1)) == 1
+        return lower in NAME_PARTICLES
+
+    def extent(self, low: int, high: int, head: int, is_person: bool) -> tuple[int, int]:
+        """The run of capitalised words around a head, within a mention's ``low`` and ``high``."""
+        start, end = head, head + 1
+        if low and (title := TITLE_OF.get(self._lower(low - 1))) and is_courtesy(title):
+            low -= self._is_capital(low - 1)
+        low, high = max(low, head - MAX_NAME), min(high, head + MAX_NAME)
+        while start > low:
+            if self._is_capital(start - 1):
+                start -= 1
+            elif start - 1 > low and self._is_capital(start - 2) and self._joins(start - 1):
+                start -= 2
+            else:
+                break
+        titled = self._lower(start) in TITLE_OF and start < head
+        word = end
+        while word < high:
+            lower = self._lower(word)
+            numbered = word == end and lower[0].isdigit()
+            if self._is_capital(word) or numbered or lower == "i" and word == end:
+                end = word + 1
+            elif lower == "," and word + 1 < high:
+                if self._lower(word + 1).replace(".", "") not in _AFTER_COMMA:
+                    break
+            elif word + 1 == high or not (
+                self._joins(word) or lower in _LINKS and not (is_person or titled)
+            ):
+                break
+            word += 1
+        if start > low and self._lower(start - 1).isdigit() and not is_person:
+            start -= 1  # the 2012 Olympics
+        return start, end
+
+    def spelled(self, start: int, end: int) -> tuple[str, ...]:
+        lowers = [self._lower(word).replace(".", "") for word in range(start, end)]
+        lowers = [lower for lower in lowers if lower not in ("", ",", "-")]
+        # Old and Little also begin the names of places, which only lose a word by this.
+        while len(lowers) > 1 and lowers[0] in GREETINGS:
+            del lowers[0]
+        return tuple(lowers)
+
+    def follows_elder(self, start: int) -> bool:
+        return any(self._lower(word) in ("old", "elder") for word in (max(start - 1, 0), start))
+
+    def context(self, start: int) -> float:
+        """What the word before a name says about it."""
+        before = self._lower(start - 1) if start else ""
+        if before == "the":
+            return _ARTICLE
+        is_preposition = self.words.dep[start - 1] == DEP["prep"]
+        return _LOCATED if before in ("in", "into", "near") and is_preposition else 0.0
+
+    def parse(self, spelled: tuple[str, ...], capitals: bool) -> Name:
+        """Read the words as a person's name, whether or not they are one."""
+        own, title, generation = list(spelled), None, ""
+        while len(own) > 1 and own[-1] in NAME_SUFFIXES - LEGAL_FORMS:
+            own.pop()
+        if len(own) > 1 and own[-1] in _GENERATIONS:
+            generation = own.pop()
+        last_role = max((i for i, word in enumerate(own[:-1]) if word in TITLE_OF), default=-1)
+        if last_role >= 0:
+            title, own = TITLE_OF[own[last_role]], own[last_role + 1 :]
+        elif len(own) == 1 and own[0] in TITLE_OF and is_courtesy(TITLE_OF[own[0]]):
+            own = []
+        return Name(spelled, tuple(own), title, generation, capitals and len(spelled) == 1)
