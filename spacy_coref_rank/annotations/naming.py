@@ -12,4 +12,4 @@ class Naming(IntFlag):
     MALE = 2
     FEMALE = 4
     TERM = 8  # the text defines it
-    REPEAT = 16  # it lies inside a mention of the same entity, and is in no cluster
+    REPEAT = 16  # it lies inside a mention of the same entity, so it is no entity of its own

@@ -35,7 +35,8 @@ _CUE = re.compile(
     r"(?:referred to as |called |known as |termed )?(?:[,:] )?)"
 )
 _BRACKET_CUE = re.compile(
-    r"(?:(?:collectively|together|jointly|or|herein|called|referred to (?:[a-z]+ ){0,3}as) (?:, )?)*"
+    r"(?:(?:collectively|together|jointly|or|herein|called|referred to (?:[a-z]+ ){0,3}as)"
+    r" (?:, )?)*"
 )
 _COLLECTIVE = frozenset({"collectively", "together", "jointly"})
 _DESCRIBES_PARTY = re.compile(
@@ -59,8 +60,13 @@ class Definition(NamedTuple):
 
 def find_definitions(words: Words) -> list[Definition]:
     """Return the definitions in a batch, in text order."""
-    if not any(form.lower in _TRIGGERS for form in words.forms):
-        return []
+    if find_definitions not in words.derived:
+        has_trigger = any(form.lower in _TRIGGERS for form in words.forms)
+        words.derived[find_definitions] = _search(words) if has_trigger else []
+    return words.derived[find_definitions]
+
+
+def _search(words: Words) -> list[Definition]:
     found: dict[Range, Definition] = {}
     for word in np.flatnonzero(words.has_form(_TRIGGERS)).tolist():
         for definition in _Site(words, word).definitions():
@@ -243,9 +249,8 @@ class _Site:
         while self._is_capital(end) or end > start and self._lower(end) in LEGAL_FORMS:
             end += 1
             between, following = self._lower(end), self._lower(end + 1).replace(".", "")
-            if between in ("&", "-") and self._is_capital(end + 1):
-                end += 1
-            elif between == "," and following in LEGAL_FORMS:
+            joins = between in ("&", "-") and self._is_capital(end + 1)
+            if joins or between == "," and following in LEGAL_FORMS:
                 end += 1
         return (start, end) if end > start and self._lower(start) not in _PRONOUNS else None
 
@@ -281,11 +286,13 @@ class _Site:
             if not name or name[1] >= end or self._lower(name[0]) in ("this", "between", "and"):
                 continue
             after = self._after(_DESCRIBES_PARTY, name[1])
-            described = after is not None and after <= end
-            # Without a verb of its own clause between, the description runs up to the term.
-            if described and (self._is_party(name) or name[1] - name[0] > 1):
-                if not any(self._is_main_verb(word) for word in range(name[1], end)):
-                    return name
+            if (
+                after is not None
+                and after <= end
+                and (self._is_party(name) or name[1] - name[0] > 1)
+                and not any(self._is_main_verb(word) for word in range(name[1], end))
+            ):
+                return name
         return None
 
     def _is_main_verb(self, word: int) -> bool:
@@ -313,14 +320,12 @@ class _Site:
             return None
         start, is_name = end - 1, self._is_capital(end - 1) or self._lower(end - 1) in LEGAL_FORMS
         while start > self.low:
-            if self._lower(start - 1) == "," and self._lower(start).rstrip(".") in LEGAL_FORMS:
-                start -= 1
-            elif not _IN_PHRASE[self.words.tag[start - 1]] and self._lower(start - 1) != "&":
+            before = self._lower(start - 1)
+            joins = before == "&" or before == "," and self._lower(start).rstrip(".") in LEGAL_FORMS
+            modifies = _IN_PHRASE[self.words.tag[start - 1]]
+            if not (joins or modifies and not (is_name and self._text(start - 1).islower())):
                 break
-            elif is_name and self._text(start - 1).islower():
-                break
-            else:
-                start -= 1
+            start -= 1
         return start, end
 
     def _outwards(self, phrase: Range) -> Iterator[Range]:

@@ -279,7 +279,7 @@ class People:
             self._new(name)
 
     def _settle_each_use(self) -> None:
-        """Walk through the text, and give each use of a shared name to the most salient claimant."""
+        """Give each use of a shared name to the claimant who is the most salient there."""
         claimants = {person for claims in self._shared.values() for person in claims}
         events: list[tuple[Use, Person | Name]] = [(u, p) for p in claimants for u in p.uses]
         events += [(use, name) for name in self._shared for use in name.uses]

@@ -18,7 +18,7 @@ def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
         return
     prediction.columns[NAMING] = _naming(mentions, identities)
     if identities.repeats:
-        _release(prediction.cluster, identities.repeats, mentions)
+        _release(prediction, identities.repeats, mentions)
     if identities.namesakes:
         _join(prediction.cluster, identities, mentions)
 
@@ -37,14 +37,17 @@ def _naming(mentions: Array, identities: Identities) -> Array:
     return flags
 
 
-def _release(cluster: Array, repeats: list[int], mentions: Array) -> None:
-    """Leave a name that repeats the mention around it alone; that mention takes over its links."""
+def _release(prediction: Prediction, repeats: list[int], mentions: Array) -> None:
+    """Join a name to the mention around it, and leave it out unless a pronoun went to it."""
+    cluster = prediction.cluster
     target = np.arange(len(cluster), dtype=np.int64)
     for row in sorted(repeats):
         kept, given_up = sorted((target[cluster[mentions["outer"][row]]], target[cluster[row]]))
         target[given_up] = kept
     _follow(cluster, target)
-    cluster[repeats] = repeats
+    pointed_at = set(prediction.antecedents[s.IS_PERSONAL[mentions["kind"]], 0].tolist())
+    idle = [row for row in repeats if row not in pointed_at]
+    cluster[idle] = idle
 
 
 def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
