@@ -17,15 +17,17 @@ def respaced(document: Document, like: Document) -> Document:
     A CoNLL file without a column of words is aligned by the words' positions.
     """
     if "".join(document.text.split()) == "".join(like.text.split()):
-        old, new = _characters(document.text), _characters(like.text)
+        old_starts, starts = _visible(document.text), _visible(like.text)
+        lasts = starts
     elif len(document.words) == len(like.words) > 0 and not any(map(str.isalpha, document.text)):
-        old, new = document.words, like.words
+        old_starts, starts = ([start for start, _ in side.words] for side in (document, like))
+        lasts = [end - 1 for _, end in like.words]
     else:
         raise CorpusError(f"Document {like.id} has another text in the two files, spacing aside.")
-    starts = [start for start, _ in old]
 
     def moved(span: Offsets) -> Offsets:
-        return new[bisect_left(starts, span[0])][0], new[bisect_left(starts, span[1]) - 1][1]
+        first, after = (bisect_left(old_starts, edge) for edge in span)
+        return starts[first], lasts[after - 1] + 1
 
     return replace(
         like,
@@ -37,8 +39,8 @@ def respaced(document: Document, like: Document) -> Document:
     )
 
 
-def _characters(text: str) -> list[Offsets]:
-    return [(i, i + 1) for i, char in enumerate(text) if not char.isspace()]
+def _visible(text: str) -> list[int]:
+    return [i for i, char in enumerate(text) if not char.isspace()]
 
 
 def words_of(document: Document, span: Offsets) -> range:
