@@ -29,6 +29,12 @@ assets:
   - dest: assets/archives/gap.zip
     url: https://codeload.github.com/google-research-datasets/gap-coreference/zip/83135f26
     description: GAP (Webster et al. 2018)
+  - dest: assets/archives/tne.zip
+    url: https://codeload.github.com/yanaiela/TNE/zip/cf4a6053
+    description: TNE (Elazar et al. 2022)
+  - dest: assets/archives/craft.zip
+    url: https://codeload.github.com/UCDenver-ccp/CRAFT/zip/refs/tags/v5.0.2
+    description: CRAFT (Cohen et al. 2017)
   - dest: assets/archives/masc.zip
     url: https://codeload.github.com/oanc/masc/zip/7a718b01
     description: MASC's trees, to test the parser
@@ -76,7 +82,7 @@ commands:
     script:
       - "python -m spacy_coref_rank.workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
-    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/masc.spacy]
+    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/masc.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.

@@ -21,7 +21,10 @@ from spacy_coref_rank.core.spans import Offsets
 from spacy_coref_rank.corpora import gap
 from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.pipeline.reading import PIECE, read_long
+from spacy_coref_rank.pipeline.as_saved import PIECE
+from spacy_coref_rank.pipeline.coref_ranker import ranker_of
+from spacy_coref_rank.pipeline.reading import read_mapped
+from spacy_coref_rank.readers.plain import read_plain
 from spacy_coref_rank.scoring.corpus import corpus_scores
 from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.workflow.sources import data_folder, genre
@@ -81,11 +84,11 @@ def winobias(nlp: Language, path: Path) -> float:
 
 def calibration_error(nlp: Language, documents: list[Document]) -> Rows:
     """The mean gap between score and accuracy, in ten bins. Mentions match by head."""
-    rows = []
-    ranker = nlp.get_pipe("coref_ranker")
+    rows, ranker = [], ranker_of(nlp)
     for document in documents:
         doc = nlp(document.text, disable=["coref_ranker"])
-        analysis, _, decisions = ranker.predict([doc])  # type: ignore[attr-defined]
+        analysis = ranker.analyse([doc])
+        decisions = ranker.rank(analysis, [doc])
         gold = Sample(doc, document).clusters_of(analysis.mentions)
         for k, cluster in enumerate(decisions.cluster):
             antecedents = decisions.cluster[:k][(gold[:k] == gold[k]) & (gold[k] >= 0)]
@@ -119,7 +122,7 @@ def figures(nlp: Language, corpus: Path, data: Path) -> Rows:
     yield from calibration_error(nlp, read("ontogum/dev"))
     yield "OntoGUM and LitBank test, each text as one Doc", conll(test + novels)
     pieces = [  # a fifth of a book's piece, so that these short texts are cut several times
-        (d, replace(d, clusters=read_long(nlp, d.text, size=PIECE // 5).cluster_offsets()))
+        (d, replace(d, clusters=read_mapped(nlp, read_plain(d.text), PIECE // 5).cluster_offsets()))
         for d, _ in test + novels
     ]
     yield "The same in pieces", conll(pieces)
@@ -135,7 +138,7 @@ def main() -> None:
     parser.add_argument("--base", default="en_core_web_sm")
     parser.add_argument("--pretrained", action="append")
     args = parser.parse_args()
-    models = args.pretrained or ["fast", "accurate"][: 2 if find_spec("transformers") else 1]
+    models = args.pretrained or ["fast", "accurate"][: 2 if find_spec("onnxruntime") else 1]
     table = defaultdict(list)
     for model in models:
         nlp = spacy.load(args.base)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import spacy
-from helpers import LAMP, LAMP_CLUSTERS, STORY, offsets, pipeline, texts
+from helpers import LAMP, LAMP_CLUSTERS, ROOT, STORY, offsets, pipeline, texts
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from tiny_corpus import chains_only, story
@@ -103,7 +103,7 @@ def test_earlier_components_change_nothing(nlp):
 
 def test_a_filter_resolves_only_what_the_classifier_passes():
     nlp = pipeline(component="anaphoricity", kernel="drt")
-    nlp.add_pipe("coref_ranker", config={"anaphoricity": "filter"})
+    nlp.add_pipe("coref_ranker", config={"anaphoricity": "filter", "filter_threshold": 0.5})
     text = "We adopted a dog. Later the dog bit a postman. He hates the dog. " + STORY
     joint, filtered = pipeline()(text), nlp(text)
 
@@ -168,6 +168,25 @@ def test_a_lexicon_file(tmp_path, content):
     (tmp_path / "names").write_bytes(content)
     ranker = pipeline(lexicon=str(tmp_path / "names")).get_pipe("coref_ranker")
     assert ranker.known.entries == {"Copper Finch": "female"}
+
+
+@pytest.mark.parametrize("phrase", ["Re: Zero", "a=b", "@handle", "A$AP", "[x] #1; 5%", "St. Ives"])
+def test_any_phrase_of_a_lexicon_survives_saving(tmp_path, phrase):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("coref_ranker", config={"lexicon": {phrase: "neuter", "Ada": "female"}})
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path).get_pipe("coref_ranker")
+    assert loaded.known.entries == {phrase: "neuter", "Ada": "female"}
+
+
+def test_settings_may_be_paths(tmp_path):
+    (tmp_path / "names.csv").write_text("Oshala,female\n")
+    nlp, folder = spacy.blank("en"), ROOT / "spacy_coref_rank/models/fast"
+    nlp.add_pipe("coref_ranker", config={"lexicon": tmp_path / "names.csv", "pretrained": folder})
+    nlp.to_disk(tmp_path / "saved")
+    assert spacy.load(tmp_path / "saved").get_pipe("coref_ranker").known.entries == {
+        "Oshala": "female"
+    }
 
 
 def test_a_broken_lexicon_file(tmp_path):

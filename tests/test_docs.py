@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, need_package
 from tiny_corpus import story
 
 from spacy_coref_rank.corpora.files import read_corpus, write_corpus
@@ -19,8 +19,12 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_python_examples(page, capsys):
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples(page, capsys, monkeypatch, tmp_path):
+    for package in ("langchain_text_splitters", "llama_index"):
+        if package in "".join(blocks(page, "python")):
+            need_package(package)
+    monkeypatch.chdir(tmp_path)
     names, examples = {}, list(zip(blocks(page, "python"), blocks(page, "text"), strict=True))
     assert examples
     for code, output in examples:

@@ -12,7 +12,8 @@ from spacy_coref_rank.learning.features import Vocabulary
 from spacy_coref_rank.learning.layers import Bags, BagSum, initialized
 from spacy_coref_rank.ranking.decoder import decode
 from spacy_coref_rank.ranking.features import catalogue
-from spacy_coref_rank.ranking.options import Options, Scope
+from spacy_coref_rank.ranking.options import Scope, Tables
+from spacy_coref_rank.ranking.scorers import network_model
 from spacy_coref_rank.ranking.scorers.network import N_SIDE, Batch, Network, Shape
 from spacy_coref_rank.syntax.dependencies import Dependencies
 from spacy_coref_rank.syntax.forest import enclosing, uncrossed
@@ -23,24 +24,31 @@ def analysis(nlp):
     return nlp.get_pipe("coref_ranker").analyse([nlp(f"{STORY} {STORY}")])
 
 
-def test_the_stacked_scorer_equals_the_thinc_networks(nlp, analysis):
+@pytest.mark.parametrize("slots", [1024, 3])
+def test_the_compiled_scorer_equals_the_thinc_networks(nlp, analysis, monkeypatch, slots):
+    monkeypatch.setattr(network_model, "N_SLOTS", slots)
     model, seen = nlp.get_pipe("coref_ranker").ranker, []
+    scorer = model.scorer(analysis)
 
-    def observe(k, options, scorer, _):
+    def record(k, options):
         n, inputs = options.n, scorer.inputs
-        nearest, anchor = (np.append(-1, rows[1:n]) for rows in (options.nearest, options.anchor))
+        nearest, anchor = (np.append(-1, options.table[f][1:n]) for f in ("nearest", "anchor"))
         batch = Batch(
             *(Bags.of_rows(inputs.rows), inputs.dense(slice(None)), options.bags(), None),
             *(np.full(n, k), nearest, anchor),
         )
         plain = np.mean([member.predict(batch)[0] for member in model.members], axis=0)
         plain[0] -= model.meta["link_bias"]
-        plain, fast = plain / model.meta["temperature"], scorer(k, options)
+        allowed = options.table["allowed"][:n] > 0
+        plain, fast = plain[allowed] / model.meta["temperature"], options.scores[:n][allowed]
         np.testing.assert_allclose(fast - fast[0], plain - plain[0], atol=1e-3)
-        seen.append(n)
+        seen.append(len(fast))
 
-    decode(model, analysis, observe=observe)
+    tables = Tables.of(analysis, model.scope, model.paths, preferences=model.preferences)
+    stepwise = decode(tables, scorer, record=record)
     assert len(seen) == len(analysis.mentions) and max(seen) > 5
+    for one, other in zip(stepwise, decode(tables, scorer), strict=True):
+        np.testing.assert_array_equal(one, other)
 
 
 def test_the_networks_gradient_equals_finite_differences():
@@ -76,9 +84,10 @@ def test_the_networks_gradient_equals_finite_differences():
 
 def test_cluster_predicates_and_paths_follow_their_definitions(analysis):
     mentions, forest, names = analysis.mentions, analysis.forest, catalogue.feature_names()
-    options, paths, predicates = Options(analysis, Scope(), None), set(), Counter()
-    for k in range(len(mentions)):
-        n = options.describe(k)
+    paths, predicates = set(), Counter()
+
+    def record(k, options):
+        n = options.n
         assert sorted(options.members[: options.n_pairs]) == list(range(k))
         for o in range(1, n):
             rows = options.relations[options.table["first_pair"][o] : options.table["end_pair"][o]]
@@ -92,7 +101,10 @@ def test_cluster_predicates_and_paths_follow_their_definitions(analysis):
             assert {names[i] for i in ids} == expected
         for j, key in zip(options.members[: options.n_pairs], options.path_keys, strict=False):
             paths.add((key, tuple(forest.path(mentions["node"][k], mentions["node"][j]))))
-        options.join(k, k % min(n, 4))
+
+    gold = np.random.default_rng(0).integers(0, 5, len(mentions))
+    clusters = decode(Tables.of(analysis, Scope()), None, follow=gold, record=record).cluster
+    assert (gold[clusters] == gold).all() and len(set(clusters)) == len(set(gold))
     assert len(predicates) == 3
     assert len(paths) == len(dict(paths)) == len({path for _, path in paths})
 

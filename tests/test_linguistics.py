@@ -24,7 +24,7 @@ APART = {
     "he and she": "The doctor said that [1 he] was busy. The doctor said that [2 she] was free.",
     "object and subject": "[1 John] blamed [2 him].",
     "shared subject": "[1 The girls] picked the apples and washed [2 them].",
-    "counted they": "[1 Edgar] phoned Mary. [2 They] all laughed.",
+    "counted they": "[1 Edgar] phoned Mary. [2 They] both laughed.",
     "weather it": "We sold [1 the car]. [2 It] is raining.",
 }
 
@@ -46,7 +46,9 @@ def test_linked(nlp, kind):
 @pytest.mark.parametrize("kind", APART)
 def test_apart(nlp, kind):
     text, clusters = unmark(APART[kind])
-    first, second = cluster_numbers(nlp(text), [cluster[0] for cluster in clusters])
+    doc, places = nlp(text), [cluster[0] for cluster in clusters]
+    assert all(doc.char_span(*at)._.coref_score is not None for at in places), "no mention"
+    first, second = cluster_numbers(doc, places)
     assert first is None or first != second
 
 

@@ -4,14 +4,15 @@ They were made from the tiny corpus, and ``expected.json`` is what that release 
 """
 
 import json
+import pickle
 import shutil
 
 import pytest
 import spacy
-from helpers import ROOT, offsets, pipeline
+from helpers import ROOT, offsets, pipeline, python
 from spacy.tokens import DocBin
 
-from spacy_coref_rank import CorpusError, WeightsError
+from spacy_coref_rank import Candidate, CorpusError, LongResult, Resolution, WeightsError
 from spacy_coref_rank.corpora.docs import INFO, from_doc, read_docs
 from spacy_coref_rank.corpora.files import read_corpus
 
@@ -32,6 +33,16 @@ def assert_reads_as(doc, name):
 
 def test_a_saved_pipeline(base):
     assert_reads_as(spacy.load(FIXTURES / "pipeline")(base(EXPECTED["text"])), "pipeline")
+
+
+def test_pickles(base):
+    ranker, *values = pickle.loads((FIXTURES.parent / "pickles/0.1.0.pickle").read_bytes())
+    assert_reads_as(ranker(base(EXPECTED["text"])), "pipeline")
+    assert list(map(type, values)) == [LongResult, Resolution, Candidate, WeightsError]
+
+
+def test_the_command_in_a_copy_of_the_released_project_file():
+    assert "score-parser" in python("-m", "spacy_coref_rank.training.workflow", "--help").stdout
 
 
 @pytest.mark.parametrize("kind", ["cluster_ranker", "mention_pair", "single_candidate"])

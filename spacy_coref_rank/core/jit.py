@@ -5,10 +5,11 @@ themselves. That keeps the one-time compilation short: numba's array expressions
 reference counts take seconds to compile.
 """
 
+import gc
 import hashlib
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from inspect import ismodule, unwrap
 from typing import Any
@@ -25,11 +26,14 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "_nrt": False,  # no reference counts
 }
+# A step cannot prune a branch on an argument that is None, and compiles a little faster for it.
+_STEP_OPTIONS = {**_OPTIONS, "no_rewrites": True}
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call, and cache beside the package or else in the user's cache folder."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher.compile = _without_collection()(dispatcher.compile)
     # If numba finds no writable folder, each process compiles.
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
@@ -44,14 +48,26 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         return from_python()(*arguments)
 
-    overload(call, jit_options=_OPTIONS, strict=False)(lambda *arguments: function)
+    overload(call, jit_options=_STEP_OPTIONS, strict=False)(lambda *arguments: function)
     return call
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which otherwise takes a tenth of the compilation's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache
 def _announce() -> None:
     logging.getLogger(_PACKAGE).warning(
-        "spacy-coref-rank is compiling for this machine. That takes some seconds, the first time."
+        "spacy-coref-rank is compiling for this machine. That takes up to half a minute, once."
     )
 
 

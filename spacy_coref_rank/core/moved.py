@@ -18,7 +18,7 @@ _MOVED = {
 _FORWARD = """
 import importlib, runpy, sys
 if __name__ == "__main__":
-    runpy.run_module({new!r}, run_name="__main__")
+    runpy.run_module({new!r}, run_name="__main__", alter_sys=True)
 else:
     sys.modules[__name__] = importlib.import_module({new!r})
 """

@@ -51,19 +51,20 @@ KINDS = (
 ) = range(len(KINDS))
 
 
-def _among(*kinds: int) -> np.ndarray:
-    return np.isin(np.arange(len(KINDS)), kinds)
+def kinds_among(*kinds: int) -> np.ndarray:
+    """Return a table from each kind to whether it is one of these."""
+    return np.isin(np.arange(len(KINDS), dtype=np.int64), kinds)
 
 
 # Predicates of a kind, as tables: index one with a kind or an array of kinds, in compiled code too.
-IS_PARTICIPANT = _among(I_, WE, YOU)
-IS_GENDERED = _among(HE, SHE)
-IS_THIRD_PERSON = _among(HE, SHE, IT, THEY)
+IS_PARTICIPANT = kinds_among(I_, WE, YOU)
+IS_GENDERED = kinds_among(HE, SHE)
+IS_THIRD_PERSON = kinds_among(HE, SHE, IT, THEY)
 IS_PERSONAL = IS_PARTICIPANT | IS_THIRD_PERSON
-IS_PRONOUN = IS_PERSONAL | _among(THIS, THESE, ONE)
+IS_PRONOUN = IS_PERSONAL | kinds_among(THIS, THESE, ONE)
 IS_NOMINAL = ~IS_PRONOUN
-IS_DESCRIPTION = IS_NOMINAL & ~_among(NAME)
-HAS_WORDING = IS_NOMINAL | _among(ONE)  # its words can match another mention's
+IS_DESCRIPTION = IS_NOMINAL & ~kinds_among(NAME)
+HAS_WORDING = IS_NOMINAL | kinds_among(ONE)  # its words can match another mention's
 # The kind that features see, to which he and she are alike.
 UNGENDERED = np.array([HE if kind == SHE else kind for kind in range(len(KINDS))], np.int64)
 
@@ -146,6 +147,7 @@ MENTION = np.dtype(
             "may_be_person",
             "dummy",  # for "it", an index into DUMMIES
             "several",  # a pronoun that is counted, so no singular they: "they both", "two of them"
+            "is_event",  # a verb, which only a later mention can take up
             "in_title",
             "refers",
             # Wording, as hashes; 0 is none. A mask has one bit per word.

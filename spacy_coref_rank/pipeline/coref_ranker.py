@@ -14,6 +14,7 @@ from ..annotations import storage
 from ..annotations.prediction import Prediction
 from ..encoder.runtime import require_extra
 from ..mentions.known import KnownPhrases
+from ..output.confidence import calibration_of
 from ..ranking.analysis import Analysis
 from ..ranking.decoder import RankingModel
 from ..ranking.rank import Settings, rank, ranker_parts
@@ -100,6 +101,7 @@ class CorefRanker(Component):
             mentions=key,
             known=self.known,
             one_document=one_document,
+            events=self.ranker.scope.events,
             tuned=True,
             encoder=self.encoder,
         )
@@ -109,7 +111,9 @@ class CorefRanker(Component):
     ) -> Prediction:
         """Cluster the mentions of an analysis of ``docs``, with this component's settings."""
         settings = Settings(self.threshold, self.anaphoricity == "filter", self.filter_threshold)
-        return rank(self.ranker, analysis, docs, settings, observe)
+        prediction = rank(self.ranker, analysis, docs, settings, observe)
+        prediction.calibration = calibration_of(self.weights)
+        return prediction
 
     def predict(self, docs: Sequence[Doc], one_document: bool = False) -> Prediction:
         """With ``one_document``, the Docs are the pieces of one text, and clusters span them."""

@@ -4,23 +4,32 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
 from importlib import import_module
+from inspect import signature
 from typing import Any
 
 from spacy.util import registry
 
-TRAINERS = {
-    "parser": "parser.ParserTrainer",
-    "mentions": "finder.FinderTrainer",
-    "anaphoricity": "anaphoricity.AnaphoricityTrainer",
-    "network": "network.NetworkTrainer",
-    "cluster_ranker": "cluster_ranker.ClusterRankerTrainer",
-    "mention_pair": "mention_pair.MentionPairTrainer",
-    "single_candidate": "mention_pair.SingleCandidateTrainer",
+from ..training import settings
+
+# For each kind of trainer: its module in ``training``, its class, and its settings.
+TRAINERS: dict[str, tuple[str, str, Any]] = {
+    "parser": ("parser", "ParserTrainer", settings.ParserSettings),
+    "mentions": ("finder", "FinderTrainer", settings.FinderSettings),
+    "anaphoricity": ("anaphoricity", "AnaphoricityTrainer", settings.AnaphoricitySettings),
+    "network": ("network", "NetworkTrainer", settings.NetworkSettings),
+    "cluster_ranker": ("cluster_ranker", "ClusterRankerTrainer", settings.ClusterRankerSettings),
+    "mention_pair": ("mention_pair", "MentionPairTrainer", settings.MentionPairSettings),
+    "single_candidate": (
+        "mention_pair",
+        "SingleCandidateTrainer",
+        settings.SingleCandidateSettings,
+    ),
 }
 
 
 @registry.scorers("spacy_coref_rank.coref_scorer.v1")
 def make_coref_scorer(singletons: bool = False) -> Callable:
+    """Make the scorer of ``coref_ranker``."""
     from ..scoring.examples import score_coref
 
     return partial(score_coref, singletons=singletons)
@@ -34,6 +43,7 @@ def make_parsed_corpus(
     gold: list[str] | None = None,
     cache: str | None = None,
 ) -> Callable:
+    """Make a reader of corpora that gives them parsed."""
     from ..training.parsed_corpus import ParsedCorpus
 
     return ParsedCorpus(
@@ -43,6 +53,7 @@ def make_parsed_corpus(
 
 @registry.misc("spacy_coref_rank.Trainer.v1")
 def make_fit(kind: str, settings: dict[str, Any] | None = None) -> Callable:
+    """Make a trainer of any kind, with its settings in one block."""
     # A method, since spaCy's validation would turn the dataclass itself into a dict.
     return make_trainer(kind, settings).__call__
 
@@ -53,9 +64,25 @@ def make_trainer(kind: str, settings: dict[str, Any] | None = None) -> Any:
         raise ValueError(
             f"There is no trainer of kind {kind!r}; choose from {', '.join(TRAINERS)}."
         )
-    module, name = TRAINERS[kind].split(".")
+    module, name, _ = TRAINERS[kind]
     trainer = getattr(import_module(f"..training.{module}", __package__), name)
     known = [field.name for field in fields(trainer)]
     if unknown := sorted(set(settings or ()) - set(known)):
         raise ValueError(f"The {kind} trainer has no setting {unknown}; it has {', '.join(known)}.")
     return trainer(**(settings or {}))
+
+
+def _register_trainer(kind: str) -> None:
+    """Register ``spacy_coref_rank.<class>.v1``, whose arguments are the trainer's settings."""
+    _, name, typed = TRAINERS[kind]
+
+    def make(**chosen: Any) -> Callable:
+        return make_fit(kind, chosen)
+
+    make.__signature__ = signature(typed).replace(return_annotation=Callable)  # type: ignore[attr-defined]
+    make.__annotations__, make.__doc__ = dict(typed.__annotations__), typed.__doc__
+    registry.misc.register(f"spacy_coref_rank.{name}.v1", func=make)
+
+
+for _kind in TRAINERS:
+    _register_trainer(_kind)

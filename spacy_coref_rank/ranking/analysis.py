@@ -13,6 +13,7 @@ from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..mentions.attributes import describe, is_be, mention_at_head
+from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.identities import settle_identities, with_names
 from ..mentions.known import KnownPhrases, with_phrases
@@ -45,11 +46,15 @@ class Analysis:
         speakers: Sequence[SpeakerSpan] = (),
         labels: Sequence[LabelPlace] = (),
         known: KnownPhrases | None = None,
+        events: bool = False,
         tuned: bool = False,
         encoder: str | None = None,
     ) -> None:
-        """With ``tuned``, the model's tuned encoder is run, from ``encoder`` if that is given."""
-        self.tuned, self.encoder = tuned, encoder
+        """With ``events``, verbs are mentions too.
+
+        With ``tuned``, the model's tuned encoder is run, from ``encoder`` if that is given.
+        """
+        self.events, self.tuned, self.encoder = events, tuned, encoder
         self.words, self.weights, self.speakers, self.labels = words, weights, speakers, labels
         self.given_phrases, self.given_spans = phrases, spans
         # What filling the mention table also finds, for the passes after the decoder.
@@ -66,6 +71,7 @@ class Analysis:
         mentions: str | None = None,
         known: KnownPhrases | None = None,
         one_document: bool = False,
+        events: bool = False,
         tuned: bool = False,
         encoder: str | None = None,
     ) -> "Analysis":
@@ -84,6 +90,7 @@ class Analysis:
             speakers=speakers,
             labels=labels,
             known=known,
+            events=events,
             tuned=tuned,
             encoder=encoder,
         )
@@ -126,13 +133,16 @@ class Analysis:
             spans = self.encoded.corrected(spans)
         spans = with_names(self.words, spans, self.word_tables)
         spans = with_speakers(self.words, spans, self.labels)
-        return with_phrases(self.words, spans, self.known)
+        spans = with_phrases(self.words, spans, self.known)
+        return with_events(self.words, spans) if self.events else spans
 
     @cached_property
     def mentions(self) -> Array:
         words = self.words
         mentions = describe(words, self.forest, self.spans, self.word_tables, self.known)
         if len(mentions):
+            if self.events:
+                mark_events(mentions, words)
             self.identities = settle_identities(mentions, words, self.word_tables)
             at_head = mention_at_head(words, self.spans.head)
             self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)

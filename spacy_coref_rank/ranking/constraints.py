@@ -11,22 +11,32 @@ from .features.summary import clash
 NEAR = 3  # sentences
 # A name whose female share lies between these is unisex: over 2% of its bearers are the exception.
 ONLY_MEN, ONLY_WOMEN = 1, 7
+_TAKES_EVENTS = s.kinds_among(s.IT, s.THIS, s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)
 
 
 @step
 def constrain(
-    k: int, mentions: Array, state: Array, options: Array, n: int, members: Array, relations: Array
+    k: int,
+    mentions: Array,
+    state: Array,
+    options: Array,
+    n: int,
+    relations: Array,
+    learns_dummies: bool,
 ) -> None:
     """Set which options are allowed.
 
-    Never linked: he and she, two names, two identities, two numbers, two speakers, a counted *they*
-    and one person, an object pronoun and its own subject, a dummy *it* and anything.
+    Never linked: he and she, two names, two identities, two numbers, two speakers, *he*, *she* or a
+    vocative and who says it, a counted *they* and one person, an object pronoun and its own
+    subject, a verb and anything but a later *it*, *this* or definite phrase. A model that has not
+    learned to judge a dummy *it* never links one.
     Always linked: a reflexive object and its subject, the mentions of a known speaker, and those of
     a settled identity.
     """
     m, forced = mentions[k], 0
     has_subject = s.IS_PERSONAL[m.kind] & (m.co_subject >= 0) & (m.co_subject < k)
     own_subject = state[m.co_subject].cluster if has_subject else -1
+    speaker = state[m.speaker].cluster if (m.speaker >= 0) & (m.speaker < k) & (m.quote > 0) else -1
     for o in range(1, n):
         option, cluster = options[o], state[options[o].cluster]
         first = mentions[option.cluster]
@@ -46,8 +56,11 @@ def constrain(
             | clash(m.party, cluster.party)
             | (m.kind == s.THEY) & (m.several != 0) & one_person
             | bound & s.IS_THIRD_PERSON[m.kind] & (m.role != s.REFLEXIVE)
-            | IS_SURE_DUMMY[m.dummy]
-            | IS_SURE_DUMMY[first.dummy]
+            | s.IS_GENDERED[m.kind] & (m.quote == 0) & (m.voice != 0) & (cluster.party == m.voice)
+            | (m.role == s.VOCATIVE) & (option.cluster == speaker)
+            | (m.is_event != 0)
+            | (first.is_event != 0) & (cluster.size == 1) & ~_TAKES_EVENTS[m.kind]
+            | ~learns_dummies & (IS_SURE_DUMMY[m.dummy] | IS_SURE_DUMMY[first.dummy])
         )
         same_identity = (m.identity_is_sure != 0) & (m.identity == cluster.identity)
         reflects = bound & (m.role == s.REFLEXIVE) & (option.allowed != 0)

@@ -12,13 +12,15 @@ import numpy as np
 from ..annotations.prediction import NEW, NO_CANDIDATE
 from ..core.arrays import Array
 from ..core.jit import compiled, step
-from ..learning.features import Vocabulary, _probe
+from ..learning.features import Vocabulary, probe
 from ..mentions.schema import IS_PRONOUN
 from .analysis import Analysis
 from .clusters import gather, join
 from .constraints import constrain, overrule
 from .context import Context, context_features
 from .features import relations
+from .features.catalogue import FIRST_SUMMARIES
+from .features.meaning import summarise_meaning
 from .features.numbering import number_features
 from .features.summary import summarise
 from .log import UNJUDGED, Log, Recorder, keep
@@ -28,6 +30,7 @@ from .scorers.compiled_network import Layers, score_options
 from .scorers.network_model import NetworkScorer
 
 N_CANDIDATES = 5
+_LOOK_UP = np.False_  # a plain False would be a literal, for which numba compiles probe again
 _FOLLOW_SCORES, _NO_SUGGESTIONS = np.zeros(0, np.int64), np.zeros((0, 0), np.int32)
 
 
@@ -46,6 +49,7 @@ class RankingModel(Protocol):
 
     scope: Scope
     paths: Vocabulary | None
+    preferences: Any  # see features.preferences; None if it has none
     kernel: str | None  # of the anaphoricity classifier that it was trained with
     filters: bool  # whether that classifier is a filter by design
     filter_threshold: Any  # the probability at which it was trained to filter, or None
@@ -131,16 +135,21 @@ def _walk(
 
         relations.paper_relations(k, mentions, t.lower, members, n_pairs, o.relations)
         relations.paths(k, mentions, t.node_parent, t.node_label, members, n_pairs, o.path_keys)
-        _probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, n < 0, o.path_rows)
+        probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, _LOOK_UP, o.path_rows)
         if t.extended:
             relations.name_relations(k, mentions, t.lower, members, n_pairs, o.relations)
             relations.wording_relations(k, mentions, state, members, n_pairs, o.relations)
             relations.discourse_relations(k, mentions, state, members, n_pairs, o.relations)
-            constrain(k, mentions, state, table, n, members, o.relations)
+            constrain(k, mentions, state, table, n, o.relations, t.learns_dummies)
             o.ids[0] = t.anaphoricity[k]
             o.ids[1] = summarise(
                 k, mentions, state, t.vectors, table, n, members, o.relations, o.summaries
             )
+        if t.n_summaries > FIRST_SUMMARIES:
+            summarise_meaning(
+                k, mentions, state, t.vectors, t.word_vector, t.expected, t.scheme,
+                table, n, o.summaries,
+            )  # fmt: skip
         if t.overrules:
             overrule(k, mentions, state, table, n)
         number_features(

@@ -12,6 +12,7 @@ from . import clusters
 from .analysis import Analysis
 from .clusters import ALL
 from .features import catalogue
+from .features.preferences import expectations
 
 _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
 
@@ -25,6 +26,8 @@ class Scope:
     members: int = ALL  # the latest that are compared; with 0, options are mentions, not clusters
     extended: bool = False  # our own features and constraints, beside the paper's
     summaries: int = catalogue.FIRST_SUMMARIES  # how many of them an extended model knows
+    events: bool = False  # whether verbs are among its mentions
+    learns_dummies: bool = False  # else an *it* that looks like a dummy is never linked
 
     @property
     def path_base(self) -> int:
@@ -40,6 +43,9 @@ class Tables(NamedTuple):
     node_parent: Array  # [node of the forest]
     node_label: Array
     vectors: Array  # float32 [row of the word tables, axis]
+    word_vector: Array  # [word]: its row of the vectors
+    expected: Array  # float32 [mention, axis]; see features.preferences
+    scheme: int  # an index into catalogue.SCHEMES
     links: Array  # see clusters.index_links
     anaphoricity: Array  # [mention]: NULL's feature
     resolvable: Array  # bool [mention]; any other mention must choose NULL
@@ -50,6 +56,7 @@ class Tables(NamedTuple):
     recent_for_others: int
     members: int
     extended: bool
+    learns_dummies: bool
     n_relations: int
     n_summaries: int
     overrules: bool  # false in training; see constraints.overrule
@@ -63,6 +70,8 @@ class Tables(NamedTuple):
         scope: Scope,
         paths: Vocabulary | None = None,
         *,
+        preferences: Array | None = None,
+        scheme: int = 0,
         anaphoricity: Array | None = None,
         resolvable: Array | None = None,
         training: bool = False,
@@ -81,16 +90,20 @@ class Tables(NamedTuple):
             analysis.forest.parent,
             analysis.forest.label,
             analysis.word_tables.vectors,
+            analysis.word_tables.vector_rows(analysis.words),
+            expectations(analysis, preferences),
+            scheme,
             clusters.index_links(mentions, lower),
             null,
             np.ones(len(mentions), bool) if resolvable is None else resolvable,
             paths.keys,
-            paths._slots,
+            paths.slots,
             scope.path_base,
             scope.recent_for_pronouns,
             scope.recent_for_others,
             scope.members,
             scope.extended,
+            scope.learns_dummies,
             len(catalogue.RELATIONS) if scope.extended else catalogue.N_PAPER_RELATIONS,
             scope.summaries if scope.extended else 0,
             scope.extended and not training,

@@ -22,6 +22,6 @@ def locate(analysis: Analysis, n_docs: int) -> Iterator[Located]:
     words, first, last = analysis.words, analysis.mentions["start"], analysis.mentions["end"] - 1
     tokens = np.stack([words.token[first], words.token[last] + 1], axis=1)
     chars = np.stack([words.start_char[first], words.end_char[last]], axis=1).astype("<i4")
-    bounds = words.piece[first].searchsorted(np.arange(n_docs + 1)).tolist()
+    bounds = words.piece[first].searchsorted(np.arange(n_docs + 1, dtype=np.int64)).tolist()
     for rows in map(slice, bounds, bounds[1:]):
         yield Located(rows, tokens[rows], chars[rows])

@@ -18,7 +18,8 @@ from .places import locate
 from .quotations import attribute_quotations
 from .scorers.network_model import NetworkScorer
 
-FILTER_THRESHOLD = 0.2  # passes about nine anaphors in ten, as Kong and Zhou's filter does
+# For the network, which learns anaphoricity itself: higher values trade recall for precision.
+FILTER_THRESHOLD = 0.05
 OPTIONAL_PARTS = ("heads", "mixing", "quotations", "replacements")
 DEFAULT_KERNEL = "drt+dcpt"  # filters for a model that has no classifier of its own
 
@@ -63,6 +64,7 @@ def decoder_inputs(
         analysis,
         model.scope,
         model.paths,
+        preferences=model.preferences,
         anaphoricity=evidence,
         resolvable=resolvable,
         closest_first=model.closest_first,
@@ -98,8 +100,8 @@ def rank(
     prediction = Prediction(
         docs,
         doc=words.piece[first],
-        tokens=np.stack([words.token[first], words.token[last] + 1], axis=1),
-        chars=np.stack([words.start_char[first], words.end_char[last]], axis=1),
+        tokens=np.array([words.token[first], words.token[last] + 1], np.int64).T,
+        chars=np.array([words.start_char[first], words.end_char[last]], np.int64).T,
         cluster=decisions.cluster,
         refers=mentions["refers"] > 0,
         score=decisions.score,
@@ -109,13 +111,14 @@ def rank(
     )
     if isinstance(scorer, NetworkScorer):  # the papers' systems go without our passes
         prediction.columns["types"] = (255 * scorer.entity_types()).astype(np.uint8)
+        prediction.columns["voice"] = mentions["voice"].astype("<i4")
         merge_identities(analysis, prediction)
         attribute_quotations(analysis, prediction)
     return prediction
 
 
 def _scores_on(analysis: Analysis, docs: Sequence[Doc]) -> Array:
-    scores = np.full(len(analysis.mentions), np.nan)
+    scores = np.full(len(analysis.mentions), np.nan, np.float64)
     for doc, at in zip(docs, locate(analysis, len(docs)), strict=True):
         if table := storage.read_table(doc, storage.MENTIONS):
             stored = dict(

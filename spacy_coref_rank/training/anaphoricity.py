@@ -1,23 +1,23 @@
 """Train the tree-kernel SVM, and calibrate it on scores from held-out documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from tqdm import tqdm
 
-from ..core.arrays import Array, offsets_of
+from ..core.arrays import Array, offsets_of, string_id
 from ..core.weights import Weights
 from ..kernels.subset_tree import gram_matrix, weighted_dag
 from ..kernels.svm import TreeSvm
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..syntax.fragments import Fragments
 from .gold import UNJUDGED, Sample, has_antecedent
+from .settings import AnaphoricitySettings
 
 
 def fold_of(sample: Sample, folds: int) -> int:
-    """By the text, so that two parses of one document share a fold."""
-    return len(sample.gold.text) % folds
+    """By the document's name, so that its parses and its excerpts share a fold."""
+    return string_id(sample.gold.id) % folds
 
 
 def labelled(sample: Sample, analysis: Analysis) -> tuple[Array, Array]:
@@ -27,19 +27,8 @@ def labelled(sample: Sample, analysis: Analysis) -> tuple[Array, Array]:
     return judged, has_antecedent(clusters)[judged]
 
 
-@dataclass
-class AnaphoricityTrainer:
-    """Kong and Zhou's classifier.
-
-    The Gram matrix grows with the square of ``max_mentions`` (12 bytes a pair), and prediction
-    time with the support vectors. With ``folds`` = 1 the probability is not calibrated.
-    """
-
-    kernel: str = "drt+dcpt"
-    cost: float = 2.4
-    decay: float = 0.4
-    max_mentions: int = 16_000
-    folds: int = 4
+class AnaphoricityTrainer(AnaphoricitySettings):
+    """Trains and calibrates an anaphoricity classifier."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         """On one parse of each document. A model without a mention finder takes the bundled one."""
@@ -68,14 +57,14 @@ class AnaphoricityTrainer:
         gram = np.zeros((len(chosen), len(chosen)), np.float32)
         for fragments in tqdm(trees.values(), desc="Tree kernels", unit="matrix"):
             gram_matrix(fragments, self.decay, gram)
-        svm = self._solve(gram, trees, label, np.arange(len(label)))[0]
-        fold = np.array([fold_of(sample, self.folds) for sample in samples])[owner]
-        held_out, margins = [svm] * self.folds, np.full(len(label), np.nan)
+        svm = self.solve(gram, trees, label, np.arange(len(label), dtype=np.int64))[0]
+        fold = np.array([fold_of(sample, self.folds) for sample in samples], np.int64)[owner]
+        held_out, margins = [svm] * self.folds, np.full(len(label), np.nan, np.float64)
         for number in tqdm(
             range(self.folds if self.folds > 1 else 0), desc="Calibration", unit="fold"
         ):
             if len(set(label[fold != number])) == 2:
-                held_out[number], scores = self._solve(
+                held_out[number], scores = self.solve(
                     gram, trees, label, np.flatnonzero(fold != number)
                 )
                 margins[fold == number] = scores[fold == number]
@@ -87,7 +76,7 @@ class AnaphoricityTrainer:
         weights.put(anaphoricity_part(self.kernel), svm.to_part())
         return held_out
 
-    def _solve(
+    def solve(
         self, gram: Array, trees: dict[str, Fragments], label: Array, rows: Array
     ) -> tuple[TreeSvm, Array]:
         """The SVM trained on ``rows``, and its margin for every row."""

@@ -91,14 +91,16 @@ def swapped(analysis: Analysis) -> Analysis:
 
 
 def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
-    start, end = analysis.words.at_chars(*np.array([turn[:2] for turn in sample.gold.speakers]).T)
+    start, end = analysis.words.at_chars(
+        *np.array([turn[:2] for turn in sample.gold.speakers], np.int64).T
+    )
     names = [turn.speaker for turn in sample.gold.speakers]
     return _copy(analysis, speakers=list(zip(start.tolist(), end.tolist(), names, strict=True)))
 
 
 def _copy(analysis: Analysis, **changes: object) -> Analysis:
     """The same trees and mention spans."""
-    same = {"words": analysis.words, "speakers": analysis.speakers, "labels": analysis.labels}
+    same = {name: getattr(analysis, name) for name in ("words", "speakers", "labels", "events")}
     settings: dict = {**same, **changes}
     return Analysis(
         weights=analysis.weights, phrases=analysis.phrases, spans=analysis.spans, **settings

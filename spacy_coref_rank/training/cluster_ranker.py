@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -21,9 +20,10 @@ from ..ranking.log import NO_CLUSTER
 from ..ranking.options import Options, Scope, Tables
 from ..ranking.rank import decode_with
 from ..ranking.scorers.svm import N_BINARISED, ClusterRanker, cluster_lengths
-from ..scoring.metrics import METRICS, counts, precision_recall_f
+from ..scoring.metrics import METRICS, precision_recall_f, rahman_ng_counts
 from ..syntax.fragments import Fragments
 from .gold import Sample, has_antecedent
+from .settings import ClusterRankerSettings
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ def analysed(samples: Sequence[Sample], weights: Weights) -> list[tuple[Sample, 
     return [(sample, analysis) for sample, analysis in pairs if len(analysis.mentions)]
 
 
-def gold_counts(sample: Sample, analysis: Analysis, cluster: Array, singletons: bool) -> Array:
+def _counts(sample: Sample, analysis: Analysis, cluster: Array) -> Array:
     """Metric counts for a decoding of the analysis."""
     words, mentions = analysis.words, analysis.mentions
     predicted: dict[int, list[tuple[int, int]]] = {}
@@ -69,26 +69,15 @@ def gold_counts(sample: Sample, analysis: Analysis, cluster: Array, singletons: 
         strict=True,
     ):
         predicted.setdefault(number, []).append((offsets[0], offsets[1]))
-    return counts(sample.gold.clusters, predicted.values(), singletons=singletons)
+    return rahman_ng_counts(sample.gold.clusters, predicted.values())
 
 
-@dataclass
-class ClusterRankerTrainer:
-    """With ``pipeline``, the unigrams and trees go to a classifier in front of the ranker."""
-
-    paths: bool = False
-    unigrams: bool = False
-    trees: bool = False
-    pipeline: bool = False
-    min_path_count: int = 7
-    alphas: Sequence[float] = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-    decay: float = 0.4
-    cost: float | None = None
-    epochs: int = 30
+class ClusterRankerTrainer(ClusterRankerSettings):
+    """Trains one of Rahman and Ng's rankers."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         documents = analysed(samples, weights)
-        problem, everything = _Problem(self, documents), np.arange(len(documents))
+        problem, everything = _Problem(self, documents), np.arange(len(documents), dtype=np.int64)
         alpha = self.alphas[0] if self.trees else 0.0
         if self.trees and len(self.alphas) > 1:
             held_out = everything[3::4]
@@ -108,7 +97,7 @@ class ClusterRankerTrainer:
 
 
 def _mean_f(model: ClusterRanker, documents: list[tuple[Sample, Analysis]]) -> float:
-    total = np.sum([gold_counts(s, a, decode_with(model, a), True) for s, a in documents], axis=0)
+    total = np.sum([_counts(s, a, decode_with(model, a)) for s, a in documents], axis=0)
     return round(
         float(precision_recall_f(total)[[METRICS.index("b3"), METRICS.index("ceafm")], 2].mean()), 4
     )

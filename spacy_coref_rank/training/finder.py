@@ -1,7 +1,6 @@
 """Train the mention finder on the chains, and on a corpus's exhaustive layer where it has one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,23 +9,16 @@ from ..core.weights import Weights
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags
-from ..mentions.finder import (
-    COORDINATION,
-    COREFERS,
-    EDGE,
-    LEFT,
-    REFERS,
-    TEMPLATES,
-    Edges,
-    candidate_edges,
-)
+from ..mentions.edges import COORDINATION, LEFT, Edges, candidate_edges
+from ..mentions.finder import COREFERS, EDGE, REFERS, TEMPLATES
 from .gold import Layer, Sample
 from .loop import optimize, scaled_count
+from .settings import NEW_FINDER_WIDTH, FinderSettings
 
 
 def _gold_edges(layer: Layer, n_words: int) -> Array:
     """The first and last word of the longest gold mention for each head key, or -1."""
-    table = np.full((2 * n_words, 2), -1)
+    table = np.full((2 * n_words, 2), -1, np.int64)
     for i in np.argsort(layer.end - layer.start, kind="stable"):
         table[layer.key[i]] = layer.start[i], layer.end[i] - 1
     return table
@@ -55,15 +47,8 @@ def _targets(sample: Sample, edges: Edges) -> Array:
     return targets
 
 
-@dataclass
-class FinderTrainer:
-    width: int = 64
-    epochs: int = 6
-    learn_rate: float = 0.003
-    dropout: float = 0.35
-    min_count: int = 80
-    min_corefers: float = 0.008
-    batch_size: int = 256  # edges to choose
+class FinderTrainer(FinderSettings):
+    """Trains or continues the mention finder."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         continued = (
@@ -71,6 +56,11 @@ class FinderTrainer:
             if ("mentions" in weights)
             else None
         )
+        if continued and self.width not in (None, weights.part("mentions").meta["width"]):
+            raise ValueError(
+                f"width is {self.width}, but the mention finder that is being continued has "
+                "another. Leave the setting out, or train a new finder."
+            )
         templates = continued.templates if continued else Templates(TEMPLATES)
         keys, all_targets, sizes = [], [], []
         for sample in samples:
@@ -90,7 +80,11 @@ class FinderTrainer:
         classifier = (
             continued
             or FeatureClassifier(
-                TEMPLATES, Vocabulary.count(keys, min_count), self.width, 3, self.dropout
+                TEMPLATES,
+                Vocabulary.count(keys, min_count),
+                self.width or NEW_FINDER_WIDTH,
+                3,
+                self.dropout,
             ).randomised()
         )
         rows = np.concatenate([classifier.vocabulary.rows(batch) for batch in keys])

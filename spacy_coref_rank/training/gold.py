@@ -55,14 +55,14 @@ class Sample:
             )
         return cls(example.predicted, gold)
 
-    def analysis(self, weights: Weights) -> Analysis:
+    def analysis(self, weights: Weights, events: bool = False) -> Analysis:
         """With whatever gold input the corpus reader put on the predicted Doc."""
         key = GOLD_MENTIONS if GOLD_MENTIONS in self.doc.spans else None
-        return Analysis.of_docs([self.doc], weights, mentions=key)
+        return Analysis.of_docs([self.doc], weights, mentions=key, events=events)
 
     def layer(self, clusters: list[list[Offsets]]) -> Layer:
         offsets = [mention for cluster in clusters for mention in cluster]
-        cluster = np.repeat(np.arange(len(clusters)), [len(c) for c in clusters])
+        cluster = np.repeat(np.arange(len(clusters), dtype=np.int64), [len(c) for c in clusters])
         chars = np.array(offsets, np.int64).reshape(-1, 2)
         start, end = self.words.at_chars(*chars.T)
         exact = (self.words.start_char[start] == chars[:, 0]) & (
@@ -128,7 +128,7 @@ class Sample:
     def lost_mentions(self, mentions: Any) -> list[tuple[str, Offsets]]:
         """The gold mentions that the model cannot get right, each with the cause."""
         layer = self.chains
-        found = np.isin(np.arange(len(layer.start)), self.match(layer, mentions))
+        found = np.isin(np.arange(len(layer.start), dtype=np.int64), self.match(layer, mentions))
         return [
             (cause, layer.offsets[i])
             for cause, fine in ((FITS_NO_TOKENS, layer.exact), (MATCHES_NO_CANDIDATE, found))

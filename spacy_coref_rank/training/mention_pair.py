@@ -5,7 +5,6 @@ Each anaphor gives one positive, its nearest antecedent, and a negative per ment
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
@@ -18,10 +17,10 @@ from ..ranking.analysis import Analysis
 from ..ranking.features.catalogue import PATH_BASE
 from ..ranking.features.papers import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
 from ..ranking.options import Options
-from ..ranking.rank import FILTER_THRESHOLD
 from ..ranking.scorers.svm import MentionPair, SingleCandidate
 from .cluster_ranker import analysed, gold_walk
 from .gold import Sample
+from .settings import MentionPairSettings, SingleCandidateSettings
 
 _TOO_FEW = "A pair classifier needs a corpus with both coreferent and other pairs of mentions."
 
@@ -54,11 +53,8 @@ def _yang_instances(
     return list(zip(map(bytes, table[:end]), labels[:end].tolist(), strict=True))
 
 
-@dataclass
-class MentionPairTrainer:
-    """Rahman and Ng's baseline: a linear SVM over the 39 features."""
-
-    cost: float | None = None
+class MentionPairTrainer(MentionPairSettings):
+    """Trains the mention-pair classifier."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         from scipy.sparse import csr_matrix
@@ -101,18 +97,8 @@ class MentionPairTrainer:
         )
 
 
-@dataclass
-class SingleCandidateTrainer:
-    """Kong and Zhou's resolver.
-
-    ``filter`` names the anaphoricity kernel in front of it, which passes a mention whose
-    probability reaches ``filter_threshold``.
-    """
-
-    filter: str | None = None
-    filter_threshold: float = FILTER_THRESHOLD
-    cost: float = 1.0
-    gamma: float = 1.0
+class SingleCandidateTrainer(SingleCandidateSettings):
+    """Trains the single-candidate resolver."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         from sklearn.svm import SVC
@@ -124,7 +110,7 @@ class SingleCandidateTrainer:
         if len({label for _, label in seen}) < 2:
             raise ValueError(_TOO_FEW)
         # Repeats of an instance are one instance with their count as its weight: the same SVM.
-        table = np.array([np.frombuffer(row, np.int8) for row, _ in seen])
+        table = np.array([np.frombuffer(row, np.int8) for row, _ in seen], np.int8)
         svc = SVC(C=self.cost, gamma=self.gamma).fit(
             table, [label for _, label in seen], list(seen.values())
         )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +19,9 @@ from ..mentions.schema import IS_PRONOUN
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.context import N_SIMILARITIES
 from ..ranking.decoder import decode
-from ..ranking.features.catalogue import feature_names
+from ..ranking.features.catalogue import SUMMARY, feature_names
 from ..ranking.features.mention import TEMPLATES, MentionFeatures
+from ..ranking.features.preferences import count_preferences
 from ..ranking.log import NO_CLUSTER, UNJUDGED
 from ..ranking.options import Options, Scope, Tables
 from ..ranking.scorers.network import Batch, Shape
@@ -28,9 +29,11 @@ from ..ranking.scorers.network_model import MentionInputs, NetworkModel
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
 from .context import encoded, fit_context
+from .excerpts import excerpts
 from .gold import Sample
 from .loop import optimize, scaled_count
 from .rollout import Lesson, Rollout
+from .settings import NEW_DECODING, NEW_NETWORK, NetworkSettings
 
 UNAIDED_SHARE = 0.15  # of the documents, in which NULL goes without its score as behind a filter
 PIECE = 32  # mentions
@@ -44,88 +47,106 @@ class Piece(NamedTuple):
     rollout: Rollout
     start: int
     end: int
+    new_weight: float  # of the loss where the right option is NULL
 
 
-@dataclass
-class NetworkTrainer:
-    """See docs/training.md for the settings. A ranker that is already there is continued."""
-
-    anaphoricity: dict[str, Any] | None = field(default_factory=dict)
-    encoder: dict[str, Any] | None = None
-    encoder_cache: str | None = None
-    networks: int = 3
-    epochs: int = 10
-    gold_epochs: int = 1
-    learn_rate: float = 0.002
-    weight_decay: float = 0.0
-    dropout: float = 0.2
-    mention_dropout: float = 0.4
-    average: float = 0.5
-    width: int = 64
-    hidden: int = 64
-    mention_width: int = 64
-    min_count: int = 40
-    max_paths: int = 1500
-    recent_for_pronouns: int = 32
-    recent_for_others: int = 16
-    members: int = 4
-    max_wrong: int = 6
-    batch_size: int = 256
-    side_weight: float = 0.3
-    partial_weight: float = 0.5
-    pairs_weight: float = 2.0
-    missed_link_cost: float = 0.0
-    wrong_link_cost: float = 0.0
-    swap: bool = True
-    without: Sequence[str] = ()
-    link_bias: float = 0.0
-    temperature: float = 1.0
+class NetworkTrainer(NetworkSettings):
+    """Trains or continues the network ranker."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
+        model, documents = self.prepare(samples, weights)
+        self.fit(model, documents)
+        weights.put("ranker", model.to_part())
+
+    def prepare(
+        self, samples: Sequence[Sample], weights: Weights
+    ) -> tuple[NetworkModel, list[list[Lesson]]]:
+        """Return the model to train, and the versions of each document."""
+        dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
+        continued = self._continued(weights, dropouts) if "ranker" in weights else None
+        events = continued.scope.events if continued else self.events
+        n_whole, samples = len(samples), [*samples, *excerpts(samples, self.excerpts)]
         analyses = [
-            sample.analysis(weights) for sample in tqdm(samples, desc="Mentions", mininterval=2)
+            sample.analysis(weights, events)
+            for sample in tqdm(samples, desc="Mentions", mininterval=2)
         ]
         kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
-        samples, analyses = [samples[i] for i in kept], [analyses[i] for i in kept]
-        dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
-        if "ranker" in weights:
-            model = NetworkModel.from_part(weights.part("ranker"), **dropouts)
-            svms = (
-                [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)]
-                if model.kernel
-                else []
-            )
+        whole = (
+            [samples[i] for i in kept if i < n_whole],
+            [analyses[i] for i in kept if i < n_whole],
+        )
+        model = continued or self._new_model(*whole, dropouts)
+        if not continued:
+            svms = self._fit_anaphoricity(*whole, weights)
+        elif model.kernel:
+            svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)]
         else:
-            model = self._new_model(samples, analyses, dropouts)
-            svms = self._fit_anaphoricity(samples, analyses, weights)
+            svms = []
         versions: dict[str, list[Lesson]] = defaultdict(list)
-        for sample, analysis in tqdm(
-            list(zip(samples, analyses, strict=True)), desc="Features", mininterval=2
-        ):
-            svm = svms[fold_of(sample, len(svms))] if svms else None
-            versions[sample.gold.text] += self._lessons(sample, analysis, svm, model)
-        self.fit(model, list(versions.values()))
-        weights.put("ranker", model.to_part())
+        for i in tqdm(kept, desc="Features", mininterval=2):
+            svm = svms[fold_of(samples[i], len(svms))] if svms else None
+            versions[samples[i].gold.text] += self._lessons(samples[i], analyses[i], svm, model)
+        return model, list(versions.values())
+
+    def _given(self, defaults: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name in defaults if (value := getattr(self, name)) is not None}
+
+    def _continued(self, weights: Weights, dropouts: dict[str, float]) -> NetworkModel:
+        """Load the ranker with the settings that can change, and refuse those that cannot."""
+        part = weights.part("ranker")
+        meta = part.meta
+        if meta["scorer"] != "network":
+            raise ValueError(f"A {meta['scorer']} model cannot be continued as a network.")
+        for name, value in self._given(NEW_NETWORK).items():
+            own = {**meta, **meta["shape"]}[name]
+            if name == "encoder" and own:
+                value, own = ([each["name"], *each["layers"]] for each in (value, own))
+            if value != own:
+                raise ValueError(
+                    f"{name} is {value}, but the ranker that is being continued has {own}. Leave "
+                    "the setting out, or train a new ranker."
+                )
+        for name, value in self._given(NEW_DECODING).items():
+            (meta["scope"] if name in meta["scope"] else meta)[name] = value
+        return NetworkModel.from_part(part, **dropouts)
+
+    @property
+    def _svm_trainer(self) -> AnaphoricityTrainer | None:
+        if isinstance(self.anaphoricity, dict):
+            return AnaphoricityTrainer(**self.anaphoricity)
+        return AnaphoricityTrainer() if self.anaphoricity else None
 
     def _fit_anaphoricity(
         self, samples: Sequence[Sample], analyses: Sequence[Analysis], weights: Weights
     ) -> list[TreeSvm]:
         """On one parse of each document, and only the fully annotated ones if there are any."""
-        if self.anaphoricity is None:
+        if (trainer := self._svm_trainer) is None:
             return []
-        full = [i for i, sample in enumerate(samples) if sample.gold.coverage == "full"]
+        full = [
+            i
+            for i, sample in enumerate(samples)
+            if sample.gold.coverage == "full" and "scheme" not in sample.gold.extra
+        ]
         chosen = {samples[i].gold.text: i for i in reversed(full or range(len(samples)))}.values()
         fitted = Weights()
-        held_out = AnaphoricityTrainer(**self.anaphoricity).fit(
-            [samples[i] for i in chosen], [analyses[i] for i in chosen], fitted
-        )
+        held_out = trainer.fit([samples[i] for i in chosen], [analyses[i] for i in chosen], fitted)
         weights.fill(fitted)  # a classifier that was trained in an earlier step stays
         return held_out
 
     def _new_model(
         self, samples: Sequence[Sample], analyses: Sequence[Analysis], dropouts: dict[str, float]
     ) -> NetworkModel:
-        scope = Scope(self.recent_for_pronouns, self.recent_for_others, self.members, extended=True)
+        defaults = {**NEW_NETWORK, **NEW_DECODING}
+        chosen = {**defaults, **self._given(defaults)}
+        scope = Scope(
+            chosen["recent_for_pronouns"],
+            chosen["recent_for_others"],
+            chosen["members"],
+            extended=True,
+            summaries=len(SUMMARY),
+            events=self.events,
+            learns_dummies=True,
+        )
         templates = Templates(TEMPLATES)
         vocabulary = Vocabulary.count(
             (templates.keys(MentionFeatures(a).atoms(slice(None))) for a in analyses),
@@ -144,26 +165,25 @@ class NetworkTrainer:
             scope.path_base + len(paths),
             n_dense,
             n_pair_dense,
-            self.mention_width,
-            self.width,
-            self.hidden,
+            chosen["mention_width"],
+            chosen["width"],
+            chosen["hidden"],
         )
         model = NetworkModel(
             {
                 "scope": asdict(scope),
                 "shape": shape._asdict(),
                 "templates": TEMPLATES,
-                "kernel": None
-                if self.anaphoricity is None
-                else AnaphoricityTrainer(**self.anaphoricity).kernel,
+                "kernel": self._svm_trainer.kernel if self._svm_trainer else None,
                 "encoder": encoder,
-                "networks": self.networks,
-                "link_bias": self.link_bias,
-                "temperature": self.temperature,
+                "networks": chosen["networks"],
+                "link_bias": chosen["link_bias"],
+                "temperature": chosen["temperature"],
             },
             vocabulary,
             paths,
             projection,
+            count_preferences(analyses),
             **dropouts,
         )
         initialized(model.network)
@@ -206,16 +226,16 @@ class NetworkTrainer:
             pieces: list[Piece] = []
             for lessons in documents:
                 lesson = lessons[np.random.randint(len(lessons))]
-                rollout = lesson.rollout(
-                    model,
-                    number >= self.gold_epochs,
-                    np.random.rand() > UNAIDED_SHARE,
-                    self.max_wrong,
-                )
+                if lesson.scheme and np.random.rand() > self.foreign_share:
+                    continue
+                follow_model, aided = number >= self.gold_epochs, np.random.rand() > UNAIDED_SHARE
+                told = np.random.rand() < self.foreign_flag
+                rollout = lesson.rollout(model, follow_model, aided, told, self.max_wrong)
+                new_weight = self.foreign_new_weight if lesson.scheme and not told else 1.0
                 if rollout:
                     n = len(rollout.queries) - 1
                     pieces += [
-                        Piece(lesson, rollout, start, min(start + PIECE, n))
+                        Piece(lesson, rollout, start, min(start + PIECE, n), new_weight)
                         for start in range(0, n, PIECE)
                     ]
             for batches in zip(*(self._batches(pieces) for _ in model.members), strict=False):
@@ -251,13 +271,10 @@ class NetworkTrainer:
     def _learn(self, network: Model, pieces: list[Piece]) -> float:
         batch, right, queries, side_targets = _assemble(pieces)
         by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
-        weight = (
-            np.repeat(
-                [by_coverage[piece.lesson.sample.gold.coverage] for piece in pieces],
-                [end - start for *_, start, end in pieces],
-            )
-            / self.batch_size
-        )
+        counts = [piece.end - piece.start for piece in pieces]
+        weight = np.repeat([by_coverage[p.lesson.sample.gold.coverage] for p in pieces], counts)
+        new_weight = np.repeat([piece.new_weight for piece in pieces], counts)
+        weight = weight * np.where(right[queries[:-1]], new_weight, 1) / self.batch_size
         (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
         # Softmax-margin: a wrong option must lose by the cost of its kind of error.
@@ -294,7 +311,7 @@ def _assemble(pieces: list[Piece]) -> tuple[Batch, Array, Array, Array]:
     """A batch, which options are right, where each query starts, and the side targets."""
     columns: dict[str, list[Array]] = defaultdict(list)
     n_mentions = 0
-    for lesson, rollout, start, end in pieces:
+    for lesson, rollout, start, end, _ in pieces:
         rows = slice(rollout.queries[start], rollout.queries[end])
         links = np.stack([rollout.mention[rows], rollout.nearest[rows], rollout.anchor[rows]])
         used, local = np.unique(links, return_inverse=True)  # the first is NULL's -1

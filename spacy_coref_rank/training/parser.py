@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,12 +14,15 @@ from ..syntax.labels import PUNCTUATION
 from ..syntax.parser import TEMPLATES, candidates
 from .gold import Sample
 from .loop import optimize, scaled_count
+from .settings import ParserSettings
 
 
 def _gold_chains(sample: Sample) -> dict[tuple[int, int], str]:
     """The labels over each span of words, less the punctuation at its edges."""
     gold, words = sample.gold, sample.words
-    chars = np.array([(gold.words[p.start][0], gold.words[p.end - 1][1]) for p in gold.phrases])
+    chars = np.array(
+        [(gold.words[p.start][0], gold.words[p.end - 1][1]) for p in gold.phrases], np.int64
+    )
     content = np.flatnonzero(~PUNCTUATION[words.tag])
     first, last = (content.searchsorted(edge) for edge in words.at_chars(*chars.T))
     chains = defaultdict(list)
@@ -30,14 +32,8 @@ def _gold_chains(sample: Sample) -> dict[tuple[int, int], str]:
     return {span: "+".join(dict.fromkeys(labels)) for span, labels in chains.items()}
 
 
-@dataclass
-class ParserTrainer:
-    width: int = 64
-    epochs: int = 4
-    learn_rate: float = 0.003
-    dropout: float = 0.2
-    min_count: int = 60
-    batch_size: int = 1024
+class ParserTrainer(ParserSettings):
+    """Trains the constituency parser."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         templates, keys, labels = Templates(TEMPLATES), [], []
@@ -57,7 +53,7 @@ class ParserTrainer:
         column = {chain: i for i, chain in enumerate(chains, 1)}
         # A rare chain is taught as its lowest label.
         targets = np.array(
-            [column.get(label) or column.get(label.split("+")[-1], 0) for label in labels]
+            [column.get(label) or column.get(label.split("+")[-1], 0) for label in labels], np.int64
         )
         vocabulary = Vocabulary.count(keys, min_count)
         classifier = FeatureClassifier(
@@ -70,7 +66,10 @@ class ParserTrainer:
             for chunk in chunks(len(order), self.batch_size):
                 batch = order[chunk]
                 scores, backprop = classifier.model.begin_update(Bags.of_rows(rows[batch]))
-                gradient, right = softmax(scores), (np.arange(len(batch)), targets[batch])
+                gradient, right = (
+                    softmax(scores),
+                    (np.arange(len(batch), dtype=np.int64), targets[batch]),
+                )
                 loss = -np.log(gradient[right] + 1e-9).mean()
                 gradient[right] -= 1
                 backprop(gradient / len(batch))

@@ -9,6 +9,7 @@ from ..core.arrays import Array, offsets_of
 from ..mentions.schema import IS_PERSONAL
 from ..ranking.analysis import Analysis
 from ..ranking.decoder import decode
+from ..ranking.features.catalogue import SCHEMES
 from ..ranking.log import Recorder
 from ..ranking.options import Tables
 from ..ranking.scorers.network import ENTITY_TYPES, GIVEN, IN_CHAIN, N_SIDE, TYPES
@@ -41,7 +42,9 @@ class Lesson:
     def __post_init__(self) -> None:
         mentions, gold = self.analysis.mentions, self.sample.gold
         self.clusters = self.sample.clusters_of(mentions)
-        self.taught = self.clusters != UNJUDGED
+        self.taught = (self.clusters != UNJUDGED) & (mentions["is_event"] == 0)
+        scheme = gold.extra.get("scheme", "ours")
+        self.scheme = SCHEMES.index(scheme if scheme in SCHEMES else "other")
         if gold.coverage == "pairs":
             # The pronoun, and the marked names after it in its sentence, which may take it up.
             after = self.analysis.words.start_char[mentions["head"]] >= gold.extra["pronoun"][0]
@@ -59,9 +62,9 @@ class Lesson:
             match = sample.match(layer, mentions)
             targets[:, GIVEN] = has_antecedent(np.append(layer.cluster, -1)[match])
             types = np.array(
-                [*(sample.gold.types.get(offsets, "") for offsets in layer.offsets), ""]
+                [*(sample.gold.types.get(offsets, "") for offsets in layer.offsets), ""], str
             )
-            targets[:, TYPES:] = types[match, None] == np.array(ENTITY_TYPES)
+            targets[:, TYPES:] = types[match, None] == np.array(ENTITY_TYPES, str)
         return targets
 
     def _right(self, entries: Array, queries: Array) -> Array:
@@ -84,7 +87,12 @@ class Lesson:
         return np.where(has_antecedent(clusters)[k], right, free)
 
     def rollout(
-        self, model: NetworkModel, follow_model: bool, use_anaphoricity: bool, max_wrong: int
+        self,
+        model: NetworkModel,
+        follow_model: bool,
+        use_anaphoricity: bool,
+        tell_scheme: bool,
+        max_wrong: int,
     ) -> Rollout | None:
         """Let the clusters grow by the gold links, or by the model's own and so with its mistakes.
 
@@ -93,7 +101,13 @@ class Lesson:
         """
         anaphoricity = self.anaphoricity if use_anaphoricity else None
         tables = Tables.of(
-            self.analysis, model.scope, model.paths, anaphoricity=anaphoricity, training=True
+            self.analysis,
+            model.scope,
+            model.paths,
+            preferences=model.preferences,
+            scheme=self.scheme if tell_scheme else 0,
+            anaphoricity=anaphoricity,
+            training=True,
         )
         recorder, follow = (
             Recorder(self.clusters, self.taught),

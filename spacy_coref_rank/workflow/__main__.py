@@ -13,7 +13,11 @@ from ..corpora.files import write_corpus
 from ..training.parsed_corpus import ParsedCorpus
 from . import reproduce, sources, tables
 from .drills import drills
+from .replacements import calibrate
+from .teaching import labelled_by
 from .word_tables import build_word_tables
+
+ONLY_ACCURATE = ("heads", "mixing", "replacements")  # it takes its other parts from fast
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -39,16 +43,19 @@ def check(assets: Path, checksums: Path, output: Path) -> None:
 
 @app.command()
 def convert(assets: Path, checksums: Path, output: Path) -> None:
+    """Convert the corpora to .spacy."""
     sources.convert(_checked_data(assets, checksums), output)
 
 
 @app.command(name="drills")
 def write_drills(count: int, output: Path) -> None:
+    """Generate the drills."""
     write_corpus(output, drills(count), "spacy")
 
 
 @app.command()
 def lexicon(assets: Path, vectors: str, output: Path) -> None:
+    """Build the word tables, which a model keeps as its part ``lexicon``."""
     if not spacy.util.is_package(vectors) and not Path(vectors).is_dir():
         raise OSError(
             f"Training needs {vectors}. Run 'make setup-training', or: "
@@ -67,15 +74,31 @@ def export(trained: Path, output: Path, parts: list[str]) -> None:
 
 @app.command()
 def gather(output: Path, files: list[Path]) -> None:
+    """Copy files into a folder."""
     for file in files:
         write_file(output / file.name, file.read_bytes())
 
 
 @app.command()
+def teach(
+    teacher: str, base: str, cache: str, max_words: int, output: Path, corpora: list[str]
+) -> None:
+    """Label the texts of the corpora with the clusters of the model TEACHER."""
+    write_corpus(output, labelled_by(teacher, corpora, base, cache, max_words), "spacy")
+
+
+@app.command()
+def replacements(model: Path, base: str, cache: str, corpora: list[str]) -> None:
+    """Fit the scores of a model's replacements, on corpora that it was not trained on."""
+    calibrate(str(model), corpora, base, cache, model)
+
+
+@app.command()
 def bundle(training: Path, models: Path) -> None:
     """Copy what has been trained into the package."""
-    for name, pattern in (("fast", "*.npz"), ("kernels", "*.npz"), ("accurate", "ranker.npz")):
-        gather(models / name, list((training / name).glob(pattern)))
+    for name in ("fast", "kernels", "accurate"):
+        files = sorted((training / name).glob("*.npz"))
+        gather(models / name, [f for f in files if name != "accurate" or f.stem in ONLY_ACCURATE])
 
 
 @app.command()
@@ -90,6 +113,7 @@ def score_parser(model: Path, base: str, cache: str, corpora: list[str]) -> None
 
 @app.command()
 def rahman_ng(model: Path, test: str, base: str, cache: str, output: Path) -> None:
+    """Score one of Rahman and Ng's systems."""
     reproduce.score_with_gold_mentions(model, test, base, cache, output)
 
 
@@ -97,6 +121,7 @@ def rahman_ng(model: Path, test: str, base: str, cache: str, output: Path) -> No
 def kong_zhou(
     domain: str, configs: Path, corpus: Path, base: str, cache: str, folds: int, output: Path
 ) -> None:
+    """Cross-validate Kong and Zhou's systems in one domain."""
     (chosen,) = (name for name in reproduce.DOMAINS if name.startswith(domain))
     corpora = [str(corpus / f"{split}.spacy") for split in sources.SPLITS]
     reproduce.cross_validate(configs, corpora, base, cache, chosen, folds, output)
@@ -104,6 +129,7 @@ def kong_zhou(
 
 @app.command(name="tables")
 def write_tables(folder: Path, output: Path) -> None:
+    """Write the papers' tables."""
     text = (
         f"## Rahman and Ng\n\n{tables.rahman_ng(folder)}\n"
         f"## Kong and Zhou\n\n{tables.kong_zhou(folder)}"

@@ -14,6 +14,8 @@ import numpy as np
 
 from ...core.arrays import BIN_NAMES, offsets_of
 from ...mentions.schema import ANIMACIES, CLASSES, GENDERS, KINDS, NUMBERS, PRONOUN_TYPES, ROLES
+from ...mentions.word_tables import SUPERSENSES
+from ...syntax.labels import ENTITY
 
 
 class _Crossed(tuple[str, ...]):
@@ -111,12 +113,17 @@ WORDINGS = (
     SAME_TO_HEAD,
     SAME_WORDS,
 ) = range(len(WORDINGS))
-NAMES_MATCH = np.isin(np.arange(len(NAMES)), (OVERLAP, NICKNAME, ALIAS, LONGER, SHORTER, SAME))
-HEADS_MATCH = np.isin(
-    np.arange(len(WORDINGS)), (NEW_MODIFIERS, NO_NEW_MODIFIER, SAME_TO_HEAD, SAME_WORDS)
+NAMES_MATCH = np.isin(
+    np.arange(len(NAMES), dtype=np.int64), (OVERLAP, NICKNAME, ALIAS, LONGER, SHORTER, SAME)
 )
-LEMMAS_MATCH = HEADS_MATCH | (np.arange(len(WORDINGS)) == OTHER_NUMBER)
-HEADS_ARE_RELATED = LEMMAS_MATCH | np.isin(np.arange(len(WORDINGS)), (MORE_GENERAL, SYNONYM))
+HEADS_MATCH = np.isin(
+    np.arange(len(WORDINGS), dtype=np.int64),
+    (NEW_MODIFIERS, NO_NEW_MODIFIER, SAME_TO_HEAD, SAME_WORDS),
+)
+LEMMAS_MATCH = HEADS_MATCH | (np.arange(len(WORDINGS), dtype=np.int64) == OTHER_NUMBER)
+HEADS_ARE_RELATED = LEMMAS_MATCH | np.isin(
+    np.arange(len(WORDINGS), dtype=np.int64), (MORE_GENERAL, SYNONYM)
+)
 LINKS = (
     "none",
     "same governor",
@@ -197,6 +204,7 @@ _QUOTES = (
 _TURNS = (*_upto(7), "never")
 _FIT = ("unknown", "fits", "opposite", "neuter")
 FIT_UNKNOWN, FITS, OPPOSITE, NEUTER_MISFIT = range(len(_FIT))
+SCHEMES = ("ours", "tne", "craft", "other")  # of a training document's labels
 SUMMARY = {
     "recency": _cross(BIN_NAMES, _FAMILIES),
     "rank_among_agreeing": _cross((*_upto(5), "disagrees"), _FAMILIES),
@@ -234,6 +242,18 @@ SUMMARY = {
     ),
     "subject_in_reach": _cross(_upto(3), ("main clause", "other clause", "none"), _FAMILIES),
     "best_role": _cross(ROLES, _FAMILIES),
+    "scheme": _cross(SCHEMES, WORDINGS, _KINDS),
+    "meaning_of_cluster": _cross(SUPERSENSES, ("", "named"), _FAMILIES),
+    "entity_and_meaning": _cross(ENTITY.names, SUPERSENSES, ("", "definite")),
+    "rank_in_class": _cross((*_upto(3), "other class"), ("", "named"), _FAMILIES),
+    "likeness_to_name": _cross((*_upto(9), "unknown"), ("", "definite")),
+    "preference": _cross((*_upto(9), "unknown"), _FAMILIES),
+    "conjuncts": _cross(
+        ("neither", "that", "this", "both"), ("no word", "some words", "all words")
+    ),
+    "event": _cross(("no verb", "a verb", "a main verb"), _upto(2), _KINDS),
+    "could_be_person": _cross(ANIMACIES, ("", "may be one"), _KINDS),
+    "number_of_noun": _cross(NUMBERS, ("no person", "a person"), _KINDS),
 }
 
 PREDICATES = ("some members", "most members", "all members")  # MOST-FALSE, MOST-TRUE, ALL
@@ -252,7 +272,7 @@ N_PAPER_RELATIONS = len(PAPER_RELATIONS)
 
 # The numbering: predicates, NULL's own features, summary features; then a model's paths.
 NULL_BASE = len(PREDICATES) * int(RELATION_OFFSETS[-1])
-ANAPHORICITY_EDGES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95])
+ANAPHORICITY_EDGES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95], np.float64)
 _ANAPHORICITY = ("not used", *(f"under {edge}" for edge in ANAPHORICITY_EDGES), "0.95 or more")
 NULL_MATCH_BASE = NULL_BASE + len(_ANAPHORICITY)
 _NULL_MATCH = _cross(WORDINGS, _KINDS)

@@ -10,6 +10,7 @@ from ...mentions import schema as s
 from ...mentions.word_tables import FEMALE, MALE, NEUTER
 from ..clusters import MAX_HALVINGS
 from . import catalogue as c
+from .meaning import dot
 
 _N_KINDS = len(s.KINDS)
 _SHARES = 8  # a name's female share runs from 1 to 7, and 0 is unknown
@@ -152,9 +153,7 @@ def summarise(
         f.similarity = _NO_SIMILARITY
         f.similarity_by = s.IS_NOMINAL[m.kind] + s.IS_DESCRIPTION[m.kind]
         if (m.vector != 0) & (a.vector != 0) & s.IS_NOMINAL[a.kind]:
-            cosine = 0.0
-            for i in range(vectors.shape[1]):
-                cosine += vectors[m.vector, i] * vectors[a.vector, i]
+            cosine = dot(vectors[m.vector], vectors[a.vector])
             f.similarity = min(max(int(10 * cosine), 0), _MAX_SIMILARITY)
 
         # Dialogue.

@@ -114,7 +114,10 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[tuple[Array, A
         d_features(d_first)
         if d_pairs:
             d_pairs(d_first)
-        d_blocks, each = np.zeros((N_BLOCKS, n, width), np.float32), np.arange(len(d_first) + 1)
+        d_blocks, each = (
+            np.zeros((N_BLOCKS, n, width), np.float32),
+            np.arange(len(d_first) + 1, dtype=np.int64),
+        )
         for block, rows, gradient in (
             (AS_MENTION, batch.mention, d_first),
             (AS_NEAREST, batch.nearest, d_first),

@@ -75,8 +75,10 @@ class NetworkModel:
         vocabulary: Vocabulary,
         paths: Vocabulary,
         projection: dict[str, Array],
+        preferences: Array | None,
         **dropouts: float,
     ) -> None:
+        self.preferences = preferences
         self.meta, self.vocabulary, self.projection = meta, vocabulary, projection
         self.paths: Vocabulary | None = paths
         self.scope, self.shape = Scope(**meta["scope"]), Shape(**meta["shape"])
@@ -100,6 +102,7 @@ class NetworkModel:
             Vocabulary(arrays["keys"]),
             Vocabulary(arrays["paths"]),
             projection,
+            arrays.get("preferences"),
             **dropouts,
         )
         import_params(model.network, part.arrays)
@@ -114,6 +117,7 @@ class NetworkModel:
                 "keys": self.vocabulary.keys,
                 "paths": self.paths.keys,
                 **self.projection,
+                **({} if self.preferences is None else {"preferences": self.preferences}),
                 **export_params(self.network),
             },
         )

@@ -32,13 +32,13 @@ NEVER = np.float32(-1e4)
 class SvmModel:
     """What the papers' rankers share: their settings and arrays, and the paper's scope."""
 
-    scope, closest_first = Scope(), False
+    scope, closest_first, preferences = Scope(), False, None
 
     def __init__(self, part: Part) -> None:
         self.meta, self.arrays = part.meta, part.arrays
         self.kernel: str | None = part.meta["kernel"]
         self.filters = self.kernel is not None
-        # A model that names no threshold filters at the SVM's own.
+        # A model that stores no threshold filters at the SVM's own.
         self.filter_threshold = part.meta.get("filter_threshold", 0.5) if self.filters else None
         self.paths = Vocabulary(part.arrays["paths"]) if "paths" in part.arrays else None
 
@@ -158,7 +158,7 @@ class _RbfScorer:
 
     def __call__(self, k: int, options: Options) -> Array:
         candidates, table = self.features(k, options)
-        scores = np.full(options.n, NEVER)
+        scores = np.full(options.n, NEVER, np.float32)
         scores[0], scores[candidates] = 0, [self.model.margin(row) for row in table]
         return scores
 

@@ -1,0 +1,79 @@
+"""Each constraint, against a scorer that wants the very link that it rules out."""
+
+import numpy as np
+import pytest
+from helpers import unmark
+
+from spacy_coref_rank.ranking.decoder import decode
+from spacy_coref_rank.ranking.options import Tables
+
+# The control differs from the case only in what the constraint looks at.
+RULED_OUT = {
+    "he and she": ("[1 He] left, and [2 she] stayed.", "[1 He] left, and [2 he] wept."),
+    "two names": (
+        "[1 Paula Venn] spoke. [2 Denise Holt] spoke.",
+        "[1 Paula Venn] spoke. [2 Venn] left.",
+    ),
+    "two numbers": (
+        "[1 Figure 2] shows the cost. [2 Figure 3] shows the gain.",
+        "[1 Figure 2] shows the cost. [2 Figure 2] shows the gain.",
+    ),
+    "object and subject": ("[1 John] blamed [2 him].", "[1 John] blamed [2 his] dog."),
+    "shared subject": (
+        "[1 The girls] sang and washed [2 them].",
+        "[1 The girls] sang and washed [2 their] cups.",
+    ),
+    "counted they": (
+        "[1 The doctor] phoned. [2 They] both laughed.",
+        "[1 The doctor] phoned. [2 They] laughed.",
+    ),
+    "gender over recency": (
+        "Peter sat. [1 Susan] stood. [2 He] smiled.",
+        "A bell rang. [1 The guard] stood. [2 He] smiled.",
+    ),
+    "the speaker": (
+        "Ann Reed: Hello.\n[1 Tom Lane]: Did [2 he] call?",
+        "[1 Tom Lane]: Hello.\nAnn Reed: Did [2 he] call?",
+    ),
+}
+
+
+def links(nlp, marked, wants=True, mentions=None):
+    """Whether the two marked mentions are linked by a scorer that only wants, or shuns, that."""
+    text, ((first,), (second,)) = unmark(marked)
+    ranker, doc = nlp.get_pipe("coref_ranker"), nlp(text, disable=["coref_ranker"])
+    analysis = ranker.analyse([doc])
+    if mentions:
+        doc.spans["given"] = [doc.char_span(*at) for at in (first, second)]
+        analysis = type(analysis).of_docs([doc], ranker.weights, mentions="given")
+    words, table = analysis.words, analysis.mentions
+    places = list(
+        zip(words.start_char[table["start"]], words.end_char[table["end"] - 1], strict=True)
+    )
+    earlier, later = places.index(first), places.index(second)
+
+    def scorer(k, options):
+        scores = np.full(options.n, -1.0)
+        scores[0] = 0
+        if k == later and wants:
+            scores[1:][options.nearest[1:] == earlier] = 1
+        return scores
+
+    cluster = decode(Tables.of(analysis, ranker.ranker.scope), scorer).cluster
+    return cluster[earlier] == cluster[later]
+
+
+@pytest.mark.parametrize("kind", RULED_OUT)
+def test_ruled_out(nlp, kind):
+    case, control = RULED_OUT[kind]
+    assert not links(nlp, case) and links(nlp, control)
+
+
+def test_a_name_is_no_second_mention_of_the_name_around_it(nlp):
+    assert not links(nlp, "[1 [2 John Paul] Smith] left.", mentions=True)
+    assert links(nlp, "[1 John Paul Smith] left. [2 John Paul] came back.", mentions=True)
+
+
+def test_a_reflexive_is_tied_to_its_subject(nlp):
+    assert links(nlp, "[1 The cat] washed [2 itself].", wants=False)
+    assert not links(nlp, "[1 The cat] washed [2 its] paws.", wants=False)
