@@ -14,10 +14,11 @@ class Entity:
         name: Its fullest clean name, or else the phrase that describes it.
         type: ``person``, ``organization``, ``place``, ``event``, ``object``, ``animal``,
             ``plant``, ``substance``, ``time`` or ``other``.
-        pronoun: ``he``, ``she``, ``it``, ``they``, or None where the text does not show it.
+        pronoun: ``he``, ``she``, ``it``, ``they``, or None where nothing shows it.
         aliases: The other names that the text gives it, the most used first.
         offsets: The start and end character of each mention, in text order.
         members: The entities that a group consists of; empty for any other entity.
+        is_named: Whether ``name`` is a proper name, and no description or defined term.
     """
 
     i: int
@@ -27,3 +28,4 @@ class Entity:
     aliases: list[str] = field(hash=False)
     offsets: list[Offsets] = field(hash=False, repr=False)
     members: list["Entity"] = field(default_factory=list, hash=False, repr=False)
+    is_named: bool = field(default=True, repr=False)

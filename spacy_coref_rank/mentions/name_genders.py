@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..core.arrays import Array
 from . import schema as s
 from .name_uses import Name
-from .word_tables import FEMALE, MALE
+from .word_tables import FEMALE
 
 MAX_AHEAD, MAX_BACK = 8, 12  # mentions searched for the pronoun, and for a rival antecedent
 RIVAL_SEGMENTS = 2
@@ -29,6 +29,7 @@ def add_pronoun_evidence(names: Iterable[Name], mentions: Array, stretch: Array)
     ).tolist()
     for name in names:
         own = {use.row for use in name.uses}  # and the pronouns that were counted for them
+        votes = []
         for use in name.uses:
             if not use.is_subject:
                 continue
@@ -51,9 +52,13 @@ def add_pronoun_evidence(names: Iterable[Name], mentions: Array, stretch: Array)
                     if segment[j] >= use.segment - RIVAL_SEGMENTS
                 ):
                     weight *= _WITH_RIVAL
-                name.female += {FEMALE: weight, MALE: -weight}.get(gender[k], 0.0)
+                if weight:
+                    votes.append(weight if gender[k] == FEMALE else -weight)
                 own.add(k)
                 break
+        # One pronoun is for the ranker to resolve: as evidence it would only confirm itself.
+        if len(votes) > 1 or abs(sum(votes)) == _REFLEXIVE:
+            name.female = sum(votes)
 
 
 def _weight(role: int, same_sentence: bool, same_clause: bool) -> float:

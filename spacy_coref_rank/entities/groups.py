@@ -1,0 +1,111 @@
+"""Groups: a plural pronoun for people who were mentioned apart, as in "Tom met Mary. They ..."."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from ..annotations.prediction import ENTITY_TYPES, Prediction
+from ..english.pronouns import as_pronoun
+from ..english.wordlists import FLOATING_QUANTIFIERS
+
+MAX_BACK = 16  # mentions before the pronoun that are searched
+MAX_MEMBERS = 3
+MAX_GAP = 40  # tokens from the last member to the pronoun
+# The probability that a group is right. See docs/entities.md for what they rest on.
+_CLEAR, _DOUBTFUL = 0.8, 0.4
+_LIKELY_PERSON = 128  # of the ranker's 255
+_PERSON = ENTITY_TYPES.index("person")
+_ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj conj appos npadvmod".split())
+_SUBJECTS = ("nsubj", "nsubjpass")
+
+
+class Group(NamedTuple):
+    """Plural pronouns, and the entities that they stand for together."""
+
+    rows: list[int]  # of the pronouns, in text order
+    members: list[int]  # a row of each member, in text order
+    score: float
+
+
+def find_groups(prediction: Prediction) -> list[Group]:
+    """Return the groups of one document, by their first pronoun.
+
+    A group is a chain of *they* that has no other mention, and that follows a sentence about two or
+    three people.
+    """
+    chains: dict[int, list[int]] = {}
+    tokens, clusters = prediction.tokens.tolist(), prediction.cluster.tolist()
+    for row, cluster in enumerate(clusters):
+        if cluster == row or cluster in chains:
+            is_word = tokens[row][1] - tokens[row][0] == 1
+            pronoun = as_pronoun(prediction.span(row)) if is_word else None
+            if pronoun and pronoun.base == "they":
+                chains.setdefault(cluster, []).append(row)
+            else:
+                chains.pop(cluster, None)
+    groups = (_group(prediction, rows) for rows in chains.values())
+    return [group for group in groups if group]
+
+
+def _group(prediction: Prediction, rows: list[int]) -> Group | None:
+    pronoun = prediction.span(rows[0])[0]
+    members: dict[int, int] = {}  # the earliest row of each cluster
+    has_rival = False
+    for row, mention in _recent(prediction, rows[0]):
+        if _is_plural(mention):
+            has_rival = True
+        elif mention.root.dep_ in _ARGUMENTS and _is_person(prediction, row, mention):
+            members[int(prediction.cluster[row])] = row
+    heads = [prediction.span(row).root for row in members.values()]
+    if not 1 < len(members) <= MAX_MEMBERS or not any(head.dep_ in _SUBJECTS for head in heads):
+        return None
+    if _is_object_of(pronoun, heads):
+        return None
+    is_clear = len(members) == 2 and (not has_rival or _is_counted(pronoun))
+    return Group(rows, sorted(members.values()), _CLEAR if is_clear else _DOUBTFUL)
+
+
+def _recent(prediction: Prediction, row: int) -> Iterator[tuple[int, Span]]:
+    """The mentions before a pronoun in its own sentence and the one before, the latest first."""
+    pronoun = prediction.span(row)
+    doc, start, sentences = pronoun.doc, pronoun.start, 0
+    while start > max(pronoun.start - MAX_GAP, 0):
+        sentences += bool(doc[start].is_sent_start)
+        if sentences == 2:
+            break
+        start -= 1
+    for other in range(row - 1, max(row - MAX_BACK, 0) - 1, -1):
+        if prediction.doc[other] != prediction.doc[row] or prediction.tokens[other, 0] < start:
+            return
+        if prediction.tokens[other, 1] <= pronoun.start:
+            yield other, prediction.span(other)
+
+
+def _is_plural(mention: Span) -> bool:
+    root, pronoun = mention.root, as_pronoun(mention)
+    if pronoun:
+        return pronoun.base in ("they", "we")
+    conjoined = any(child.dep_ == "conj" and child.i < mention.end for child in root.rights)
+    return conjoined or root.tag_ in ("NNS", "NNPS") and root.ent_type_ not in ("DATE", "TIME")
+
+
+def _is_person(prediction: Prediction, row: int, mention: Span) -> bool:
+    if pronoun := as_pronoun(mention):
+        return pronoun.base in ("he", "she")
+    types = prediction.columns.get("types")
+    if types is None:
+        return mention.root.ent_type_ == "PERSON"
+    recognised = mention.root.ent_type_ == "PERSON"
+    return bool(types[row, _PERSON] >= (_LIKELY_PERSON // 2 if recognised else _LIKELY_PERSON))
+
+
+def _is_counted(pronoun: Token) -> bool:
+    """Whether it stands as in "they both" or "together they"."""
+    around = pronoun.doc[max(pronoun.i - 1, 0) : pronoun.i + 2]
+    return any(token.lower_ in FLOATING_QUANTIFIERS | {"together"} for token in around)
+
+
+def _is_object_of(pronoun: Token, members: list[Token]) -> bool:
+    """In "Tom gave them to Mary", *them* includes neither."""
+    return pronoun.dep_ in ("dobj", "dative") and any(m.head == pronoun.head for m in members)
