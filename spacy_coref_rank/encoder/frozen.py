@@ -118,6 +118,8 @@ def _attention(output: Output, places: _Places, channels: Sequence[int]) -> Arra
 def _band(attention: Array, seen: Array, own: Array) -> Array:
     """For each of the ``own`` among the ``seen`` mentions, its levels with the mentions before."""
     position = np.full(seen[-1] - seen[0] + 2, -1, np.int64)
-    position[seen - seen[0]] = np.arange(len(seen))
-    earlier = position[np.maximum(seen[own, None] - seen[0] - 1 - np.arange(BAND), -1)]
+    position[seen - seen[0]] = np.arange(len(seen), dtype=np.int64)
+    earlier = position[
+        np.maximum(seen[own, None] - seen[0] - 1 - np.arange(BAND, dtype=np.int64), -1)
+    ]
     return np.where((earlier >= 0)[..., None], attention[own[:, None], earlier], np.uint8(0))

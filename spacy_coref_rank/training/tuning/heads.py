@@ -142,7 +142,7 @@ class Heads(nn.Module):
 
 def _span_loss(scores: Tensor, lesson: Lesson) -> Tensor:
     paragraph = lesson.paragraph
-    last = np.arange(len(paragraph))[:, None] + np.arange(MAX_WIDTH)
+    last = np.arange(len(paragraph), dtype=np.int64)[:, None] + np.arange(MAX_WIDTH, dtype=np.int64)
     within = (last < len(paragraph)) & (paragraph.take(last, mode="clip") == paragraph[:, None])
     targets, weights = (torch.from_numpy(np.asarray(x, np.float32)) for x in (lesson.spans, within))
     return functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")

@@ -86,7 +86,7 @@ def _span_targets(sample: Sample) -> Array | None:
 def _with_missed(sample: Sample, found: Array) -> Array:
     """The finder's mentions, with the gold ones that it missed and a sample of other verbs."""
     words, gold = sample.words, sample.chains
-    missed = np.setdiff1d(np.arange(len(gold.start)), sample.match(gold, found))
+    missed = np.setdiff1d(np.arange(len(gold.start), dtype=np.int64), sample.match(gold, found))
     start, end = gold.start[missed], gold.end[missed]
     head = head_words(words, start, end)
     verbs = np.flatnonzero(VERB[words.tag] & ~_AUXILIARY[words.dep])

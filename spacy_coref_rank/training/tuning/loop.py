@@ -199,7 +199,7 @@ class Tuning:
         antecedents = links.antecedents.numpy()
         judged = np.take_along_axis(same | different, antecedents, 1)
         scores = np.where(judged, links.fine[labels.scheme].numpy(), -np.inf)
-        rows = np.arange(len(scores))
+        rows = np.arange(len(scores), dtype=np.int64)
         linked = scores.max(1) > 0
         return np.stack(
             [linked & same[rows, antecedents[rows, scores.argmax(1)]], linked, same.any(1)]

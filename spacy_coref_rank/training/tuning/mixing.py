@@ -57,10 +57,7 @@ def _counts(gold: Document, clusters: Sequence[Cluster]) -> Array:
     """A full corpus is scored by exact spans; another over its marked spans alone, by heads."""
     if gold.coverage == "full":
         return metrics.counts(gold.clusters, [[span for span, _ in c] for c in clusters])
-    marked = [span for cluster in gold.clusters for span in cluster]
-    if gold.coverage == "partial":
-        marked = [span for cluster in gold.clusters if len(cluster) > 1 for span in cluster]
-    free, found = set(marked), []
+    free, found = {span for cluster in gold.clusters for span in cluster}, []
     for cluster in clusters:
         found.append({span for _, head in cluster for span in free if span[0] <= head < span[1]})
         free -= found[-1]
