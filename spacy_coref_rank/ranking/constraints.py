@@ -63,6 +63,7 @@ def constrain(
             | ~learns_dummies & (IS_SURE_DUMMY[m.dummy] | IS_SURE_DUMMY[first.dummy])
         )
         same_identity = (m.identity_is_sure != 0) & (m.identity == cluster.identity)
+        same_identity &= ~clash(m.party, cluster.party)
         reflects = bound & (m.role == s.REFLEXIVE) & (option.allowed != 0)
         if (forced == 0) & (same_identity | reflects):
             forced = o
