@@ -42,12 +42,17 @@ def make_parsed_corpus(
     second_base: str | None = None,
     gold: list[str] | None = None,
     cache: str | None = None,
+    parsed_once: list[str] | None = None,
 ) -> Callable:
     """Make a reader of corpora that gives them parsed."""
     from ..training.parsed_corpus import ParsedCorpus
 
     return ParsedCorpus(
-        [paths] if isinstance(paths, str) else paths, [base, second_base or base], gold or (), cache
+        [paths] if isinstance(paths, str) else paths,
+        [base, second_base or base],
+        gold or (),
+        cache,
+        parsed_once or (),
     )
 
 

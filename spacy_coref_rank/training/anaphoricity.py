@@ -23,7 +23,8 @@ def fold_of(sample: Sample, folds: int) -> int:
 def labelled(sample: Sample, analysis: Analysis) -> tuple[Array, Array]:
     """The mentions whose anaphoricity the corpus settles, and whether each is anaphoric."""
     clusters = sample.clusters_of(analysis.mentions)
-    judged = np.flatnonzero((clusters != UNJUDGED) & (sample.gold.coverage != "pairs"))
+    settled = (clusters != UNJUDGED) & (analysis.mentions["is_event"] == 0)
+    judged = np.flatnonzero(settled & (sample.gold.coverage != "pairs"))
     return judged, has_antecedent(clusters)[judged]
 
 

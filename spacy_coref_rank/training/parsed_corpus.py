@@ -22,7 +22,8 @@ load_base = cache(spacy.load)
 
 
 class ParsedCorpus:
-    """Every document of ``paths``, once per base pipeline.
+    """Every document of ``paths``, once per base pipeline, or by the first alone if its path is
+    in ``parsed_once``.
 
     ``gold`` lists what the predicted side is given: ``tokens`` (with sentences), ``trees``,
     ``speakers`` and ``mentions`` (as ``doc.spans["gold_mentions"]``).
@@ -34,6 +35,7 @@ class ParsedCorpus:
         bases: Sequence[str],
         gold: Sequence[str] = (),
         cache: str | None = None,
+        parsed_once: Sequence[str] = (),
     ) -> None:
         if unknown := set(gold) - {"tokens", "trees", "speakers", "mentions"}:
             raise ValueError(
@@ -43,6 +45,7 @@ class ParsedCorpus:
             raise ValueError("Gold trees and mentions need gold tokens: add 'tokens' to gold.")
         self.paths, self.bases, self.gold = [Path(path) for path in paths], bases, gold
         self.cache = Path(cache) if cache else None
+        self.parsed_once = set(map(Path, parsed_once))
         self._examples: list[Example] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
@@ -53,7 +56,7 @@ class ParsedCorpus:
     def _read(self, vocab: Vocab) -> Iterator[Example]:
         for path in self.paths:
             references = [doc for doc in read_docs(path, vocab) if len(doc)]
-            for base in dict.fromkeys(self.bases):
+            for base in dict.fromkeys(self.bases[:1] if path in self.parsed_once else self.bases):
                 parses = self._parses(references, base, path).get_docs(vocab)
                 for predicted, reference in zip(parses, references, strict=True):
                     self._give_gold(predicted, reference)
