@@ -85,6 +85,10 @@ class Dag:
         self.place[order] = indices(len(order))
         moved = children[indices(len(children)) + order[parent] - parent]
         self.children, self.weights = self.place[moved].astype(np.int32), weights[order]
+        # Each column again, sorted by child, with the subtree that holds each entry.
+        by_child = np.lexsort((self.children, offsets_of(parent == self.bounds[of_entry])[1:]))
+        self._sorted_children = self.children[by_child]
+        self._holders = parent[by_child].astype(np.int32)
         self._production_weights = np.bincount(production, self.weights, len(sizes))
         self._numbers = Vocabulary(self.productions)
         self._room = np.append(sizes + 1, 0)  # for a node's row; an unknown production needs none
@@ -142,7 +146,7 @@ class Dag:
         query = nodes.offsets, production, same
         _compare(
             *(*query, nodes.first_child, nodes.next_sibling),
-            *(self.bounds, self.child_bounds, self.children),
+            *(self.bounds, self.child_bounds, self._sorted_children, self._holders),
             *(self.weights, self._production_weights, decay),
             *(matches, deltas, sums),
         )
@@ -230,15 +234,12 @@ def _self_kernels(
 
 
 @step
-def _first_from(children: Ints, size: int, subtree: int) -> int:
-    """Bisect the first children of a production for where one production's subtrees start."""
-    low, high = 0, size
+def _bisect(values: Ints, low: int, high: int, value: int) -> int:
+    """The first place in a sorted stretch whose value is not below this one."""
     while low < high:
         middle = (low + high) >> 1
-        if children[middle] < subtree:
-            low = middle + 1
-        else:
-            high = middle
+        below = values[middle] < value
+        low, high = middle + 1 if below else low, high if below else middle
     return low
 
 
@@ -252,6 +253,7 @@ def _compare(
     bounds: Ints,
     child_bounds: Ints,
     children: Ints,
+    holders: Ints,
     weights: Floats,
     production_weights: Floats,
     decay: float,
@@ -259,7 +261,11 @@ def _compare(
     deltas: Floats,
     sums: Floats,
 ) -> None:
-    """Fill each distinct node's ``_MATCH`` bottom-up, and add its sum to its trees'."""
+    """Fill each distinct node's ``_MATCH`` bottom-up, and add its sum to its trees'.
+
+    A delta is the decay times, for each child, one plus the children's delta. That factor is 1
+    unless the two children have one production, so only those entries of a column are visited.
+    """
     row, tree = 0, len(sums) - 1
     for node in range(len(production) - 1, -1, -1):
         while node < offsets[tree]:
@@ -268,15 +274,16 @@ def _compare(
         if p < 0:
             continue
         if same[node] == node:
-            size, column = bounds[p + 1] - bounds[p], child_bounds[p]
-            skipped, width = 0, size
-            # Over a single child, only the subtrees whose child has its production differ.
+            low, size, column = bounds[p], bounds[p + 1] - bounds[p], child_bounds[p]
+            width = size
+            # Over an only child those subtrees lie together, and the row lists no others.
             if child >= 0 and next_sibling[child] < 0:
                 q, width = production[child], 0
                 if q >= 0:
-                    skipped = _first_from(children[column:], size, bounds[q])
-                    width = _first_from(children[column:], size, bounds[q + 1]) - skipped
-            match.low, match.high, match.row = bounds[p] + skipped, bounds[p] + skipped + width, row
+                    start = _bisect(children, column, column + size, bounds[q])
+                    width = _bisect(children, start, column + size, bounds[q + 1]) - start
+                    low += start - column
+            match.low, match.high, match.row = low, low + width, row
             own = deltas[row:]
             row += width + 1
             for i in range(width + 1):
@@ -284,16 +291,18 @@ def _compare(
             while child >= 0:
                 q = production[child]
                 if q >= 0:
-                    its = matches[same[child]]
-                    below, theirs = deltas[its.row :], children[column + skipped :]
-                    first, stop, low = bounds[q], bounds[q + 1], its.low
-                    listed = np.uint64(its.high - low)
-                    for i in range(width):
+                    start = _bisect(children, column, column + size, bounds[q])
+                    stop = _bisect(children, start, column + size, bounds[q + 1])
+                    its, theirs, holding = matches[same[child]], children[start:], holders[start:]
+                    below, its_low = deltas[its.row :], its.low
+                    listed = np.uint64(its.high - its_low)
+                    for i in range(stop - start):
                         # Unsigned, so any subtree that is not listed lands just past the list.
-                        delta = below[min(np.uint64(theirs[i] - low), listed)]
-                        own[i] += own[i] * (delta if first <= theirs[i] < stop else np.float32(0))
+                        delta = below[min(np.uint64(theirs[i] - its_low), listed)]
+                        at = np.uint64(holding[i] - low)
+                        own[at] += own[at] * delta
                 child, column = next_sibling[child], column + size
-            excess, weight = np.float32(0), weights[match.low :]
+            excess, weight = np.float32(0), weights[low:]
             for i in range(width):
                 excess += (own[i] - decay) * weight[i]
             match.sum = decay * production_weights[p] + excess

@@ -1,6 +1,7 @@
 """A network over templates, with its vocabulary: what the parser and the mention finder store."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,6 @@ class FeatureClassifier:
         self.templates, self.vocabulary = Templates(templates), vocabulary
         self._shape = {"width": width, "n_out": n_out}
         self.model = Classifier(len(vocabulary), width, n_out, dropout=dropout)
-        self._parameters = parameters(self.model)
 
     def randomised(self) -> "FeatureClassifier":
         """Draw the weights that training starts from."""
@@ -53,9 +53,16 @@ class FeatureClassifier:
             {"keys": self.vocabulary.keys, **export_params(self.model)},
         )
 
+    @cached_property
+    def _trained(self) -> list[Any]:
+        return [node.get_param(name) for node, name in parameters(self.model)]
+
     def predict(self, atoms: Atoms) -> Floats:
-        """Return the scores of ``model``, candidates by outputs, without thinc's cost per call."""
-        embeddings, *layers = (node.get_param(name) for node, name in self._parameters)
+        """Return a trained classifier's scores, candidates by outputs.
+
+        They are those of ``model``, without thinc's cost per call.
+        """
+        embeddings, *layers = self._trained
         features = Bags.of_rows(self.vocabulary.rows(self.templates.keys(atoms)))
         values = summed(features, embeddings)
         for weights, bias in zip(layers[::2], layers[1::2], strict=True):

@@ -38,13 +38,6 @@ class Dependencies:
         """Return each word's first dependent by this relation, or -1."""
         return self.first_child(self.dep == DEP[label])
 
-    def nearest_above(self, chosen: Bools) -> Ints:
-        """Return each word's nearest proper ancestor among the chosen words, or -1."""
-        above = self.parent.copy()
-        while (searching := np.flatnonzero((above >= 0) & ~chosen[above])).size:
-            above[searching] = above[above[searching]]
-        return above
-
     def with_predicates_as_heads(self, is_be: Bools) -> "Dependencies":
         """Return Stanford's analysis: a predicate heads its clause, and *be* is its ``cop``."""
         (predicates,) = (_PREDICATE[self.dep] & ~is_be & is_be[self.parent]).nonzero()

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +34,10 @@ class Form(NamedTuple):
     shape: int
 
 
-@lru_cache(maxsize=1 << 15)
+_RECENT_FORMS: dict[int, Form] = {}  # by spaCy's hash, which is the same in every Vocab
+_MAX_RECENT_FORMS = 1 << 15
+
+
 def form_of(text: str) -> Form:
     """Describe a spelling. Typographic quotation marks count as plain ones."""
     lower = text.translate(PLAIN_QUOTES).lower()
@@ -76,10 +79,12 @@ class Words:
         """Read parsed Docs. With ``one_document`` they are the pieces of one text."""
         forms, tokens = _read(docs)
         piece, token, form, is_space, head, sentence, *_ = tokens
-        newlines = np.where(token == 0, _BLANK_LINE, np.int64(0))
+        starts_piece = token == 0
+        newlines = np.zeros(len(token), np.int64)
+        newlines[starts_piece] = _BLANK_LINE
         # Both rows are rewritten in place, from what spaCy stores to indices through the batch.
         head += indices(len(head))
-        sentence[:] = offsets_of((sentence == 1) | (token == 0))[1:]
+        sentence[:] = offsets_of((sentence == 1) | starts_piece)[1:]
         if is_space.any():
             newlines += np.array([_line_breaks(each.text) for each in forms], np.int64)[form]
             kept = np.flatnonzero(is_space == 0)
@@ -192,17 +197,24 @@ def _read(docs: Iterable[Doc]) -> tuple[list[Form], Ints]:
     form_of_orth: dict[int, int] = {}
     tables = []
     for piece, doc in enumerate(docs):
-        values, strings = doc.to_array(_ATTRIBUTES).T, doc.vocab.strings
+        values = doc.to_array(_ATTRIBUTES).T
         orths = values[0].tolist()
         for orth in orths:
             if orth not in form_of_orth:
                 form_of_orth[orth] = len(forms)
-                forms.append(form_of(strings[orth]))
+                forms.append(_RECENT_FORMS.get(orth) or _new_form(orth, doc))
         table = np.empty((2 + len(values), len(doc)), np.int64)
         table[0], table[1], table[2:] = piece, indices(len(doc)), values.view(np.int64)
         table[2] = [form_of_orth[orth] for orth in orths]
         tables.append(table)
     return forms, np.concatenate(tables, axis=1)
+
+
+def _new_form(orth: int, doc: Doc) -> Form:
+    if len(_RECENT_FORMS) >= _MAX_RECENT_FORMS:
+        _RECENT_FORMS.clear()
+    form = _RECENT_FORMS[orth] = form_of(doc.vocab.strings[orth])
+    return form
 
 
 def _line_breaks(text: str) -> int:
