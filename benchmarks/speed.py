@@ -3,23 +3,26 @@
 Each figure is measured in a new process, on one thread. Run nothing else meanwhile.
 """
 
+import argparse
 import gc
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import psutil
 import spacy
+from numba.core.codegen import get_host_cpu_features
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -29,8 +32,27 @@ from spacy_coref_rank.corpora.files import read_corpus
 
 BASE = "en_core_web_sm"
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
-WARM_UP = 'Nora Hale bought a lamp. "I like it," she said.'
-Rows = Iterator[tuple[str, str, str, str]]  # the figure's name, base, ours, and the figure
+WARM_UP = 'Nora Hale bought a lamp. "I like it," she said. Tom and his sister sold theirs.'
+Rows = Iterator[tuple[str, ...]]  # a row's name, and its cells
+
+# The tables' headings. Each column has one unit.
+TIME = "Texts | Base, words/s | With coreference, words/s | Time ratio"
+STAGES = "Stage | Documents, % of base | One call a sentence, % of base"
+START = "First result | Base, s | With coreference, s | Added, s"
+GROWTH = "Comparison | Base, ratio | Coreference, ratio"
+MEMORY = "Memory | Base, MiB | With coreference, MiB | Added, MiB"
+FIGURES: dict[str, tuple[str, Callable[[Path], Rows]]] = {}
+
+
+def figure(table: str) -> Callable[[Callable[[Path], Rows]], None]:
+    return lambda measure: FIGURES.update({measure.__name__: (table, measure)})
+
+
+def instruction_set() -> str:
+    """The widest vector instructions that this machine's processor has."""
+    features = get_host_cpu_features().split(",")
+    names = {"+avx512f": "AVX-512", "+avx2": "AVX2", "+neon": "NEON"}
+    return next((name for feature, name in names.items() if feature in features), "other")
 
 
 def texts(corpus: Path, *names: str) -> list[str]:
@@ -40,7 +62,7 @@ def texts(corpus: Path, *names: str) -> list[str]:
 def sentences(corpus: Path) -> list[str]:
     return [
         d.text[d.words[words[0]][0] : d.words[words[-1]][1]]
-        for d in read_corpus(corpus / "ontogum/train.spacy")
+        for d in read_corpus(corpus / "ontogum/dev.spacy")
         for words in d.sentence_ranges()
     ]
 
@@ -63,6 +85,11 @@ def drain(nlp: Language, batch: Sequence[str], **options: int) -> None:
         pass
 
 
+def call_each(nlp: Language, batch: Sequence[str]) -> None:
+    for text in batch:
+        nlp(text)
+
+
 def resident() -> float:
     return psutil.Process().memory_info().rss / 2**20
 
@@ -77,35 +104,97 @@ def peak(work: Callable[[], object]) -> float:
     return max(samples)
 
 
-def side_by_side(name: str, nlp: Language, inputs: list[str], size: int) -> Rows:
+def side_by_side(
+    name: str, nlp: Language, inputs: list[str], size: int, run: Callable[..., None] = drain
+) -> Rows:
+    """The base pipeline and ours take turns on each ``size`` texts."""
     base, seconds = spacy.load(BASE), [0.0, 0.0]
     base(WARM_UP)
     for batch in minibatch(inputs, size):
         for i, each in enumerate((base, nlp)):
-            seconds[i] += timed(partial(drain, each, batch))
+            seconds[i] += timed(partial(run, each, batch))
     words = sum(len(text.split()) for text in inputs)
-    theirs, ours = (f"{words / total:,.0f} words/s" for total in seconds)
-    yield name, theirs, ours, f"{seconds[1] / seconds[0]:.2f}×"
+    yield name, *(f"{words / total:,.0f}" for total in seconds), f"{seconds[1] / seconds[0]:.2f}"
 
 
-def overhead(corpus: Path) -> Rows:
+@figure(TIME)
+def documents(corpus: Path) -> Rows:
     yield from side_by_side("Documents", pipeline(), texts(corpus, "ontogum/dev"), 4)
 
 
-def short(corpus: Path) -> Rows:
-    inputs = sentences(corpus)[::5][:2000]
-    yield from side_by_side("2,000 one-sentence texts", pipeline(), inputs, 250)
-    yield from side_by_side("The same, one call each", pipeline(), inputs[:500], 1)
+@figure(TIME)
+def batched(corpus: Path) -> Rows:
+    yield from side_by_side("Sentences, in batches", pipeline(), sentences(corpus)[:1000], 250)
 
 
+@figure(TIME)
+def single(corpus: Path) -> Rows:
+    inputs = sentences(corpus)[::3][:500]
+    yield from side_by_side("Sentences, one call each", pipeline(), inputs, 20, call_each)
+
+
+@figure(TIME)
 def accurate(corpus: Path) -> Rows:
-    if find_spec("transformers"):
-        nlp = pipeline(pretrained="accurate")
-        yield from side_by_side("Documents, `accurate`", nlp, texts(corpus, "ontogum/dev"), 4)
-    else:
-        yield "Documents, `accurate`", "", "", "needs the extra"
+    if not find_spec("tokenizers"):
+        print("The figure `accurate` needs the extra of that name.", file=sys.stderr)
+        return
+    inputs = texts(corpus, "ontogum/dev")[::4]
+    yield from side_by_side("Documents, `accurate`", pipeline(pretrained="accurate"), inputs, 4)
 
 
+@figure(STAGES)
+def stages(corpus: Path) -> Rows:
+    nlp = pipeline()
+    ranker = nlp.remove_pipe("coref_ranker")[1]
+    long, short = texts(corpus, "ontogum/dev")[::2], sentences(corpus)[::5]
+    columns = [Counter[str](), Counter[str]()]
+    for batch in minibatch(long, 4):
+        columns[0].update(_stage_times(ranker, partial(list, nlp.pipe(batch))))
+    for text in short:
+        columns[1].update(_stage_times(ranker, partial(list, map(nlp, [text]))))
+    for name in list(columns[0])[1:]:
+        yield name, *(f"{100 * seconds[name] / seconds['base']:.1f}" for seconds in columns)
+
+
+def _stage_times(ranker: Any, parse: Callable[[], list[Doc]]) -> dict[str, float]:
+    seconds = {}
+
+    def stage(name: str, work: Callable[..., Any], *arguments: object) -> Any:
+        start = time.process_time()
+        result = work(*arguments)
+        seconds[name] = time.process_time() - start
+        return result
+
+    docs = stage("base", parse)
+    analysis = stage("Reading the Docs", ranker.analyse, docs)
+    stage("Constituency parser", lambda: analysis.forest)
+    stage("Finding mentions", lambda: analysis.spans)
+    stage("Attributes, names and speakers", lambda: analysis.mentions)
+    if ranker.ranker.kernel:
+        scores = stage("Tree kernel", analysis.anaphoricity, ranker.ranker.kernel)
+        analysis.anaphoricity = lambda kernel: scores  # so that ranking does not repeat it
+    prediction = stage("Ranking", ranker.rank, analysis, docs)
+    stage("Writing the Docs", ranker.set_annotations, docs, prediction)
+    return seconds
+
+
+@figure(START)
+def start_up(corpus: Path) -> Rows:
+    with tempfile.TemporaryDirectory() as empty_cache:
+
+        def seconds(add: str) -> float:
+            code = f"import spacy; nlp = spacy.load({BASE!r}); {add}; nlp({WARM_UP!r})"
+            env = {**os.environ, "NUMBA_CACHE_DIR": empty_cache}
+            run = partial(subprocess.run, [sys.executable, "-c", code], env=env, check=True)
+            return timed(run, time.perf_counter)
+
+        base = seconds("pass")
+        for name in ("Once, after installing", "In each later process"):
+            ours = seconds("nlp.add_pipe('coref_ranker')")
+            yield name, f"{base:.1f}", f"{ours:.1f}", f"{ours - base:.1f}"
+
+
+@figure(GROWTH)
 def growth(corpus: Path) -> Rows:
     nlp, inputs = pipeline(), texts(corpus, "ontogum/dev")
     parts, whole = ["\n\n".join(inputs[i::10]) for i in range(10)], ["\n\n".join(inputs)]
@@ -116,82 +205,11 @@ def growth(corpus: Path) -> Rows:
         lambda i: list(map(ranker, docs[i])),
     ):
         apart, together = (timed(partial(work, i)) for i in range(2))
-        ratios.append(f"{together / apart:.2f}×")
-    yield "One long Doc over its ten parts", ratios[0], ratios[1], ratios[1]
+        ratios.append(f"{together / apart:.2f}")
+    yield "Time for one long Doc, over that for its ten parts", *ratios
 
 
-def long_doc(corpus: Path) -> Rows:
-    base, docs, tokens = spacy.load(BASE), [], 0
-    start = resident()
-    for text in cycle(texts(corpus, "ontogum/train")):
-        docs.append(base(text))
-        if (tokens := tokens + len(docs[-1])) >= 120_000:
-            break
-    doc = Doc.from_docs(docs)  # parsed in parts, so that no freed heap hides ours
-    held, ranker = resident() - start, base.add_pipe("coref_ranker")
-    base(WARM_UP)
-    loaded = resident()
-    yield "Memory for our model and numba", "", "", f"+{loaded - start - held:.0f} MiB"
-    added = peak(lambda: ranker(doc)) - loaded
-    assert doc._.has_coref
-    name = "Memory for a 120,000-token Doc"
-    yield name, f"{held:.0f} MiB", f"{held + added:.0f} MiB", f"+{added:.0f} MiB"
-
-
-def start_up(corpus: Path) -> Rows:
-    with tempfile.TemporaryDirectory() as folder:
-        package = Path(folder, "spacy_coref_rank")
-        source = Path(spacy_coref_rank.__file__).parent
-        shutil.copytree(source, package, ignore=shutil.ignore_patterns("__pycache__"))
-        # A file in the way of each cache folder makes the copy read-only, even for root.
-        for init in package.rglob("__init__.py"):
-            init.with_name("__pycache__").touch()
-        env = {**os.environ, "PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/cache"}
-        env["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"  # pip would have compiled it
-        env.pop("PYTHONDONTWRITEBYTECODE", None)
-        imports = "import spacy_coref_rank.pipeline.coref_ranker, scipy.linalg"
-        subprocess.run([sys.executable, "-c", imports], env=env, cwd=folder, check=True)
-
-        def seconds(add: str, env: dict[str, str] = env) -> float:
-            code = f"import spacy; nlp = spacy.load({BASE!r}); {add}; nlp({WARM_UP!r})"
-            command = [sys.executable, "-c", code]
-            run = partial(subprocess.run, command, env=env, cwd=folder, check=True)
-            return timed(run, time.perf_counter)
-
-        base, add = min(seconds("pass") for _ in range(3)), "nlp.add_pipe('coref_ranker')"
-        for name, ours in (
-            ("First result, once after a read-only install", seconds(add)),
-            ("First result after that", min(seconds(add) for _ in range(3))),
-        ):
-            yield name, f"{base:.1f} s", f"{ours:.1f} s", f"+{ours - base:.1f} s"
-
-
-def processes(corpus: Path) -> Rows:
-    inputs, gains = texts(corpus, "ontogum/train", "ontogum/dev", "ontogum/test") * 2, []
-    for nlp in (spacy.load(BASE), pipeline()):
-        one, two = (
-            timed(partial(drain, nlp, inputs, n_process=n, batch_size=8), time.perf_counter)
-            for n in (1, 2)
-        )
-        gains.append(f"{one / two:.2f}×")
-    yield "Speed-up from `n_process=2`", gains[0], gains[1], gains[1]
-
-
-def stream(corpus: Path) -> Rows:
-    inputs, rises = [text for text in sentences(corpus) if len(text) < 70], []
-    for nlp in (spacy.load(BASE), pipeline()):
-        levels = []
-        # Each text has a word that no other has.
-        numbered = (f"Zed{i} wrote: {text}" for i, text in enumerate(cycle(inputs)))
-        for batch in minibatch(islice(numbered, 50_000), 250):
-            with nlp.memory_zone():
-                drain(nlp, batch)
-            gc.collect(1)
-            levels.append(resident())
-        rises.append(f"{max(levels[-50:]) - max(levels[50:100]):+.0f} MiB")
-    yield "Memory from the 25,000th to the 50,000th streamed Doc", rises[0], rises[1], rises[1]
-
-
+@figure(GROWTH)
 def shapes(corpus: Path) -> Rows:
     nlp = pipeline()
     ranker = nlp.remove_pipe("coref_ranker")[1]
@@ -209,10 +227,64 @@ def shapes(corpus: Path) -> Rows:
                 token.is_sent_start = token.i == 0
             base.append(timed(partial(nlp, doc)) / n)
             ours.append(timed(lambda doc=doc: ranker(doc)._.coref_resolved) / n)  # type: ignore[misc]
-        theirs, own = (f"{large / small:.2f}×" for small, large in (base, ours))
-        yield f"Cost per token of {name}, over a tenth of it", theirs, own, own
+        ratios = (f"{large / small:.2f}" for small, large in (base, ours))
+        yield f"Time per token of {name}, over that of a tenth of it", *ratios
 
 
+@figure(GROWTH)
+def processes(corpus: Path) -> Rows:
+    inputs, gains = texts(corpus, "ontogum/dev", "ontogum/test"), []
+    for nlp in (spacy.load(BASE), pipeline()):
+        one, two = (
+            timed(partial(drain, nlp, inputs, n_process=n, batch_size=4), time.perf_counter)
+            for n in (1, 2)
+        )
+        gains.append(f"{one / two:.2f}")
+    yield "Throughput with `n_process=2`, over that with one", *gains
+
+
+def memory_row(name: str, base: float, ours: float) -> tuple[str, ...]:
+    return name, *(f"{mebibytes:,.0f}" for mebibytes in (base, ours, ours - base))
+
+
+@figure(MEMORY)
+def long_doc(corpus: Path) -> Rows:
+    nlp, tokens = spacy.load(BASE), 0
+    parts = list(nlp.pipe(texts(corpus, "ontogum/dev"), batch_size=1))
+    start, docs = resident(), []
+    for part in cycle(parts):
+        docs.append(part)
+        if (tokens := tokens + len(part)) >= 120_000:
+            break
+    doc = Doc.from_docs(docs)  # parsed in parts, so that no freed heap hides ours
+    held, ranker = resident(), nlp.add_pipe("coref_ranker")
+    nlp(WARM_UP)
+    loaded = resident()
+    yield memory_row("The process with its models", start, start + loaded - held)
+    added = peak(lambda: ranker(doc)) - loaded
+    assert doc._.has_coref
+    yield memory_row(
+        "A parsed Doc of 120,000 tokens, at its peak", held - start, held - start + added
+    )
+
+
+@figure(MEMORY)
+def stream(corpus: Path) -> Rows:
+    inputs, rises = [text for text in sentences(corpus) if len(text) < 70], []
+    for nlp in (spacy.load(BASE), pipeline()):
+        levels = []
+        # Each text has a word that no other has.
+        numbered = (f"Zed{i} wrote: {text}" for i, text in enumerate(cycle(inputs)))
+        for batch in minibatch(islice(numbered, 50_000), 250):
+            with nlp.memory_zone():
+                drain(nlp, batch)
+            gc.collect(1)
+            levels.append(resident())
+        rises.append(max(levels[-50:]) - max(levels[50:100]))
+    yield memory_row("Rise from the 25,000th to the 50,000th streamed Doc", *rises)
+
+
+@figure(MEMORY)
 def book(corpus: Path) -> Rows:
     nlp, chapters, words = pipeline(), [], 0
     for text in cycle(texts(corpus, "litbank/train", "ontogum/train")):
@@ -222,70 +294,44 @@ def book(corpus: Path) -> Rows:
     results = []
     most = peak(lambda: results.append(spacy_coref_rank.resolve_long(nlp, "\n\n".join(chapters))))
     assert results[0].clusters
-    yield "Peak memory for a 500,000-word book", "refuses", f"{most:.0f} MiB", f"{most:.0f} MiB"
+    yield "The process on a 500,000-word book, at its peak", "", f"{most:,.0f}", ""
 
 
-def stages(corpus: Path) -> Rows:
-    nlp = pipeline()
-    ranker = nlp.get_pipe("coref_ranker")
-    seconds: dict[str, float] = {}
-    for batch in minibatch(texts(corpus, "ontogum/dev"), 4):
-        for name, spent in _stage_times(nlp, ranker, batch):
-            seconds[name] = seconds.get(name, 0) + spent
-    for name, spent in seconds.items():
-        yield f"Share of time: {name}", "", "", f"{spent / sum(seconds.values()):.1%}"
+def write_row(page: Path, row: str) -> None:
+    """Replace the page's row of the same name."""
+    name = row[: row.index(" | ") + 2]
+    lines = page.read_text(encoding="utf-8").splitlines()
+    if not any(line.startswith(name) for line in lines):
+        sys.exit(f"{page} has no row {name}")
+    lines = [row if line.startswith(name) else line for line in lines]
+    page.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def _stage_times(nlp: Language, ranker: object, batch: list[str]) -> Iterator[tuple[str, float]]:
-    from spacy_coref_rank.pipeline.coref_ranker import CorefRanker, Ranking
-    from spacy_coref_rank.ranking.decoder import decode
-
-    assert isinstance(ranker, CorefRanker) and ranker.ranker.kernel
-    last = time.process_time()
-
-    def lap(name: str) -> tuple[str, float]:
-        nonlocal last
-        before, last = last, time.process_time()
-        return name, last - before
-
-    docs = list(nlp.pipe(batch, disable=["coref_ranker"]))
-    yield lap("base pipeline")
-    analysis = ranker.analyse(docs)
-    yield lap("reading the Docs")
-    for name, stage in (("parser", "forest"), ("finder", "spans"), ("attributes", "mentions")):
-        getattr(analysis, stage)
-        yield lap(name)
-    scores = analysis.anaphoricity(ranker.ranker.kernel)
-    yield lap("tree kernel")
-    decisions = decode(ranker.ranker, analysis, anaphoricity=scores)
-    yield lap("ranker")
-    ranker.set_annotations(docs, Ranking(analysis, scores, decisions))
-    yield lap("writing the Docs")
-
-
-FIGURES = {
-    figure.__name__: figure
-    for figure in (
-        *(overhead, short, accurate, growth, long_doc, start_up),
-        *(processes, stream, shapes, book, stages),
-    )
-}
-
-
-def main(corpus: str, *names: str) -> None:
-    if unknown := set(names) - set(FIGURES):
-        sys.exit(f"There is no figure {', '.join(unknown)}; choose from {', '.join(FIGURES)}.")
-    if "COREF_BENCHMARK_CHILD" in os.environ:
-        print(json.dumps(list(FIGURES[names[0]](Path(corpus)))))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder that the convert step wrote")
+    parser.add_argument("figures", nargs="*", help=f"of {', '.join(FIGURES)}; by default all")
+    parser.add_argument("--write", type=Path, help="a page whose rows to update: docs/speed.md")
+    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.figures) - set(FIGURES):
+        parser.error(f"there is no figure {', '.join(unknown)}; choose from {', '.join(FIGURES)}")
+    if options.child:
+        print(json.dumps(list(FIGURES[options.figures[0]][1](options.corpus))))
         return
     pipeline()  # compiles, if this is the first run
-    print("| Measure | Base pipeline | With coreference | Figure |\n| --- | --- | --- | --- |")
-    env = {**os.environ, **ONE_THREAD, "COREF_BENCHMARK_CHILD": "1"}
-    for name in names or FIGURES:
-        output = subprocess.check_output([sys.executable, __file__, corpus, name], env=env)
-        for row in json.loads(output):
-            print("|", " | ".join(row), "|", flush=True)
+    last_table = None
+    for name in options.figures or FIGURES:
+        if (table := FIGURES[name][0]) != last_table:
+            print(f"\n| {table} | Instructions |\n|{' --- |' * (table.count('|') + 2)}")
+            last_table = table
+        command = [sys.executable, __file__, str(options.corpus), name, "--child"]
+        for cells in json.loads(subprocess.check_output(command, env={**os.environ, **ONE_THREAD})):
+            row = f"| {' | '.join(cells)} | {instruction_set()} |"
+            print(row, flush=True)
+            if options.write:
+                write_row(options.write, row)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:] or ["corpus"])
+    main()
