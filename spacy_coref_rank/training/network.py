@@ -195,10 +195,10 @@ class NetworkTrainer(NetworkSettings):
         scores = (
             svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
         )
-        encoder = model.meta["encoder"]
+        encoder, swaps = model.meta["encoder"], self.swap and "scheme" not in sample.gold.extra
         copies = [
             (copy, model.context(copy, encoder and encoded(copy, encoder, self.encoder_cache)))
-            for copy in ([analysis, swapped(analysis)] if self.swap else [analysis])
+            for copy in ([analysis, swapped(analysis)] if swaps else [analysis])
         ]
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
             copies.append((with_speakers(sample, analysis), copies[0][1]))

@@ -108,7 +108,9 @@ class NetworkSettings:
     pairs_weight: float = 2.0  # of the loss on GAP
     missed_link_cost: float = 0.0  # margins, by kind of error
     wrong_link_cost: float = 0.0
-    swap: bool = True  # adds copies with genders and first names swapped
+    swap: bool = (
+        True  # adds copies with genders and first names swapped, but of no foreign document
+    )
     excerpts: int = 0  # how many short passages are cut from the documents, as texts of their own
     # For documents whose "scheme" field says that they were labelled by other rules than ours:
     foreign_share: float = 0.35  # of them that an epoch takes
