@@ -12,4 +12,5 @@ class Naming(IntFlag):
     MALE = 2
     FEMALE = 4
     TERM = 8  # the text defines it
+    THING = 32  # it is more likely a thing's name than a person's
     REPEAT = 16  # it lies inside a mention of the same entity, so it is no entity of its own

@@ -57,7 +57,9 @@ def fullest_name(mentions: Sequence[Span]) -> Span | None:
     counted = [(name, uses[text]) for text, name in names.items()]
     if 2 * sum(count for name, count in counted if name.is_personal) >= uses.total():
         return _fullest_of_person(counted)
-    return _fullest_of_thing([name for name, _ in counted])
+    own = _fullest_of_thing([name for name, _ in counted]).own
+    spellings = [(name.span, count) for name, count in counted if name.own == own]
+    return max(spellings, key=lambda entry: (not entry[0].text.isupper(), entry[1]))[0]
 
 
 def _fullest_of_person(counted: list[tuple[_Name, int]]) -> Span:
@@ -75,16 +77,16 @@ def _fullest_of_person(counted: list[tuple[_Name, int]]) -> Span:
     return max(counted, key=merit)[0].span
 
 
-def _fullest_of_thing(names: list[_Name]) -> Span:
+def _fullest_of_thing(names: list[_Name]) -> _Name:
     """The first name, or a later one that spells it out. A defined term spells out nothing."""
     best = names[0]
     for name in names[1:]:
-        is_short = len(best.own) == 1 and (best.span[-1].is_upper or plain(best.span[0]) == "the")
-        is_fuller = len(name.own) > len(best.own) and (is_short or set(best.own) <= set(name.own))
-        is_calmer = name.own == best.own and best.span.text.isupper()
-        if is_fuller or is_calmer:
+        is_short = len(best.own) == 1 and (
+            best.span[-1].is_upper or plain(best.span[0]) in ("the", "this")
+        )
+        if len(name.own) > len(best.own) and (is_short or set(best.own) <= set(name.own)):
             best = name
-    return best.span
+    return best
 
 
 def _title(token: Token) -> Title | None:
@@ -94,6 +96,8 @@ def _title(token: Token) -> Title | None:
 def _is_proper(token: Token) -> bool:
     if not token.tag_:
         return token.is_title
+    if token.text == "plc":
+        return True
     return not token.is_lower and (token.tag_.startswith("NNP") or token.ent_type_ == "PERSON")
 
 
@@ -124,7 +128,8 @@ def _read(mention: Span, is_person: bool = False) -> _Name | None:
     if title and title.style == Style.OFFICE or title and is_courtesy(title):
         return _after_role(tokens, end) or _apposed(mention, is_person)
     titled = any((t := _title(token)) and is_courtesy(t) for token in tokens[start : end - 1])
-    if is_person and not title or titled or root.ent_type_ == "PERSON":
+    is_firm = tokens[end - 1].lower_.replace(".", "") in LEGAL_FORMS
+    if not is_firm and (is_person and not title or titled or root.ent_type_ == "PERSON"):
         return _personal(tokens, start, end)
     return _of_thing(tokens, start, end)
 
@@ -133,9 +138,10 @@ def _is_coordination(mention: Span) -> bool:
     """Whether it joins several phrases. "Marks and Spencer" is one, if it is one entity."""
     root = mention.root
     last = max((c.i for c in root.rights if c.dep_ == "conj" and c.i < mention.end), default=None)
-    return last is not None and (
-        root.ent_type_ in ("PERSON", "")
-        or any(token.ent_iob_ != "I" for token in mention.doc[root.i + 1 : last + 1])
+    if last is None or all(token.tag_ != "CC" for token in mention):
+        return False
+    return root.ent_type_ in ("PERSON", "") or any(
+        token.ent_iob_ != "I" for token in mention.doc[root.i + 1 : last + 1]
     )
 
 
@@ -270,6 +276,10 @@ def _of_thing(tokens: list[Token], start: int, end: int) -> _Name:
         start -= 1
     # "the new Lumen X2" keeps its article. "the software giant Microsoft" loses its description.
     before = tokens[:start]
-    if before and plain(before[0]) == "the" and all(t.tag_[:1] in "JV" for t in before[1:]):
+    if (
+        before
+        and plain(before[0]) in ("the", "this")
+        and all(t.tag_[:1] in ("J", "V") for t in before[1:])
+    ):
         start = 0
     return _Name(tokens[0].doc[tokens[start].i : tokens[end - 1].i + 1], own, False)

@@ -24,6 +24,7 @@ _TYPE_OF_LABEL = {
 }
 # The ranker's probabilities give each mention one vote in all. These are the other votes.
 _RECOGNISED, _PERSONAL_PRONOUN, _CLEARLY_A_PERSON, _LEGAL_FORM = 0.6, 1.0, 2.0, 5.0
+_CLEARLY_A_THING, _GENDERED = 2.0, 0.5
 _FULL_PROBABILITY = 255  # as it is stored
 
 
@@ -48,6 +49,8 @@ def type_of(
     animate = "animal" if votes["animal"] > votes["person"] else "person"
     votes[animate] += _PERSONAL_PRONOUN * sum(pronouns[base] for base in ("he", "she", "I", "you"))
     votes["person"] += _CLEARLY_A_PERSON * np.count_nonzero(naming & Naming.PERSON)
+    votes["person"] -= _CLEARLY_A_THING * np.count_nonzero(naming & Naming.THING)
+    votes["person"] += _GENDERED * np.count_nonzero(naming & (Naming.MALE | Naming.FEMALE))
     if pronouns["it"] and not (naming & Naming.PERSON).any():
         votes["person"] -= _PERSONAL_PRONOUN * pronouns["it"]
     best = max(votes, key=votes.__getitem__)

@@ -322,11 +322,15 @@ class _Site:
         while start > self.low:
             before = self._lower(start - 1)
             joins = before == "&" or before == "," and self._lower(start).rstrip(".") in LEGAL_FORMS
+            joins |= bool(self.words.continues_entity[start]) and self._is_date(start)
             modifies = _IN_PHRASE[self.words.tag[start - 1]]
             if not (joins or modifies and not (is_name and self._text(start - 1).islower())):
                 break
             start -= 1
         return start, end
+
+    def _is_date(self, word: int) -> bool:
+        return bool(self.words.entity[word] == ENTITY["DATE"])
 
     def _outwards(self, phrase: Range) -> Iterator[Range]:
         """A phrase, and each earlier one that it continues after a preposition."""

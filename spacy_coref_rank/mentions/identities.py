@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.arrays import Array, mix
-from ..syntax.labels import ENTITY
+from ..syntax.labels import ENTITY, PROPER
 from ..syntax.words import Words
 from . import schema as s
+from .couples import mark_they_of_two
 from .definitions import Definition, find_definitions
 from .finder import Spans
 from .name_genders import add_pronoun_evidence
-from .name_spans import rows_of, with_mistagged_names, with_terms, without_pieces
+from .name_spans import rows_of, with_mistagged_names, with_terms, with_whole_roles, without_pieces
 from .name_uses import Name, quotation_stretches, read_names
 from .people import People
 from .person import SURE, Person
@@ -22,7 +23,7 @@ from .word_facts import dictionary_of
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
-_CLEARLY_A_PERSON = 1.0
+_CLEARLY_A_PERSON, _CLEARLY_A_THING = 1.0, -0.5
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
 _ALL_MALE, _ALL_FEMALE = 1, 7  # the ends of the scale of ``female_share``
 
@@ -35,6 +36,7 @@ class Identities:
     namesakes: list[list[int]] = field(default_factory=list)
     repeats: list[int] = field(default_factory=list)  # inside a mention of the same entity
     people: list[int] = field(default_factory=list)  # clearly a person's name
+    things: list[int] = field(default_factory=list)  # clearly no person's
     terms: list[int] = field(default_factory=list)  # a defined term
 
 
@@ -42,7 +44,8 @@ def with_names(words: Words, spans: Spans, word_tables: WordTables) -> Spans:
     """Mend the finder's spans where names and definitions say better."""
     if not len(spans.start):
         return spans
-    spans = with_mistagged_names(words, without_pieces(words, spans))
+    if PROPER[words.tag].any():
+        spans = with_mistagged_names(words, with_whole_roles(words, without_pieces(words, spans)))
     definitions = find_definitions(words)
     return with_terms(words, spans, definitions) if definitions else spans
 
@@ -58,6 +61,7 @@ def settle_identities(mentions: Array, words: Words, word_tables: WordTables) ->
         _settle_terms(mentions, words, definitions, keys, identities)
     if keys:
         _fill(mentions, keys, identities)
+    mark_they_of_two(mentions, words)
     return identities
 
 
@@ -83,6 +87,8 @@ def _settle_names(
         short: dict[tuple[str, ...], list[int]] = {}
         for name in others:
             rows = [use.row for use in name.uses]
+            if name.personal < _CLEARLY_A_THING:
+                identities.things += rows
             if name in things:
                 keys.update(dict.fromkeys(rows, (document, things[name])))
             else:

@@ -3,15 +3,17 @@
 import numpy as np
 
 from ..core.arrays import Array, mix
-from ..english.titles import TITLE_OF
+from ..english.titles import TITLE_OF, Style
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
-from ..syntax.words import TITLE, Words
+from ..syntax.words import LOWER, TITLE, Words
 from .definitions import Definition, Range
 from .finder import Spans, head_words
 from .term_uses import term_uses
 
+_PLACE_AND_FULL_NAME = 3  # words
 _WELL_KNOWN = 3  # uses as a person's name
+_MODIFIER = DEP.among("compound nmod")
 _STANDS_ALONE = ENTITY.among("GPE LOC ORG")
 
 
@@ -24,14 +26,17 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
     last = spans.end - 1
     after = np.minimum(spans.end, len(words) - 1)
     inner = np.flatnonzero(
-        (words.dep[spans.head] == DEP["compound"])
+        _MODIFIER[words.dep[spans.head]]
         & (words.head[spans.head] >= spans.end)
-        & PROPER[words.tag[after]]
         & PROPER[words.tag[last]]
+        & (
+            PROPER[words.tag[after]]
+            | words.continues_entity[after] & (words.tag[after] != TAG["POS"])
+        )
     )
     if not len(inner):
         return spans
-    free = spans.head[words.dep[spans.head] != DEP["compound"]]
+    free = spans.head[~_MODIFIER[words.dep[spans.head]]]
     alone = set(zip(words.document[free].tolist(), words.lower[free].tolist(), strict=True))
     kept = np.ones(len(last), bool)
     for row in inner.tolist():
@@ -42,6 +47,37 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
         recurs = (words.document[word], words.lower[word]) in alone and not in_person
         kept[row] = (is_whole or recurs) and words.spelling(word).lower not in TITLE_OF
     return Spans(*(column[kept] for column in spans))
+
+
+def with_whole_roles(words: Words, spans: Spans) -> Spans:
+    """Make "Ambassador to Russia Jon Huntsman" one mention of him, where the parser made two."""
+    ends_name = words.entity[spans.end - 1] == ENTITY["PERSON"]
+    ends_name &= spans.end - spans.start > _PLACE_AND_FULL_NAME + 1
+    whole: dict[int, int] = {}  # by the end of a name, the shortest span that has its role
+    for row in np.flatnonzero(ends_name).tolist():
+        if _ends_in_role_and_name(words, spans.start[row], spans.end[row], spans.head[row]):
+            whole[int(spans.end[row])] = row
+    if not whole:
+        return spans
+    rows, head = np.array(list(whole.values()), np.int64), spans.head.copy()
+    head[rows] = spans.end[rows] - 1
+    outer = np.full(len(words) + 1, len(head), np.int64)
+    outer[spans.end[rows]] = rows
+    kept = np.arange(len(head), dtype=np.int64) <= outer[spans.end]
+    return Spans(*(column[kept] for column in spans._replace(head=head)))
+
+
+def _ends_in_role_and_name(words: Words, start: int, end: int, head: int) -> bool:
+    first = end
+    while first > start and PROPER[words.tag[first - 1]]:
+        first -= 1
+    link = first - 1 - (words.spelling(first - 1).lower == "the")
+    if link <= start or end - first < _PLACE_AND_FULL_NAME or head < link - 1:
+        return False
+    title = TITLE_OF.get(words.spelling(link - 1).lower)
+    is_titled = any(words.spelling(word).lower in TITLE_OF for word in range(first, end))
+    is_role = title is not None and title.style == Style.OFFICE
+    return is_role and not is_titled and words.spelling(link).lower in ("to", "of", "for")
 
 
 def with_mistagged_names(words: Words, spans: Spans) -> Spans:
@@ -67,6 +103,17 @@ def with_mistagged_names(words: Words, spans: Spans) -> Spans:
 
 def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spans:
     """Give a mention to each phrase that a term is defined by, and to each use of the term."""
+    exact = {d.term for d in definitions if not d.is_acronym}
+    exact |= {
+        _with_article(words, *d.meaning)
+        for d in definitions
+        if d.meaning and not d.is_acronym and words.shape[d.meaning[0]] != LOWER
+    }
+    if exact:  # the finder has seen few contracts, and cuts their parties and terms badly
+        places = np.array(sorted(exact), np.int64)
+        at = np.maximum(places[:, 0].searchsorted(spans.head, side="right") - 1, 0)
+        outside = (spans.head < places[at, 0]) | (spans.head >= places[at, 1])
+        spans = _with(Spans(*(column[outside] for column in spans)), _spans(words, sorted(exact)))
     defining = {definition.term[0] for definition in definitions}
     wanted = {d.meaning for d in definitions if d.meaning}
     wanted |= {
@@ -78,12 +125,19 @@ def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spa
     missing = [
         _with_article(words, *place)
         for place, row in zip(ranges, rows_of(spans, ranges), strict=True)
-        if row < 0
+        if row < 0 or _is_conjoined(words, place[1], spans.end[row])
     ]
-    if not missing:
-        return spans
-    start, end = np.array(missing, np.int64).T.copy()
-    return _with(spans, Spans(start, end, head_words(words, start, end), np.ones(len(start), bool)))
+    return _with(spans, _spans(words, missing)) if missing else spans
+
+
+def _is_conjoined(words: Words, end: int, span_end: int) -> bool:
+    """Whether a span runs on from a term into "and the Customer"."""
+    return end < span_end and words.tag[end] == TAG["CC"]
+
+
+def _spans(words: Words, ranges: list[Range]) -> Spans:
+    start, end = np.array(ranges, np.int64).T.copy()
+    return Spans(start, end, head_words(words, start, end), np.ones(len(start), bool))
 
 
 def _with(spans: Spans, added: Spans) -> Spans:

@@ -15,7 +15,7 @@ from ..english.wordlists import (
     NAME_PARTICLES,
     NAME_SUFFIXES,
 )
-from ..syntax.labels import DEP, ENTITY, TAG
+from ..syntax.labels import DEP, ENTITY, PROPER, TAG
 from ..syntax.words import TITLE, Words
 from . import schema as s
 from .word_facts import Dictionary
@@ -29,13 +29,14 @@ _NO_ENTITY = ENTITY.among("NORP LANGUAGE DATE TIME PERCENT MONEY QUANTITY ORDINA
 _PLACE = ENTITY.among("GPE LOC")
 _THING = ENTITY.among("FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW")
 _NOT_IN_NAME = TAG.among("DT PRP PRP$ POS CC MD WRB WP WDT VBD VBZ IN RB UH")
-_LOST_POSSESSIVES = np.array([string_id("s"), string_id("s.")], np.int64)
+_AFTER_NAME = np.array([string_id(word) for word in ("s", "s.", "plc")], np.int64)
 _QUOTATION_MARKS = frozenset(['"', "``", "''", "«", "»"])
 
 # What one use says for a person's name; a negative number speaks for a thing's.
 _COURTESY, _TITLE, _RECOGNISED, _ACTS, _ARTICLE, _LOCATED = 4.0, 1.0, 1.0, 0.5, -1.5, -1.5
 # What the words themselves say.
 _GIVEN_NAME, _COMMON_NOUN, _KNOWN_PLACE, _SHARED_SURNAME, _COMPANY = 1.0, -1.0, -1.0, 1.5, -5.0
+_STARTS_WITH_NOUN = -3.5  # as Hurricane Katrina does; it fades, for so do some nicknames
 
 
 class Use(NamedTuple):
@@ -83,9 +84,10 @@ def _anchors(mentions: Array, words: Words) -> tuple[Array, Array]:
     bare = np.flatnonzero((kind == s.BARE_SINGULAR) & ~is_named)
     if len(bare) and is_named.any():
         key = mix(words.lower, words.document)
-        word = head[bare] - np.isin(words.lower[head[bare]], _LOST_POSSESSIVES)
+        word = head[bare] - np.isin(words.lower[head[bare]], _AFTER_NAME)
         found = (words.shape[word] == TITLE) & (word >= mentions["start"][bare])
-        found &= np.isin(key[word], key[anchor[is_named & (mentions["personal_name"] > 0)]])
+        people = key[anchor[is_named & (mentions["personal_name"] > 0)]]
+        found &= np.isin(key[word], people) | (word < head[bare]) & PROPER[words.tag[word]]
         anchor[bare[found]], is_named[bare[found]] = word[found], True
     return np.flatnonzero(is_named), anchor[is_named]
 
@@ -146,6 +148,9 @@ def _weigh(names: list[Name], dictionary: Dictionary) -> None:
             name.personal += _KNOWN_PLACE
         if len(name.own) > 1 and last.is_plain_noun:
             name.personal += _COMMON_NOUN
+        if len(name.own) > 1 and first.is_plain_noun and not first.name_frequency:
+            is_role = first.noun_class == "person"
+            name.personal += 0.0 if is_role else _STARTS_WITH_NOUN / len(name.uses)
         if name.own[-1] in LEGAL_FORMS or not _LINKS.isdisjoint(set(name.own) - NAME_PARTICLES):
             name.personal += _COMPANY
     titled = {name.own[-1] for name in names if name.title and name.personal > 0}
@@ -201,7 +206,7 @@ class _Reader:
         while word < high:
             lower = self._lower(word)
             numbered = word == end and lower[0].isdigit()
-            if self._is_capital(word) or numbered or lower == "i" and word == end:
+            if self._is_capital(word) or numbered or lower in ("i", "plc") and word == end:
                 end = word + 1
             elif lower == "," and word + 1 < high:
                 if self._lower(word + 1).replace(".", "") not in _AFTER_COMMA:

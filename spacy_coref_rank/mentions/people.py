@@ -80,12 +80,16 @@ class People:
 
     def _drop_stray_words(self, names: list[Name]) -> None:
         """Read "Stupid Harriet" as "Harriet", if the text often has that name alone."""
-        alone = {name.words for name in names if len(name.uses) >= HABIT and name.personal > 0}
+        alone = {n.words: n for n in names if len(n.uses) >= HABIT and n.personal > 0}
         for name in names:
-            if len(name.own) > 1 and len(name.uses) < HABIT and name.own[1:] in alone:
-                first = self._dictionary(name.own[0])
-                if first.is_word and not first.name_frequency and len(name.own[0]) > 1:
-                    name.own = name.own[1:]
+            first = self._dictionary(name.own[0])
+            if first.is_given_name or len(name.own) == 1:
+                continue
+            is_stray = first.is_word and not first.name_frequency and len(name.own[0]) > 1
+            if is_stray and len(name.uses) < HABIT and name.own[1:] in alone:
+                name.own, name.personal = name.own[1:], alone[name.own[1:]].personal
+            elif first.is_place and len(name.own) > 2 and name.personal > 0:
+                name.own = name.own[1:]  # Ambassador to Russia Jon Huntsman
 
     def _is_given_name(self, word: str, after_title: set[str]) -> bool:
         as_given, as_surname = (

@@ -28,6 +28,7 @@ def _naming(mentions: Array, identities: Identities) -> Array:
     is_name = mentions["kind"] == s.NAME
     for flag, rows in (
         (Naming.PERSON, identities.people),
+        (Naming.THING, identities.things),
         (Naming.TERM, identities.terms),
         (Naming.REPEAT, identities.repeats),
         (Naming.MALE, is_name & (mentions["gender"] == MALE)),
