@@ -30,7 +30,9 @@ def test_the_installed_command_reads_standard_input():
     assert all("is compiling" in line for line in done.stderr.splitlines())
 
 
-@pytest.mark.parametrize("command", ["resolve", "convert", "evaluate", "train"])
+@pytest.mark.parametrize(
+    "command", ["resolve", "entities", "quotes", "convert", "evaluate", "train"]
+)
 def test_help_has_examples(cli, command):
     status, out, _ = cli(command, "--help")
     assert status == 0 and f"  coref-rank {command} " in out

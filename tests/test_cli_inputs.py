@@ -123,3 +123,50 @@ def test_a_records_own_entities_are_kept(cli):
     record = json.loads(Path("b.jsonl").read_text())
     assert record["entities"] == {"urls": []} and record["coref_entities"][0]["name"] == "Nora"
     assert json.loads(cli("resolve", "b.jsonl").out) == record
+
+
+@pytest.mark.parametrize(
+    ("ending", "format", "template"),
+    [
+        ("md", "markdown", "# Notes\r\n\r\n{}\r\n\r\n```\r\nshe = it\r\n```\r\n"),
+        ("html", "html", "<p title='She'>{}<script>she(it)</script>"),
+        ("vtt", "vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n{}\n"),
+        ("srt", "srt", "1\n00:00:01,000 --> 00:00:02,000\n{}\n"),
+    ],
+    ids=["markdown", "html", "vtt", "srt"],
+)
+def test_a_marked_up_source_keeps_its_format(cli, ending, format, template):
+    source, expected = template.format(LAMP).encode(), template.format(RESOLVED).encode()
+    Path(f"a.{ending}").write_bytes(source)
+    for output, file in ((f"b.{ending}", f"b.{ending}"), ("out/", f"out/a.{ending}")):
+        assert cli("resolve", f"a.{ending}", "-o", output).status == 0
+        assert Path(file).read_bytes() == expected
+    assert cli("resolve", "--from", format, stdin=source).out.encode() == expected
+    rows = cli("resolve", f"a.{ending}", "--to", "conllu").out.splitlines()
+    words = [row.split("\t")[1] for row in rows if "Entity=" in row]
+    assert words == ["Nora", "a", "lamp", "She", "it"]
+
+
+def test_a_page_that_declares_another_encoding_is_marked_as_utf_8(cli):
+    page = '<meta charset="windows-1252"><p>Café'
+    Path("a.html").write_bytes(page.encode("cp1252"))
+    assert cli("resolve", "a.html").out == "\ufeff" + page
+
+
+CHAT = [
+    {"role": "user", "content": "Nora bought a lamp."},
+    {"role": "user", "content": "Did she like it?"},
+]
+
+
+def test_a_chats_last_message_is_rewritten_among_other_records(cli):
+    records = [{"id": "a", "messages": CHAT}, {"messages": [3]}, RECORDS[0], {"messages": "Hi"}]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run = cli("resolve", "a.jsonl")
+    assert resolved(run) == [("a", "Did Nora like the lamp?"), ("a", RESOLVED)]
+    assert run.status == 1 and "a.jsonl:2: " in run.err and "a.jsonl:4: " in run.err
+
+
+def test_a_file_of_messages_is_one_chat(cli):
+    Path("a.json").write_text(json.dumps(CHAT))
+    assert cli("resolve", "a.json", "--to", "text").out == "Did Nora like the lamp?\n"

@@ -12,8 +12,7 @@ import pytest
 from helpers import LAMP, ROOT, need_package
 from tiny_corpus import story
 
-from spacy_coref_rank.cli import job as jobs
-from spacy_coref_rank.cli import stream
+from spacy_coref_rank.cli import runs, stream
 from spacy_coref_rank.core.weights import Weights, part_files
 
 N_FILES, N_RECORDS = 4, 130
@@ -174,7 +173,7 @@ def test_a_folder_of_version_1_is_done_again_a_file_at_a_time(cli):
 def test_a_folder_of_version_2_is_resumed(cli, monkeypatch):
     stored_folder(2)
     model = json.loads(Path("out/.a.txt.made").read_text())["model"]
-    for module in (jobs, stream):
+    for module in (runs, stream):
         monkeypatch.setattr(module, "fingerprint", lambda *_: model)
     assert "Files already done: 1." in cli("resolve", "a.txt", "-o", "out/").err
     Path("out/.coref-rank.json").write_text('{"format": 3}')

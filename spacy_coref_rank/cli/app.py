@@ -12,12 +12,14 @@ import typer
 
 from .common import say
 from .corpus_commands import convert, evaluate, train
+from .listing import entities, quotes
 from .resolve import resolve
 
 _SIGNAL_STATUS = 128  # plus the signal's number, as a shell reports it
 
 app = typer.Typer(
     help="English coreference resolution.\n\n\b\nExamples:\n  coref-rank resolve story.txt\n"
+    "  coref-rank entities articles/ -o entities.csv\n"
     "  coref-rank convert corpus.conll corpus.spacy\n  coref-rank evaluate corpus.spacy",
     no_args_is_help=True,
     add_completion=False,
@@ -25,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (resolve, convert, evaluate, train):
+for command in (resolve, entities, quotes, convert, evaluate, train):
     app.command()(command)
 
 

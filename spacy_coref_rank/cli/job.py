@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ..core.files import checksum
-from ..core.weights import BUNDLED, part_files
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Job:
 
 def absolute(name_or_folder: str) -> str:
     """Return a folder's whole path, since workers may have another working directory."""
+    from ..core.weights import BUNDLED
+
     path = Path(name_or_folder).expanduser()
     is_folder = path.is_dir() and name_or_folder not in BUNDLED
     return str(path.resolve()) if is_folder else name_or_folder
@@ -42,6 +43,8 @@ def absolute(name_or_folder: str) -> str:
 
 def fingerprint(base: str, ranker: str) -> str:
     """Return a digest of the weights, the lexicon, the base pipeline and our version."""
+    from ..core.weights import part_files
+
     settings = json.loads(ranker)
     # Any model may borrow a part from the bundled one.
     models = dict.fromkeys(["fast", settings.get("pretrained", "fast")])

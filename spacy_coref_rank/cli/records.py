@@ -17,6 +17,7 @@ from .sources import FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending
 from .tables import find_header, read_rows, spelled_as
 
 OnError = Callable[[CorpusError], None]
+Row = tuple[int, dict[str, Any]]  # a record's line and fields
 
 _CORPUS_START = re.compile(
     r"# ?begin document|# (newdoc\b|(sent_id|global\.\w+) ?=)|1(\t[^\t\n]+){9}$", re.MULTILINE
@@ -36,6 +37,7 @@ class Record(NamedTuple):
     format: str  # of its file
     source: str
     line: int
+    messages: list[Any] | None = None  # of a chat, whose document is empty
 
     @property
     def markup(self) -> str:
@@ -116,17 +118,24 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
     name, format = source_name(source.path), source.format(job.input_format)
     lines = iter(read_lines(source.path, job.encoding, on_error))
     is_table = format in ("csv", "tsv")
-    rows: Iterator[tuple[int, dict[str, Any]]] = (
+    rows: Iterator[Row] = (
         read_rows(lines, name, job.text_field, on_error)
         if is_table
-        else read_objects(lines, name, format == "jsonl", on_error)
+        else _with_chat_joined(
+            read_objects(lines, name, format == "jsonl", on_error), job.text_field
+        )
     )
     stem = name if str(source.path) == STDIN else without_gz(source.relative).stem
     for number, fields in rows:
         field = _spelling(job.text_field, fields)
+        messages = None if field in fields or "turns" in fields else fields.get("messages")
         try:
             if is_table:
                 document = Document("", fields[field])
+            elif isinstance(messages, list):
+                document = Document("", "")
+            elif messages is not None:
+                raise CorpusError.at(name, number, "'messages' must be a list of objects")
             else:
                 document = jsonl.text_document(fields, name, number, field)
         except CorpusError as error:
@@ -134,7 +143,17 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
             continue
         given_id = fields.get(_spelling("id", fields))
         document.id = f"{stem}-{number}" if given_id is None else str(given_id)
-        yield Record(document, fields, field, format, name, number)
+        yield Record(document, fields, field, format, name, number, messages)
+
+
+def _with_chat_joined(rows: Iterator[Row], text_field: str) -> Iterator[Row]:
+    """A file that holds messages in place of records is one chat."""
+    for number, fields in rows:
+        if {"role", "content"} <= fields.keys() and not spelled_as(text_field, fields):
+            yield number, {"messages": [fields, *(message for _, message in rows)]}
+        else:
+            yield number, fields
+            yield from rows
 
 
 def _spelling(field: str, fields: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ import typer
 from ..core.files import STDIN
 from .common import BASE, Base, Encoding, Pretrained, Quiet, progress, protect_inputs, say
 from .endings import format_for, format_like, named_format
+from .job import Job
 from .runs import (
     From,
     Inputs,
@@ -120,7 +121,12 @@ def resolve(
     ] = "3",
     nominals: Annotated[bool, typer.Option("--nominals", help="Replace noun phrases too.")] = False,
     min_score: Annotated[
-        float | None, typer.Option(help="Replace only links this sure.", min=0, max=1)
+        float | None,
+        typer.Option(
+            help="Make only the edits that are this sure; 0 makes all. Default: the likely ones.",
+            min=0,
+            max=1,
+        ),
     ] = None,
     workers: Annotated[
         int, typer.Option(help="Local processes, which share out the files.", min=1)
@@ -142,8 +148,6 @@ def resolve(
       coref-rank resolve chats.jsonl --persons 1,2,3 -o resolved.jsonl
       coref-rank resolve articles/ --to csv -o mentions/ --workers 4
     """
-    from .job import Job
-
     target, given = Path(output), from_.value if from_ else None
     is_sharded = _is_folder(output, workers > 1 or scheduler is not None)
     if is_sharded:

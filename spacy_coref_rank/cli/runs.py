@@ -10,11 +10,11 @@ import typer
 
 from ..core.files import STDIN, checksum, remove_drafts
 from .common import progress, protect_inputs, ranker_settings, say
+from .job import Job, absolute, fingerprint
 from .sources import InputFormat, Source, find_sources
 from .stamps import Stamp, read_stamp, write_stamp
 
 if TYPE_CHECKING:
-    from .job import Job
     from .writers import Writer
 
 Inputs = Annotated[
@@ -104,8 +104,6 @@ def choose_model(
     singletons: bool = False,
 ) -> tuple[str, str, str]:
     """Return a job's base pipeline, its ranker's settings and their fingerprint."""
-    from .job import absolute, fingerprint
-
     ranker = ranker_settings(
         pretrained=pretrained and absolute(pretrained),
         threshold=threshold,
@@ -116,7 +114,7 @@ def choose_model(
 
 
 def run_to_one_output(
-    job: "Job",
+    job: Job,
     inputs: list[Path] | None,
     sources: Sequence[Source],
     output: Path,

@@ -13,6 +13,7 @@ from spacy.language import Language
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
+from ..pipeline.chat import rewrite
 from ..pipeline.coref_ranker import CorefRanker
 from ..pipeline.reading import read_many
 from .job import Job, fingerprint
@@ -75,12 +76,13 @@ def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
 
 def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnError) -> Iterator[str]:
     """A batch that fails is taken apart, so that only the record at fault is lost."""
+    texts = [record for record in batch if record.messages is None]
     try:
         readings = read_many(
             nlp,
-            [record.document.text for record in batch],
-            [record.document.speakers for record in batch],
-            [record.markup for record in batch],
+            [record.document.text for record in texts],
+            [record.document.speakers for record in texts],
+            [record.markup for record in texts],
             name_speakers=writer.names_speakers,
         )
     except ValueError as error:
@@ -90,9 +92,13 @@ def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnErro
             for record in batch:
                 yield from _pieces(nlp, [record], writer, on_error)
         return
-    for record, reading in zip(batch, readings, strict=True):
+    unwritten = iter(readings)
+    for record in batch:
         try:
-            yield writer.document(record, reading)
+            if record.messages is None:
+                yield writer.document(record, next(unwritten))
+            else:
+                yield writer.chat(record, rewrite(nlp, record.messages))
         except ValueError as error:
             on_error(record.error(error))
 

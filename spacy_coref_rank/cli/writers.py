@@ -1,5 +1,6 @@
 """The output formats. A writer turns each record and its reading into a piece of one output."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
@@ -19,6 +20,7 @@ from .tables import csv_header, csv_rows
 
 MENTION_COLUMNS = ("document", "cluster", "start", "end", "mention", "main", "score")
 SCORE_DIGITS = 4
+_OTHER_CHARSET = re.compile(r"<meta\s[^<>]*charset\s*=\s*[\"']?(?!utf-?8)\w", re.IGNORECASE)
 
 
 class Writer:
@@ -37,6 +39,10 @@ class Writer:
         """Return one document's piece. A ``ValueError`` makes it a bad record."""
         raise NotImplementedError
 
+    def chat(self, record: Record, rewritten: str) -> str:
+        """Return the piece for a chat, given its last message made to stand alone."""
+        raise ValueError("'messages' are rewritten, which only resolve --to jsonl or text can show")
+
     def end(self) -> str:
         """Return what comes after the last document."""
         return ""
@@ -51,6 +57,14 @@ class _Text(Writer):
 
     def document(self, record: Record, reading: Reading) -> str:
         text = self._resolve(reading).text
+        if record.markup == "html" and not text.isascii() and _OTHER_CHARSET.search(text):
+            text = "\ufeff" + text  # we write UTF-8, and a browser trusts this mark over the page
+        return self._piece(record, text)
+
+    def chat(self, record: Record, rewritten: str) -> str:
+        return self._piece(record, rewritten)
+
+    def _piece(self, record: Record, text: str) -> str:
         if record.format in RECORD_FORMATS:
             text += "\n"
         gap, self._gap = self._gap, "" if text.endswith("\n") else "\n"
@@ -73,6 +87,9 @@ class _JsonLines(Writer):
         fields[_free_name("entities", record)] = list(map(_entity_fields, reading.entities))
         fields[_free_name("quotes", record)] = list(map(_quote_fields, reading.quotes))
         return jsonl.dump(fields)
+
+    def chat(self, record: Record, rewritten: str) -> str:
+        return jsonl.dump({**record.fields, "resolved": rewritten})
 
 
 def _free_name(name: str, record: Record) -> str:
@@ -143,8 +160,7 @@ class _Page(Writer):
         return html.page_start()
 
     def document(self, record: Record, reading: Reading) -> str:
-        title = f"<h2>{escape(record.document.id)}</h2>\n"
-        return title + html.marked_up(reading.text, reading.marks())
+        return f"<h2>{escape(record.document.id)}</h2>\n{html.section(reading)}"
 
     def end(self) -> str:
         return html.PAGE_END
