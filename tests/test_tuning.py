@@ -1,6 +1,8 @@
 """Tuning the encoder, on a tiny random one: the losses, resuming, and the runtime's parity."""
 
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,11 +16,12 @@ from spacy_coref_rank.encoder import heads as runtime_heads
 from spacy_coref_rank.encoder import runtime
 from spacy_coref_rank.encoder.heads import TunedEncoder
 from spacy_coref_rank.mentions.finder import given_spans
+from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.heads import Encoded, Mixing
 from spacy_coref_rank.syntax.words import Words
-from spacy_coref_rank.training.gold import UNJUDGED
+from spacy_coref_rank.training.gold import NO_CLUSTER, UNJUDGED, Sample
 from spacy_coref_rank.training.tuning.mixing import search
-from spacy_coref_rank.training.tuning.recipe import Recipe, Stage
+from spacy_coref_rank.training.tuning.recipe import Recipe, Source, Stage
 
 need_package("torch")
 need_package("onnxruntime")
@@ -30,7 +33,7 @@ from spacy_coref_rank.training.tuning import loop  # noqa: E402
 from spacy_coref_rank.training.tuning.export import to_part  # noqa: E402
 from spacy_coref_rank.training.tuning.heads import _marginal_loss  # noqa: E402
 from spacy_coref_rank.training.tuning.layers import UpperLayers  # noqa: E402
-from spacy_coref_rank.training.tuning.lessons import Labels  # noqa: E402
+from spacy_coref_rank.training.tuning.lessons import Labels, _labels  # noqa: E402
 from spacy_coref_rank.workflow import accurate  # noqa: E402
 
 TEXT = story("unseen")[1].text
@@ -67,6 +70,7 @@ def project(tmp_path_factory):
     config.to_disk(file)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(runtime, "cache_folder", lambda: folder / "graphs")
+        patch.setattr(accurate, "search", partial(search, steps={"weight": 0.1}))
         accurate.tune(file, folder / "tuning")
         accurate.mix(file, folder / "tuning", "fast", folder / "accurate")
         yield folder
@@ -182,17 +186,28 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatc
 
 
 def test_what_a_corpus_is_silent_on_is_neither_right_nor_wrong():
-    #                   Nora  a lamp   her       Lucy  she
+    # The mentions are: Nora, a lamp, her, Lucy, she.
     cluster = np.array([0, UNJUDGED, UNJUDGED, 1, 0])
     is_pronoun = np.array([False, False, True, False, True])
-    same, different = Labels(0, 1, cluster, is_pronoun & (cluster >= 0), is_pronoun).judged_pairs()
-    assert (same[4, :4].tolist(), different[4, :4].tolist()) == ([1, 0, 0, 0], [0, 1, 0, 1])
+    labels = Labels(0, 1, cluster, is_pronoun & (cluster >= 0), is_pronoun)
+    judged = labels.judged_pairs(SimpleNamespace(start=np.arange(5), end=np.arange(1, 6)))
     scores = torch.zeros(5, 5, requires_grad=True)
-    loss = _marginal_loss(scores, *(torch.from_numpy(x).tril(-1) for x in (same, different)))
+    loss = _marginal_loss(scores, *map(torch.from_numpy, judged))
     loss.sum().backward()
     assert loss[4].item() == pytest.approx(np.log(4))  # Nora, among NULL, the lamp and Lucy
     assert scores.grad[4].sign().tolist() == [-1, 1, 0, 1, 0]
+    assert scores.grad[3].sign().tolist() == [1, 0, 0, 0, 0]
     assert not scores.grad[2].any()
+
+
+def test_gap_does_not_teach_links_to_a_part_of_a_name_or_from_a_predicate(base):
+    text = "Nora Marsh is a doctor. She won."
+    gold = Document("", text, [[(0, 10), (24, 27)]], coverage="pairs", extra={"pronoun": (24, 27)})
+    sample = Sample(base(text), gold)
+    spans = given_spans(sample.words, np.array([0, 0, 3, 6]), np.array([2, 1, 5, 7]))
+    mentions = Analysis(sample.words, Weights.open("fast"), spans=spans).mentions
+    (labels,) = _labels(sample, mentions, Source("", "ontogum"))
+    assert labels.cluster.tolist() == [0, NO_CLUSTER, NO_CLUSTER, 0]
 
 
 def test_the_search_climbs_to_the_best_mixing():

@@ -136,7 +136,7 @@ class Heads(nn.Module):
         if len(lesson.mentions.start):
             links = self.links(words, reading, lesson.mentions)
             for labels in lesson.labels:
-                total = total + labels.weight * _link_loss(links, labels)
+                total = total + labels.weight * _link_loss(links, labels, lesson.mentions)
         return total
 
 
@@ -148,8 +148,8 @@ def _span_loss(scores: Tensor, lesson: Lesson) -> Tensor:
     return functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")
 
 
-def _link_loss(links: Links, labels: Labels) -> Tensor:
-    same, different = (torch.from_numpy(pairs).tril(-1) for pairs in labels.judged_pairs())
+def _link_loss(links: Links, labels: Labels, table: MentionTable) -> Tensor:
+    same, different = map(torch.from_numpy, labels.judged_pairs(table))
     anaphoric = same.any(1)
     kept_same, kept_different = (pairs.gather(1, links.antecedents) for pairs in (same, different))
     reachable = kept_same.any(1) == anaphoric
@@ -161,11 +161,9 @@ def _link_loss(links: Links, labels: Labels) -> Tensor:
 def _marginal_loss(scores: Tensor, same: Tensor, different: Tensor) -> Tensor:
     """Each mention's negative log-likelihood of a right choice.
 
-    With a known antecedent, the choices that the corpus is silent on are left out. Without one,
-    NULL and all of those may be right.
+    That is NULL if no antecedent is known. Choices that the corpus is silent on are left out.
     """
-    anaphoric = same.any(1, keepdim=True)
-    right = torch.cat([~anaphoric, torch.where(anaphoric, same, ~different)], 1)
+    right = torch.cat([~same.any(1, keepdim=True), same], 1)
     counted = right | functional.pad(different, (1, 0), value=True)
     scores = functional.pad(scores, (1, 0))
     mass, right_mass = (scores.masked_fill(~m, IMPOSSIBLE).logsumexp(1) for m in (counted, right))

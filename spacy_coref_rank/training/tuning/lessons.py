@@ -19,7 +19,7 @@ from ...encoder.head_inputs import MAX_WIDTH, MentionTable, View, is_pointing, m
 from ...encoder.pieces import to_pieces
 from ...encoder.runtime import Transformer
 from ...mentions.finder import head_words
-from ...syntax.labels import DEP, TAG, VERB
+from ...syntax.labels import DEP, PROPER, TAG, VERB
 from ...syntax.words import Words
 from ..augment import swapped
 from ..gold import NO_CLUSTER, UNJUDGED, Layer, Sample
@@ -28,7 +28,7 @@ from .recipe import SCHEMES, Recipe, Source
 
 # Verbs that corefer are added as mentions, so some that do not must be too.
 _OTHER_VERBS = 0.08
-_SECOND_LAYER_WEIGHT = 0.5
+_SECOND_SCHEME_WEIGHT = 0.5
 _AUXILIARY = DEP.among("aux auxpass amod")
 _PRONOUN = TAG.among("PRP PRP$")
 
@@ -44,12 +44,15 @@ class Labels(NamedTuple):
     settled_pronoun: Array
     is_pronoun: Array
 
-    def judged_pairs(self) -> tuple[Array, Array]:
-        """For each mention and each other: whether they surely corefer, and surely do not."""
-        judged = self.cluster != UNJUDGED
-        same = (self.cluster[:, None] == self.cluster) & (self.cluster >= 0)
-        known = judged[:, None] & judged | self.settled_pronoun[:, None] & ~self.is_pronoun
-        return same, known & ~same
+    def judged_pairs(self, table: MentionTable) -> tuple[Array, Array]:
+        """For each mention and each earlier one: whether they surely corefer, and surely do not."""
+        marked, alone = self.cluster >= 0, self.cluster == NO_CLUSTER
+        same = (self.cluster[:, None] == self.cluster) & marked
+        known = (marked[:, None] & marked) | alone[:, None] | alone
+        known |= self.settled_pronoun[:, None] & ~self.is_pronoun
+        # A name and the phrase around it may stand for one marked mention, which is no link.
+        within = (table.start[:, None] < table.end) & ~self.is_pronoun[:, None]
+        return np.tril(same & ~within, -1), np.tril(known & ~same, -1)
 
 
 @dataclass
@@ -99,19 +102,37 @@ def _with_missed(sample: Sample, found: Array) -> Array:
     return mentions[np.lexsort((-mentions["end"], mentions["start"]))]
 
 
+def _never_chained(words: Words, mentions: Array) -> Array:
+    """What OntoGUM hardly ever links: a predicate, and "John" in "John Smith"."""
+    head = mentions["head"]
+    is_predicate = (words.dep[head] == DEP["attr"]) & ~(PROPER | _PRONOUN)[words.tag[head]]
+    before_name = PROPER[words.tag.take(head + 1, mode="clip")]
+    return is_predicate | (words.dep[head] == DEP["compound"]) & before_name
+
+
 def _labels(sample: Sample, mentions: Array, source: Source) -> list[Labels]:
+    """The corpus's own judgements first, and then what else is known in another scheme."""
     is_pronoun = _PRONOUN[sample.words.tag[mentions["head"]]]
 
     def labels(scheme: str, weight: float, cluster: Array) -> Labels:
         with_noun = np.isin(cluster, cluster[~is_pronoun & (cluster >= 0)])
         return Labels(SCHEMES.index(scheme), weight, cluster, is_pronoun & with_noun, is_pronoun)
 
-    found = [labels(source.scheme, source.weight, sample.clusters_of(mentions))]
-    if source.scheme == "ontogum" and sample.gold.entities:
-        native = sample.entities
-        cluster = np.append(native.cluster, NO_CLUSTER)[sample.match(native, mentions)]
-        found.append(labels("gum", source.weight * _SECOND_LAYER_WEIGHT, cluster))
-    return found
+    own, lighter = sample.clusters_of(mentions), source.weight * _SECOND_SCHEME_WEIGHT
+    if sample.gold.coverage == "full":
+        found = [labels(source.scheme, source.weight, own)]
+        if sample.gold.entities:
+            native = sample.entities
+            cluster = np.append(native.cluster, NO_CLUSTER)[sample.match(native, mentions)]
+            found.append(labels("gum", lighter, cluster))
+        return found
+    # Untold, the heads would link these in any text that looks like this corpus.
+    never = _never_chained(sample.words, mentions)
+    if source.scheme == "ontogum":
+        unmarked = sample.match(sample.chains, mentions) < 0
+        return [labels("ontogum", source.weight, np.where(never & unmarked, NO_CLUSTER, own))]
+    implied = np.where(never, NO_CLUSTER, UNJUDGED)
+    return [labels(source.scheme, source.weight, own), labels("ontogum", lighter, implied)]
 
 
 class Corpus:

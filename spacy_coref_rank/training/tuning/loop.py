@@ -195,7 +195,7 @@ class Tuning:
             return np.zeros((3, 0), bool)
         (reading,), labels = self._read([lesson]), lesson.labels[0]
         links = self.heads.links(self.heads.word_vectors(reading), reading, lesson.mentions)
-        same, different = (np.tril(pairs, -1) for pairs in labels.judged_pairs())
+        same, different = labels.judged_pairs(lesson.mentions)
         antecedents = links.antecedents.numpy()
         judged = np.take_along_axis(same | different, antecedents, 1)
         scores = np.where(judged, links.fine[labels.scheme].numpy(), -np.inf)
