@@ -85,3 +85,9 @@ NAME_PARTICLES = _words("de del della der den di da du dos la le van von bin ibn
 LEGAL_FORMS = _words(
     "inc incorporated corp corporation co ltd limited llc llp lp plc gmbh ag sa nv bv pty pte"
 )
+# Last words of an organisation's name that are no surname.
+ORGANIZATION_WORDS = LEGAL_FORMS | _words(
+    "company group holdings industries labs laboratories systems technologies airlines airways "
+    "motors partners associates university institute association foundation agency committee "
+    "commission ministry department"
+)

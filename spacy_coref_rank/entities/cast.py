@@ -91,7 +91,10 @@ def _outer(prediction: Prediction, row: int, clusters: dict[int, list[int]]) -> 
 
 
 def _is_name(mention: Span) -> bool:
-    return mention.root.ent_type_ not in _UNNAMED_LABELS and name_in(mention) is not None
+    """Whether a lone mention is a name, and not the end of one: "Institute of *Technology*"."""
+    root = mention.root
+    is_piece = mention[0].ent_iob_ == "I" and root.ent_type_ != "PERSON"
+    return not is_piece and root.ent_type_ not in _UNNAMED_LABELS and name_in(mention) is not None
 
 
 def _entity(

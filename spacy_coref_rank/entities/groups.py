@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
+from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import ENTITY_TYPES, Prediction
-from ..english.pronouns import as_pronoun
+from ..english.pronouns import as_pronoun, pronoun_of
 from ..english.wordlists import FLOATING_QUANTIFIERS
 
 MAX_BACK = 16  # mentions before the pronoun that are searched
@@ -17,7 +18,7 @@ _CLEAR, _DOUBTFUL = 0.8, 0.4
 _LIKELY_PERSON = 128  # of the ranker's 255
 _PERSON = ENTITY_TYPES.index("person")
 _ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj conj appos npadvmod".split())
-_SUBJECTS = ("nsubj", "nsubjpass")
+_SUBJECTS = ("nsubj", "nsubjpass", "npadvmod")  # the parser takes some subjects for the last
 
 
 class Group(NamedTuple):
@@ -38,14 +39,18 @@ def find_groups(prediction: Prediction) -> list[Group]:
     tokens, clusters = prediction.tokens.tolist(), prediction.cluster.tolist()
     for row, cluster in enumerate(clusters):
         if cluster == row or cluster in chains:
-            is_word = tokens[row][1] - tokens[row][0] == 1
-            pronoun = as_pronoun(prediction.span(row)) if is_word else None
-            if pronoun and pronoun.base == "they":
+            if tokens[row][1] - tokens[row][0] <= 2 and _is_they(prediction.span(row)):
                 chains.setdefault(cluster, []).append(row)
             else:
                 chains.pop(cluster, None)
     groups = (_group(prediction, rows) for rows in chains.values())
     return [group for group in groups if group]
+
+
+def _is_they(mention: Span) -> bool:
+    pronoun = pronoun_of(mention[0])
+    is_bare = len(mention) == 1 or mention[1].lower_ in FLOATING_QUANTIFIERS
+    return pronoun is not None and pronoun.base == "they" and is_bare
 
 
 def _group(prediction: Prediction, rows: list[int]) -> Group | None:
@@ -93,7 +98,9 @@ def _is_plural(mention: Span) -> bool:
 def _is_person(prediction: Prediction, row: int, mention: Span) -> bool:
     if pronoun := as_pronoun(mention):
         return pronoun.base in ("he", "she")
-    types = prediction.columns.get("types")
+    types, naming = prediction.columns.get("types"), prediction.columns.get(NAMING)
+    if naming is not None and naming[row] & (Naming.PERSON | Naming.MALE | Naming.FEMALE):
+        return True
     if types is None:
         return mention.root.ent_type_ == "PERSON"
     recognised = mention.root.ent_type_ == "PERSON"

@@ -74,6 +74,7 @@ def _settle_names(
         add_pronoun_evidence((name for names in documents for name in names), mentions, stretch)
     keys: dict[int, Hashable] = {}
     described: dict[int, Person] = {}
+    organizations: list[int] = []
     for document, names in enumerate(documents):
         if mentions["known"].any():
             _follow_lexicon(names, mentions)
@@ -84,18 +85,29 @@ def _settle_names(
         bare = [p.fullest[0] for p in people.everyone if len(p.fullest) == 1 and p not in clear]
         others = [name for name in names if name not in people.names]
         things = group_things(others, bare, dictionary)
+        by_initials = {
+            name.initials: person
+            for person in people.everyone
+            for name in person.names
+            if len(name.own) > 2 and person in clear
+        }
         short: dict[tuple[str, ...], list[int]] = {}
         for name in others:
             rows = [use.row for use in name.uses]
             if name.personal < _CLEARLY_A_THING:
                 identities.things += rows
-            if name in things:
+            if name.is_organization:
+                organizations += rows
+            if name.capitals and name.own[0] in by_initials:  # JFK
+                keys.update(dict.fromkeys(rows, by_initials[name.own[0]]))
+            elif name in things:
                 keys.update(dict.fromkeys(rows, (document, things[name])))
             else:
                 short.setdefault(content_words(name), []).extend(rows)
         identities.namesakes += [rows for rows in short.values() if len(rows) > 1]
     identities.people = list(described)
     _describe_people(mentions, described)
+    _describe_organizations(mentions, organizations)
     return keys
 
 
@@ -134,7 +146,25 @@ def _describe_people(mentions: Array, people: dict[int, Person]) -> None:
     mentions["female_share"][rows[settled]] = np.where(female[settled] > 0, _ALL_FEMALE, _ALL_MALE)
     mentions["takes"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_SHE, s.TAKES_HE)
     mentions["refuses"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_HE, s.TAKES_SHE)
+    mentions["refuses"][rows[open_to_change]] |= s.TAKES_IT
 
+
+def _describe_organizations(mentions: Array, rows: list[int]) -> None:
+    """A company is no he or she, whatever the entity recogniser took it for."""
+    for mention in (mentions[row] for row in rows):
+        if mention["kind"] == s.NAME and not mention["known"]:
+            mention["refuses"], mention["takes"] = s.TAKES_HE | s.TAKES_SHE, 0
+            if mention["personal_name"]:
+                for name, value in _AS_ORGANIZATION.items():
+                    mention[name] = value
+
+
+_AS_ORGANIZATION = {
+    "entity": ENTITY["ORG"],
+    "semclass": s.CLASSES.index("organization"),
+    "supersense": SUPERSENSES.index("group"),
+    **dict.fromkeys(("personal_name", "animacy", "gender", "female_share"), 0),
+}
 
 _AS_PERSON = {
     "personal_name": 1,

@@ -14,6 +14,7 @@ from ..english.wordlists import (
     LEGAL_FORMS,
     NAME_PARTICLES,
     NAME_SUFFIXES,
+    ORGANIZATION_WORDS,
 )
 from ..syntax.labels import DEP, ENTITY, PROPER, TAG
 from ..syntax.words import TITLE, Words
@@ -65,6 +66,14 @@ class Name:
     places: int = 0  # the uses that the entity recogniser takes for a place
     is_elder: bool = False  # it is told from a namesake as in "old Mr. Emerson"
     female: float = 0.0  # the evidence of the pronouns that follow it; below 0, for male
+
+    @property
+    def is_organization(self) -> bool:
+        return len(self.words) > 1 and self.words[-1] in ORGANIZATION_WORDS
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.own if word not in _LINKS)
 
 
 def quotation_stretches(words: Words) -> Array:
@@ -121,7 +130,9 @@ def read_names(
         start, end = reader.extent(low, high, head, label == ENTITY["PERSON"])
         spelled = reader.spelled(start, end)
         names = documents[document]
-        if not spelled or _NO_ENTITY[label] and spelled not in names and spelled[0] not in TITLE_OF:
+        if not spelled or not spelled[0][0].isalnum():
+            continue
+        if _NO_ENTITY[label] and spelled not in names and spelled[0] not in TITLE_OF:
             continue
         if spelled not in names:
             names[spelled] = reader.parse(spelled, words.spelling(head).text.isupper())
@@ -151,12 +162,15 @@ def _weigh(names: list[Name], dictionary: Dictionary) -> None:
         if len(name.own) > 1 and first.is_plain_noun and not first.name_frequency:
             is_role = first.noun_class == "person"
             name.personal += 0.0 if is_role else _STARTS_WITH_NOUN / len(name.uses)
-        if name.own[-1] in LEGAL_FORMS or not _LINKS.isdisjoint(set(name.own) - NAME_PARTICLES):
+        if name.is_organization or not _LINKS.isdisjoint(set(name.own) - NAME_PARTICLES):
             name.personal += _COMPANY
     titled = {name.own[-1] for name in names if name.title and name.personal > 0}
     alone = {name.own[0] for name in names if len(name.own) == 1 and name.personal > _RECOGNISED}
+    initials = {name.initials for name in names if len(name.own) > 1}
     for name in names:
-        if name.title and name.own[-1].endswith("s") and name.own[-1][:-1] in titled:
+        if name.capitals and name.own[0] in initials and not dictionary(name.own[0]).is_given_name:
+            name.personal = _COMPANY
+        elif name.title and name.own[-1].endswith("s") and name.own[-1][:-1] in titled:
             name.personal = _COMPANY  # the Miss Bennets
         elif len(name.own) in (2, 3) and not name.title:
             last_is_noun = dictionary(name.own[-1]).is_plain_noun

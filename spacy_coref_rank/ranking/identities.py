@@ -10,6 +10,8 @@ from ..mentions.identities import Identities
 from ..mentions.word_tables import FEMALE, MALE
 from .analysis import Analysis
 
+_GENDERED = s.TAKES_HE | s.TAKES_SHE
+
 
 def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
     """Join the clusters that share a name, in place, and store what each name was found to be."""
@@ -54,10 +56,12 @@ def _release(prediction: Prediction, repeats: list[int], mentions: Array) -> Non
 def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
     """Join the clusters that have the same short name, unless something tells them apart."""
     target = np.arange(len(cluster), dtype=np.int64)
-    facts = np.zeros((len(_EXCLUSIVE), len(cluster)), np.int64)
-    for values, field in zip(facts, _EXCLUSIVE, strict=True):
-        rows = np.flatnonzero(mentions[field])
-        values[cluster[rows]] = mentions[field][rows]
+    # A cluster has at most one value of each of these.
+    exclusive = mentions["identity"], mentions["party"], mentions["takes"] & _GENDERED
+    facts = np.zeros((len(exclusive), len(cluster)), np.int64)
+    for values, column in zip(facts, exclusive, strict=True):
+        rows = np.flatnonzero(column)
+        values[cluster[rows]] = column[rows]
     for namesakes in identities.namesakes:
         first = None
         for other in sorted({_root(target, own) for own in cluster[namesakes].tolist()}):
@@ -68,9 +72,6 @@ def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
             if not ((ours != theirs) & (ours != 0) & (theirs != 0)).any():
                 facts[:, first], target[other] = np.where(ours != 0, ours, theirs), first
     _follow(cluster, target)
-
-
-_EXCLUSIVE = ("identity", "party", "refuses")  # a cluster has at most one value of each
 
 
 def _root(target: Array, cluster: int) -> int:
