@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .entities.quotes import Quote
     from .output.html import render
     from .output.resolution import Edit, Resolution, resolve
+    from .pipeline.chat import rewrite
     from .pipeline.explanation import Explanation, explain
     from .pipeline.reading import LongResult, Reading, read, resolve_long
 
@@ -37,8 +38,10 @@ __all__ = [
     "render",
     "resolve",
     "resolve_long",
+    "rewrite",
 ]
 _MODULES = {
+    "pipeline.chat": ("rewrite",),
     "entities": ("Entity",),
     "entities.quotes": ("Quote",),
     "core.errors": ("CorpusError", "WeightsError"),

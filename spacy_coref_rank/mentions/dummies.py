@@ -18,6 +18,7 @@ DUMMIES = (
     "small clause",
 )
 IS_SURE_DUMMY = np.isin(DUMMIES, ("weather or time", "it seems that"))
+_AUXILIARY = DEP.among("aux auxpass")
 
 
 def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
@@ -34,6 +35,8 @@ def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
         return padded(words.has_form(forms))
 
     verb = tree.parent[head]
+    # The parser sometimes hangs a subject on its auxiliary.
+    verb = np.where(_AUXILIARY[words.dep[verb]], tree.parent[verb], verb)
     infinitive = child(
         DEP.among("xcomp advcl relcl")[words.dep] & (child(words.tag == TAG["TO"])[:-1] >= 0)
     )
