@@ -1,9 +1,15 @@
 """The rules of resolved text, on given clusters."""
 
+import sys
+
 import pytest
 from helpers import unmark, with_clusters
 
 from spacy_coref_rank import resolve
+from spacy_coref_rank.annotations.prediction import Prediction
+from spacy_coref_rank.output.edits import apply_edits
+from spacy_coref_rank.output.referents import Group
+from spacy_coref_rank.output.resolver import Resolver
 
 REPLACED = {
     "[1 Martin] repaired [1 his] bicycle.": "Martin repaired Martin's bicycle.",
@@ -37,6 +43,16 @@ REPLACED = {
     "[1 Sam] came. [1 They]'re tired.": "Sam came. Sam is tired.",
     "[1 Sam] came. [1 They] don't drive.": "Sam came. Sam doesn't drive.",
     "[1 Sam] came. [1 They] study law and teach.": "Sam came. Sam studies law and teaches.",
+    "[1 My sister] has [2 a dog]. [1 She] loves [2 him].": (
+        "My sister has a dog. My sister loves the dog."
+    ),
+    "[1 Our car] broke, so we sold [1 it].": "Our car broke, so we sold our car.",
+    "[1 The Lumen X2] is small. I like [1 it].": "The Lumen X2 is small. I like the Lumen X2.",
+    "I went to [1 The Hague] and liked [1 it].": "I went to The Hague and liked The Hague.",
+    "Tom met [1 Ann] and gave [1 her] flowers.": "Tom met Ann and gave Ann flowers.",
+    "Tom met [1 Ann] and gave [1 her] books to me.": "Tom met Ann and gave Ann's books to me.",
+    "[1 Ann] gave [1 her] reasons.": "Ann gave Ann's reasons.",
+    "Tom met [1 Ann] and fed [1 her] dog.": "Tom met Ann and fed Ann's dog.",
 }
 KEPT = [
     "[1 She] missed the bus. [1 Her] umbrella broke.",
@@ -50,6 +66,10 @@ KEPT = [
     "[1 Tom] has [1 his] own room.",
     '"[1 I] am late," said [1 Oliver].',
     "[1 Marie Curie] won. [1 The chemist] smiled.",
+    '"[1 My sister] left," Tom said. [1 She] was tired.',
+    "Tom met [1 Ann] and showed [1 her] photos.",
+    "Prices [1 rose]. [1 It] worried us, but [1 the rise] was small.",
+    "[1 A driver] must show [1 his] or [1 her] licence.",
 ]
 MAIN = {
     "[1 Marsh] won. [1 Helen Marsh] smiled. [1 She] left.": "Helen Marsh",
@@ -99,11 +119,88 @@ def test_a_chunk_takes_names_from_outside_and_offsets_from_the_doc(base):
     assert [edit.cluster for edit in edits] == doc._.coref_clusters
 
 
-def test_a_minimum_score_keeps_the_less_certain_link(nlp):
-    doc = nlp("Nora bought a lamp. She carried it home.")
-    scores = {edit.start_char: edit.score for edit in resolve(doc, min_score=0).edits}
-    (edit,) = resolve(doc, min_score=sum(scores.values()) / 2).edits
-    assert edit.start_char == max(scores, key=scores.get)
+def test_given_speakers_are_named_where_the_text_never_names_them(nlp):
+    doc = nlp.make_doc("I have fixed the gate. Thank you. You work fast, and I like my gate.")
+    doc[:6]._.speaker, doc[6:]._.speaker = "Anna", "agent 7"
+    assert resolve(nlp(doc), persons=(1, 2)).text == (
+        "Anna has fixed the gate. Thank you. Anna works fast, and agent 7 likes agent 7's gate."
+    )
+
+
+def test_another_speaker_names_the_owner(base):
+    doc = with_clusters(base, "[1 [2 My] sister] rang. Is [1 she] well? [2 I] hope so.")
+    doc[:4]._.speaker, doc[4:8]._.speaker, doc[8:]._.speaker = "Anna", "Ben", "Anna"
+    assert doc._.coref_resolved == "My sister rang. Is Anna's sister well? I hope so."
+
+
+def stretch(base, marked, after, **settings):
+    """The resolved text from the end of the words ``after``."""
+    doc = with_clusters(base, marked)
+    start = doc.text.index(after) + len(after)
+    edits = Resolver(Prediction.of_doc(doc), [0]).edits(start, len(doc.text), **settings)
+    return apply_edits(doc.text, [edit[:3] for edit in edits])[start:]
+
+
+def test_a_stretch_names_each_entity_once(base):
+    marked = "[1 Hilda Marsh] came. [1 She] bought [2 a boat], and [1 she] painted [2 it]."
+    expected = "Hilda Marsh bought a boat, and she painted it."
+    assert stretch(base, marked, "came. ", once=True) == expected
+    marked = "[1 Hilda Marsh] came. [1 The poet] said that [1 she] knew [1 her] way."
+    assert (
+        stretch(base, marked, "came. ", once=True) == "The poet said that Hilda Marsh knew her way."
+    )
+
+
+def test_a_refused_verb_keeps_its_subject_and_names_nobody(base):
+    marked = "[1 Sam] came. [1 They] study, and [1 they] teach."
+    found = stretch(base, marked, "came. ", once=True, editable=lambda start, end: start != 15)
+    assert found == "They study, and Sam teaches."
+
+
+def test_a_group_is_named_by_its_members(base):
+    doc = with_clusters(base, "[1 Tom] met [2 a nurse]. [3 They] walk [3 their] dogs.")
+    resolver = Resolver(Prediction.of_doc(doc), [0], groups=[Group([2, 3], [0, 1], 0.9)])
+    assert [(edit.replacement, edit.score) for edit in resolver.edits(0, len(doc.text))] == [
+        ("Tom and the nurse", 0.9),
+        ("Tom and the nurse's", 0.9),
+    ]
+
+
+def lines_run(work):
+    """A measure of cost that, unlike time, is the same in each run."""
+    count = 0
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        work()
+    finally:
+        sys.settrace(before)
+    return count
+
+
+LOOPS = {
+    "resolve": lambda doc: [[e.cluster.main for e in resolve(s).edits] for s in doc.sents],
+    "token": lambda doc: [[(c.main, len(c), c[0]) for c in t._.coref_clusters] for t in doc],
+    "span": lambda doc: [(s._.coref_cluster, s._.coref_candidates) for s in singles(doc)],
+    "comparing": lambda doc: [s._.coref_cluster == doc[:1]._.coref_cluster for s in singles(doc)],
+}
+
+
+def singles(doc):
+    return (doc[i : i + 1] for i in range(len(doc)))
+
+
+@pytest.mark.parametrize("loop", LOOPS.values(), ids=LOOPS)
+def test_a_loop_over_a_doc_is_linear(base, loop):
+    loop(with_clusters(base, "[1 Nora] sat. [1 She] ate."))  # the imports
+    short, long = (with_clusters(base, "[1 Nora] sat. [1 She] ate. " * n) for n in (15, 60))
+    assert lines_run(lambda: loop(long)) < 4.5 * lines_run(lambda: loop(short))
 
 
 def test_bad_arguments(base):

@@ -77,6 +77,13 @@ class _StoredCluster(Cluster):
         find = super()._find_main
         return _span(self._doc, self._index.remembered(("main", self.i), lambda: _offsets(find())))
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _StoredCluster) and other._index is self._index:
+            return self.i == other.i
+        return super().__eq__(other)
+
+    __hash__ = Cluster.__hash__
+
     def __len__(self) -> int:
         return len(self._index.clusters[self.i])
 

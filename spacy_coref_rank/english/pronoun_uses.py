@@ -1,5 +1,7 @@
 """How a pronoun is used in its sentence: whether a noun could stand there, and in which case."""
 
+from itertools import chain, islice
+
 from spacy.tokens import Token
 
 from .casing import neighbours
@@ -17,6 +19,7 @@ _MASS_NOUNS = frozenset(
     "access credit hope time help support treatment trouble pain luck work custody asylum "
     "confidence strength courage comfort feedback breakfast lunch dinner oxygen control".split()
 )
+_MAX_CLAUSES = 8  # that share one subject
 _GENDERED = frozenset("he she him her his hers".split())
 # Set phrases in which "I" and "you" are no longer about anyone.
 _FORMULAS = frozenset({("thank", "you"), ("mind", "you"), ("bless", "you"), ("excuse", "me")})
@@ -54,11 +57,11 @@ def _has_recipient(verb: Token) -> bool:
 def subject_of_clause(token: Token) -> Token | None:
     """Return the subject of the verb whose object the token is or modifies."""
     verb = token.head.head if token.dep_ == "poss" else token.head
-    while True:
-        subject = next((word for word in verb.lefts if word.dep_.startswith("nsubj")), None)
-        if subject is not None or verb.dep_ not in ("xcomp", "conj", "advcl"):
+    for clause in islice(chain([verb], verb.ancestors), _MAX_CLAUSES):
+        subject = next((word for word in clause.lefts if word.dep_.startswith("nsubj")), None)
+        if subject is not None or clause.dep_ not in ("xcomp", "conj", "advcl"):
             return subject
-        verb = verb.head
+    return None
 
 
 def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:

@@ -2,8 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
@@ -15,6 +17,14 @@ from ..english.noun_phrases import bare
 from ..english.pronouns import Pronoun, as_pronoun
 
 _VOICE_MARKS = frozenset('"“”‘«»:')  # after any of these, someone else may be speaking
+
+
+class Group(NamedTuple):
+    """Plural pronouns for people who were named apart."""
+
+    rows: list[int]
+    members: list[int]  # a row of each member's cluster
+    score: float
 
 
 @dataclass(eq=False)
@@ -48,8 +58,9 @@ class Referent:
 class Referents:
     """A prediction's mentions as Spans, with their referents, speakers and quotations."""
 
-    def __init__(self, prediction: Prediction) -> None:
+    def __init__(self, prediction: Prediction, groups: Sequence[Group] = ()) -> None:
         self.prediction = prediction
+        self.groups = {row: group for group in groups for row in group.rows}
         self.docs: list[int] = prediction.doc.tolist()
         places = [(doc, *at) for doc, at in zip(self.docs, prediction.tokens.tolist(), strict=True)]
         self.spans = [Span(prediction.docs[doc], start, end) for doc, start, end in places]

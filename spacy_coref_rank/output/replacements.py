@@ -17,7 +17,7 @@ from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clau
 from ..english.pronouns import Pronoun, plain
 from .confidence import Evidence, probability
 from .edits import Change
-from .referents import Referents, overlap
+from .referents import Group, Referents, overlap
 from .wording import Phrase, Wording
 
 
@@ -49,8 +49,14 @@ class Plan(NamedTuple):
 class Replacer:
     """Works out how each mention of one document would be replaced."""
 
-    def __init__(self, prediction: Prediction, persons: Collection[int], nominals: bool) -> None:
-        self.referents = Referents(prediction)
+    def __init__(
+        self,
+        prediction: Prediction,
+        persons: Collection[int],
+        nominals: bool,
+        groups: Sequence[Group] = (),
+    ) -> None:
+        self.referents = Referents(prediction, groups)
         self._persons, self._nominals = persons, nominals
         self._wording = Wording(self.referents, persons)
 
@@ -127,17 +133,27 @@ class Replacer:
     def _score(self, row: int) -> float:
         """Speakers and clusters that the user gave are taken as true."""
         prediction = self.referents.prediction
+        if group := self.referents.groups.get(row):
+            return group.score
         if self.referents.given_name(row) or np.isnan(prediction.score[row]):
             return 1.0
         return probability(self.evidence.features(row), prediction.calibration)
 
     def _pronoun_changes(self, row: int, pronoun: Pronoun, phrase: Phrase) -> list[Change]:
         token = self.referents.spans[row][0]
-        possessive = is_possessive(token, pronoun, self._means_subject(row))
+        possessive = is_possessive(
+            token, pronoun, token.lower_ == "her" and self._means_subject(row)
+        )
         if possessive is None:
             return []
         text = self._wording.possessive(phrase) if possessive else phrase.text
-        return _with_agreeing_verbs(token, pronoun, _cased(token, text, phrase), phrase.is_plural)
+        # A name that only looks plural, such as "Jaws", shows its number by its pronoun.
+        is_one = pronoun.base in ("he", "she") or (
+            pronoun.base == "it" and self.referents.of_row[row].is_named
+        )
+        return _with_agreeing_verbs(
+            token, pronoun, _cased(token, text, phrase), phrase.is_plural and not is_one
+        )
 
     def _means_subject(self, row: int) -> bool:
         referents = self.referents

@@ -9,6 +9,7 @@ from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
 from .confidence import LIKELY
 from .edits import Edit
+from .referents import Group
 from .replacements import Naming, Plan, Replacement, Replacer
 
 NO_CLUSTER = -1  # the ``i`` of an edit's cluster where the mention corefers with no other
@@ -29,9 +30,14 @@ class Resolver:
     """Resolves one document, whose Docs lie at ``starts`` in its text."""
 
     def __init__(
-        self, prediction: Prediction, starts: Sequence[int], singletons: bool = False
+        self,
+        prediction: Prediction,
+        starts: Sequence[int],
+        singletons: bool = False,
+        groups: Sequence[Group] = (),
     ) -> None:
         self._prediction, self._starts, self._singletons = prediction, starts, singletons
+        self._named_apart = groups
         self._plans: dict[tuple[frozenset[int], bool], Plan] = {}
 
     @cached_property
@@ -69,7 +75,9 @@ class Resolver:
         check_settings(persons, min_score)
         key = frozenset(persons), nominals
         if key not in self._plans:
-            self._plans[key] = Replacer(self._prediction, *key).plan(self._starts)
+            self._plans[key] = Replacer(self._prediction, *key, self._named_apart).plan(
+                self._starts
+            )
         replacements = choose(self._plans[key], start, end, min_score, once, editable)
         return as_edits(replacements, self._cluster)
 

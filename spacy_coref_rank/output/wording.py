@@ -1,7 +1,7 @@
 """The words that are inserted for a mention, as they read in mid-sentence."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,7 +46,11 @@ class Wording:
 
     def phrase(self, row: int) -> Phrase | None:
         """Return what can stand for a mention, or None if nothing says who is meant."""
-        return self._phrase_at(row, row)
+        referents = self._referents
+        if group := referents.groups.get(row):
+            return _conjoined([self._phrase_at(member, row) for member in group.members])
+        is_linked = len(referents.of_row[row].rows) > 1 or referents.given_name(row)
+        return self._phrase_at(row, row) if is_linked else None
 
     def possessive(self, phrase: Phrase) -> str:
         """Return the phrase's possessive, with the kind of apostrophe that the text uses."""
@@ -75,8 +79,6 @@ class Wording:
         if name and not name.isspace():
             return Phrase.of_name(name)
         referent = referents.of_row[row]
-        if len(referent.rows) == 1:
-            return None
         if referent not in self._main_rows:
             self._main_rows[referent] = referents.main_row(referent)
         main_row = self._main_rows[referent]
@@ -133,6 +135,17 @@ class Wording:
         if could_be_lower and is_capitalised_by_position(main[0], self._always_capital):
             return text[0].lower() + text[1:]
         return text
+
+
+def _conjoined(members: Sequence[Phrase | None]) -> Phrase | None:
+    """Return ``Tom, Ann and Mary``, or None unless each member has a phrase."""
+    known = [member for member in members if member]
+    if len(known) < len(members):
+        return None
+    text = f"{', '.join(member.text for member in known[:-1])} and {known[-1].text}"
+    names = (bare(text), *(name for member in known for name in member.names))
+    sources = tuple(row for member in known for row in member.sources)
+    return Phrase(text, True, known[-1].ends_in_plural, names, sources)
 
 
 def _is_in_title(pronoun: Token) -> bool:

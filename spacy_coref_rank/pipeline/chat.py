@@ -79,13 +79,14 @@ def _resolver(
         ranker.check(doc)
     analysis = ranker.analyse(docs, one_document=True)
     ranked = ranker.rank(analysis, docs)
+    cluster, groups = follow_topics(ranked, analysis.mentions, by_user)
     prediction = replace(
         ranked,
-        cluster=follow_topics(ranked, analysis.mentions, by_user),
+        cluster=cluster,
         score=np.full(len(ranked.score), np.nan, np.float32),  # these clusters are not the ranker's
         columns={"voice": np.array(by_user, np.int32)[ranked.doc]},
     )
-    return Resolver(prediction, starts)
+    return Resolver(prediction, starts, groups=groups)
 
 
 def _history(chat: Sequence[Any]) -> list[Message]:

@@ -1,0 +1,109 @@
+"""The probability of a replacement: its paths, its calibration and the default that follows."""
+
+import copy
+import math
+
+import numpy as np
+import pytest
+from helpers import LAMP, with_clusters
+
+from spacy_coref_rank import Edit, resolve
+from spacy_coref_rank.annotations.prediction import NEW, NO_CANDIDATE, Prediction
+from spacy_coref_rank.core.weights import Weights
+from spacy_coref_rank.corpora.document import Document
+from spacy_coref_rank.output import confidence
+from spacy_coref_rank.training.replacements import Judged, cross_validated, fit, judged
+
+PATH_ALONE = {"path": 1.0}  # the log odds of the paths, so that the score is their probability
+
+
+def scored(base, marked, links, calibration=PATH_ALONE):
+    """A Doc whose mentions had the given candidates, as {row: {antecedent: probability}}."""
+    prediction = Prediction.of_doc(with_clusters(base, marked))
+    n_rows = len(prediction.score)
+    prediction.antecedents = np.full((n_rows, 3), NO_CANDIDATE)
+    prediction.probabilities = np.zeros((n_rows, 3))
+    for row in range(n_rows):
+        candidates = links.get(row, {NEW: 1.0})
+        prediction.antecedents[row, : len(candidates)] = list(candidates)
+        prediction.probabilities[row, : len(candidates)] = list(candidates.values())
+    prediction.score, prediction.calibration = prediction.probabilities[:, 0], calibration
+    prediction.write()
+    return prediction.docs[0]
+
+
+def scores(doc):
+    return [edit.score for edit in resolve(doc, min_score=0).edits]
+
+
+def test_a_sure_link_to_a_doubtful_pronoun_is_doubtful(base):
+    marked = "[1 Tom] met [2 Ben]. [1 He] sat. [1 He] ate."
+    doc = scored(base, marked, {2: {0: 0.6, 1: 0.4}, 3: {2: 0.9, NEW: 0.1}})
+    assert scores(doc) == pytest.approx([0.6, 0.54])
+    assert doc._.coref_resolved == doc.text
+    assert resolve(doc, min_score=0.55).text == "Tom met Ben. Tom sat. He ate."
+
+
+def test_candidates_that_lead_to_one_name_add_up(base):
+    marked = "[1 Tom] came. [2 The baker] sat. [1 He] ate."
+    doc = scored(base, marked, {1: {NEW: 0.6, 0: 0.4}, 2: {0: 0.5, 1: 0.5}})
+    assert scores(doc) == pytest.approx([0.5 + 0.5 * 0.4])
+    assert doc._.coref_resolved.endswith("Tom ate.")
+
+
+def test_a_name_ends_the_doubt_before_it(base):
+    marked = "[1 Tom Hale] came. [1 He] sat. [1 Hale] ate, and [1 he] left."
+    links = {1: {0: 0.5, NEW: 0.5}, 2: {1: 0.6, NEW: 0.4}, 3: {2: 0.9, NEW: 0.1}}
+    assert scores(scored(base, marked, links)) == pytest.approx([0.5, 0.9])
+
+
+def test_a_pronoun_before_its_name_has_the_names_link(base):
+    doc = scored(base, "When [1 she] woke, [1 Anna] left.", {1: {0: 0.8, NEW: 0.2}})
+    assert scores(doc) == pytest.approx([0.8])
+
+
+def test_a_phrase_is_no_surer_than_its_owner(base):
+    marked = "[1 Tom] rang [2 [1 his] mother]. [2 She] slept."
+    doc = scored(base, marked, {2: {0: 0.6, NEW: 0.4}, 3: {1: 0.9, NEW: 0.1}})
+    assert scores(doc) == pytest.approx([0.6, 0.6])
+
+
+def test_a_ranker_without_a_calibration_borrows_the_fast_models(base):
+    marked, links = "[1 Tom] came. [1 He] sat.", {1: {0: 0.8, NEW: 0.2}}
+    fasts = confidence.calibration_of(Weights.open("fast"))
+    assert fasts and confidence.calibration_of(Weights()) == {}
+    assert scores(scored(base, marked, links, {})) == scores(scored(base, marked, links, fasts))
+
+
+def test_an_easy_case_is_replaced_by_default(nlp):
+    assert nlp(LAMP)._.coref_resolved == "Nora bought a lamp. Nora carried the lamp home."
+
+
+def test_an_edit_is_still_a_tuple_of_four():
+    edit = Edit(0, 2, "Tom", None, score=0.7)
+    assert edit == (0, 2, "Tom", None) == Edit(*edit)
+    assert edit._replace(start_char=1).score == copy.copy(edit).score == 0.7
+
+
+@pytest.mark.parametrize(
+    ("clusters", "coverage", "expected"),
+    [
+        ([[(0, 3), (13, 15)]], "full", [True]),
+        ([[(8, 11), (13, 15)]], "full", [False]),
+        ([], "full", [False]),
+        ([], "partial", []),
+        ([[(0, 3)], [(8, 11), (13, 15)]], "partial", [False]),
+    ],
+)
+def test_the_annotation_judges_what_it_covers(base, clusters, coverage, expected):
+    doc = scored(base, "[1 Tom] met Ben. [1 He] sat.", {1: {0: 0.9, NEW: 0.1}})
+    document = Document("a", doc.text, clusters, coverage=coverage)
+    assert [example.is_right for example in judged(Prediction.of_doc(doc), document)] == expected
+
+
+def test_fitting_finds_the_share_that_is_right():
+    examples = [Judged(str(i // 40), {"bias": 1.0}, i % 4 > 0) for i in range(2000)]
+    weights = Weights()
+    weights.put(confidence.PART, confidence.as_part(fit(examples)))
+    assert confidence.calibration_of(weights)["bias"] == pytest.approx(math.log(3), abs=0.02)
+    assert cross_validated(examples) == pytest.approx(0.75, abs=0.01)
