@@ -7,8 +7,8 @@ from helpers import unmark, with_clusters
 
 from spacy_coref_rank import resolve
 from spacy_coref_rank.annotations.prediction import Prediction
+from spacy_coref_rank.entities.groups import Group
 from spacy_coref_rank.output.edits import apply_edits
-from spacy_coref_rank.output.referents import Group
 from spacy_coref_rank.output.resolver import Resolver
 
 REPLACED = {
@@ -46,6 +46,7 @@ REPLACED = {
     "[1 My sister] has [2 a dog]. [1 She] loves [2 him].": (
         "My sister has a dog. My sister loves the dog."
     ),
+    "[1 Tom] met [2 Mary]. [3 They] were late.": "Tom met Mary. Tom and Mary were late.",
     "[1 Our car] broke, so we sold [1 it].": "Our car broke, so we sold our car.",
     "[1 The Lumen X2] is small. I like [1 it].": "The Lumen X2 is small. I like the Lumen X2.",
     "I went to [1 The Hague] and liked [1 it].": "I went to The Hague and liked The Hague.",
@@ -81,6 +82,11 @@ MAIN = {
     "[1 Our neighbour, Tom Hale,] left. [1 He] ran.": "Tom Hale",
     "[1 Anna's] dog bit [1 her].": "Anna",
     "[1 The mayor of Leeds] spoke. [1 She] left.": "The mayor of Leeds",
+    "[1 The son of Mr. and Mrs. Amory] left. [1 He] ran.": "The son of Mr. and Mrs. Amory",
+    "[1 The son of Mr. and Mrs. X.] left. [1 He] ran.": "The son of Mr. and Mrs. X.",
+    "[1 A report on farms in the north of Wales by two of our staff] came. [1 It] is long.": (
+        "A report on farms in the north of Wales"
+    ),
 }
 
 

@@ -19,7 +19,7 @@ class Tree:
     children: list["Tree"] = field(default_factory=list)
 
     def walk(self) -> Iterator["Tree"]:
-        """This node and all below it, in pre-order."""
+        """Yield this node and all below it, in pre-order."""
         stack = [self]
         while stack:
             node = stack.pop()
@@ -46,6 +46,7 @@ class Tree:
 
 
 def read_trees(doc: Doc) -> list[Tree]:
+    """Return the Doc's trees, one for each sentence, with its words as their leaves."""
     roots: list[Tree] = []
     stack: list[Tree] = []
     position = 0

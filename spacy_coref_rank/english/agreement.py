@@ -20,11 +20,12 @@ _COMPLEMENTS = {"dobj", "ccomp", "dative"}
 
 
 def is_contraction(token: Token) -> bool:
+    """Return whether the token is a contracted verb, such as ``'re``."""
     return plain(token) in ("'s", "'d", *_CONTRACTIONS)
 
 
 def spelled_out(token: Token) -> str:
-    """``'s`` is *has* or *is*, and ``'d`` *had* or *would*, by the verb that follows."""
+    """Return a contraction in full. The next verb tells *has* from *is*, and *had* from *would*."""
     if plain(token) in _CONTRACTIONS:
         return _CONTRACTIONS[plain(token)]
     verb = next(
@@ -49,7 +50,7 @@ def spelled_out(token: Token) -> str:
 
 
 def finite_verbs(subject: Token) -> Iterator[Token]:
-    """The verbs that agree with a subject, conjoined ones that share it included."""
+    """Yield the verbs that agree with a subject, conjoined ones that share it included."""
     if subject.dep_ not in ("nsubj", "nsubjpass"):
         return
     verbs = [subject.head]
@@ -70,7 +71,7 @@ def finite_verbs(subject: Token) -> Iterator[Token]:
 
 
 def agreeing(word: str, verb: Token, plural: bool) -> str | None:
-    """The third-person form of a finite verb (``word``, in lower case); None if it is not known."""
+    """Return the third-person form of a finite verb (``word``, in lower case), if it is known."""
     if word == "ai":
         return word
     if word in _SINGULAR or word in _PLURAL:

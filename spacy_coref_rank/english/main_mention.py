@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 from spacy.tokens import Span, Token
 
+from .names import fullest_name
 from .pronouns import plain, pronoun_of
-from .wordlists import DEMONSTRATIVES, TITLES
+from .wordlists import DEMONSTRATIVES
 
 _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}
 _EDGE = {",", ":", "HYPH", "-LRB-", "CC", "POS"}
+_LONG_DESCRIPTION = 10  # tokens
 
 
 def is_nominal(mention: Span) -> bool:
-    """Whether it names or describes something: no pronoun, demonstrative or verb."""
+    """Return whether it names or describes something: no pronoun, demonstrative or verb."""
     root = mention.root
     if any(child.dep_ == "conj" and child.i < mention.end for child in root.rights):
         return True
@@ -27,14 +29,8 @@ def is_nominal(mention: Span) -> bool:
     return determined or not root.tag_.startswith(("VB", "MD", "DT"))
 
 
-def _is_proper(token: Token) -> bool:
-    if not token.tag_:
-        return token.is_title
-    return not token.is_lower and (token.tag_.startswith("NNP") or token.ent_type_ == "PERSON")
-
-
 def conjoined_heads(span: Span) -> list[Token]:
-    """The root and its conjuncts inside the span. spaCy's ``conjuncts`` walks a whole list."""
+    """Return the root and its conjuncts in the span. spaCy's ``conjuncts`` walks a whole list."""
     heads = {span.root.i: span.root}
     for token in span.doc[span.root.i + 1 : span.end]:
         if token.dep_ == "conj" and token.head.i in heads:
@@ -43,7 +39,7 @@ def conjoined_heads(span: Span) -> list[Token]:
 
 
 def trimmed(mention: Span) -> Span:
-    """Less a relative clause, parenthesis, apposition or possessive ending after the head."""
+    """Return it less a clause, parenthesis, apposition or possessive ending after the head."""
     doc, root = mention.doc, mention.root
     last = conjoined_heads(mention)[-1]
     end = mention.end
@@ -71,7 +67,9 @@ def trimmed(mention: Span) -> Span:
     ):
         start += 1
     while end > last.i + 1 and (
-        doc[end - 1].is_space or doc[end - 1].tag_ in _EDGE or plain(doc[end - 1]) in ("'s", ".")
+        doc[end - 1].is_space
+        or doc[end - 1].tag_ in _EDGE
+        or plain(doc[end - 1]) in ("'s", ".", "!", "?")
     ):
         end -= 1
     return doc[start:end]
@@ -86,56 +84,27 @@ def _joins(token: Token) -> bool:
     return token.text in ("–", ":") and not token.whitespace_ and not token.nbor(-1).whitespace_
 
 
-def _name(mention: Span, core: Span) -> Span | None:
-    """The name that a mention is, or has in apposition: ``her brother Tom`` gives ``Tom``."""
-    root = mention.root
-    if not _is_proper(root):
-        apposed = [
-            child
-            for child in root.rights
-            if child.dep_ == "appos"
-            and child.i < mention.end
-            and _is_proper(child)
-            and child.i >= core.end
-            and mention.doc[core.end].text not in ("(", "[")
-        ]
-        if not apposed or root.tag_ == "NNS":
-            return None
-        root = apposed[0]
-        core = trimmed(mention.doc[root.left_edge.i : min(root.right_edge.i + 1, mention.end)])
-    if plain(core[0]) in ("a", "an") and len(core) > 1:
-        return None
-    if root.ent_type_ != "PERSON" or len(conjoined_heads(core)) > 1:
+def _shortened(core: Span) -> Span:
+    """Cut a long description after the last whole phrase that still leaves it short."""
+    if len(core) <= _LONG_DESCRIPTION:
         return core
-    doc, start, end = core.doc, root.i, root.i + 1
-    while start > core.start and (_is_proper(doc[start - 1]) or doc[start].ent_iob_ == "I"):
-        start -= 1
-    while end < core.end and (_is_proper(doc[end]) or doc[end].ent_iob_ == "I"):
-        end += 1
-    return doc[start:end]
-
-
-def _fullness(name: Span) -> tuple[int, int]:
-    """Words of the name proper; a title counts only where it is all that there is to add."""
-    words = [token for token in name if _is_proper(token)]
-    if name.root.ent_type_ == "PERSON" and any(token.ent_type_ == "PERSON" for token in words):
-        own = [
-            token for token in words if token.ent_type_ == "PERSON" and token.lower_ not in TITLES
-        ]
-    else:
-        own = [token for token in words if token.lower_ not in TITLES]
-    return len(own), len(own) == 1 and len(words) > 1
+    after_heads = core.doc[conjoined_heads(core)[-1].i + 1 : core.end]
+    cuts = [
+        token.i
+        for token in after_heads
+        if token.dep_ == "prep" and token.lower_ != "of" and token.ent_iob_ != "I"
+        if token.nbor(-1).tag_.startswith("NN")
+    ]
+    short = [cut for cut in cuts if cut - core.start <= _LONG_DESCRIPTION]
+    return core.doc[core.start : max(short, default=min(cuts, default=core.end))]
 
 
 def main_mention(mentions: Sequence[Span]) -> Span:
-    """A chain of pronouns alone has its first."""
-    cores, names, seen = [], [], set()
-    for mention in mentions:
-        if mention.text not in seen and is_nominal(mention):
-            seen.add(mention.text)
-            cores.append(trimmed(mention))
-            if name := _name(mention, cores[-1]):
-                names.append(name)
-    main = max(names, key=_fullness) if names else cores[0] if cores else mentions[0]
+    """Return the fullest name, else the first noun phrase's core, else the first mention."""
+    main = fullest_name(mentions)
+    if main is None:
+        described = next(filter(is_nominal, mentions), None)
+        main = mentions[0] if described is None else _shortened(trimmed(described))
     # Of equal wordings prefer a whole mention, so that the main one is in the list if it can be.
-    return next((mention for mention in mentions if mention.text == main.text), main)
+    text = main.text
+    return next((m for m in mentions if len(m) == len(main) and m.text == text), main)

@@ -11,11 +11,14 @@ _PERSONS = {"I": 1, "we": 1, "you": 2}
 
 
 class Pronoun(NamedTuple):
+    """A personal pronoun, whatever its spelling."""
+
     base: str  # the subject form
     case: int
 
     @property
     def person(self) -> int:
+        """The grammatical person: 1, 2 or 3."""
         return _PERSONS.get(self.base, 3)
 
 
@@ -28,11 +31,12 @@ _PRONOUNS = {
 
 
 def plain(token: Token) -> str:
+    """Return the token in lower case, with a straight apostrophe."""
     return token.lower_.replace("’", "'")
 
 
 def pronoun_of(token: Token) -> Pronoun | None:
-    """None for look-alikes: the US, a mine, Henry I."""
+    """Return the pronoun that a token is, and None for look-alikes: the US, a mine, Henry I."""
     pronoun = _PRONOUNS.get(plain(token))
     if pronoun is None or token.tag_ in ("POS", "VBZ", "CD"):
         return None
@@ -43,6 +47,7 @@ def pronoun_of(token: Token) -> Pronoun | None:
 
 
 def as_pronoun(span: Span) -> Pronoun | None:
+    """Return the pronoun that a span consists of, if it does."""
     return pronoun_of(span[0]) if len(span) == 1 else None
 
 

@@ -51,6 +51,7 @@ class Paths:
         self._ends: list[dict[Hashable, float]] = []
         # Where the paths of a referent's first name would have ended, had it not been an end.
         self._before_name: dict[Referent, dict[Hashable, float]] = {}
+        self._before_key: dict[Hashable, dict[Hashable, float]] = {}  # of a name's first referent
         for row, candidates in enumerate(links.of_row):
             ends: dict[Hashable, float] = defaultdict(float)
             for antecedent, chance in candidates or [(NEW, 1.0)]:
@@ -62,20 +63,24 @@ class Paths:
             if is_end(row):
                 referent = referents.of_row[row]
                 self._before_name.setdefault(referent, ends)
+                self._before_key.setdefault(referent.key, ends)
                 ends = {referent.key: 1.0}
             self._ends.append(ends)
 
     def to_name(self, row: int, referent: Referent) -> float:
         """Return the probability that a mention means what the referent's name means.
 
-        That is so if its path ends at the name, or where the name's own path ends: a pronoun or a
-        description can come before the name.
+        That is so if its path ends at the name, at another that leads on to the name, or where the
+        name's own path ends: a pronoun or a description can come before the name.
         """
         before = self._before_name.get(referent, {})
-        return sum(
-            chance * (1.0 if end == referent.key else before.get(end, 0.0))
-            for end, chance in self._ends[row].items()
-        )
+
+        def is_the_same(end: Hashable) -> float:
+            if end == referent.key:
+                return 1.0
+            return max(before.get(end, 0.0), self._before_key.get(end, {}).get(referent.key, 0.0))
+
+        return sum(chance * is_the_same(end) for end, chance in self._ends[row].items())
 
     def to_best_rival(self, row: int, referent: Referent) -> float:
         """Return the probability of the likeliest other name that the mention leads to."""

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
@@ -15,16 +14,9 @@ from ..english.main_mention import is_nominal, main_mention
 from ..english.names import name_in
 from ..english.noun_phrases import bare
 from ..english.pronouns import Pronoun, as_pronoun
+from ..entities.groups import Group, find_groups
 
 _VOICE_MARKS = frozenset('"“”‘«»:')  # after any of these, someone else may be speaking
-
-
-class Group(NamedTuple):
-    """Plural pronouns for people who were named apart."""
-
-    rows: list[int]
-    members: list[int]  # a row of each member's cluster
-    score: float
 
 
 @dataclass(eq=False)
@@ -58,7 +50,9 @@ class Referent:
 class Referents:
     """A prediction's mentions as Spans, with their referents, speakers and quotations."""
 
-    def __init__(self, prediction: Prediction, groups: Sequence[Group] = ()) -> None:
+    def __init__(self, prediction: Prediction, groups: Sequence[Group] | None = None) -> None:
+        """The ``groups`` are found in the prediction, unless they are given."""
+        groups = find_groups(prediction) if groups is None else groups
         self.prediction = prediction
         self.groups = {row: group for group in groups for row in group.rows}
         self.docs: list[int] = prediction.doc.tolist()

@@ -15,9 +15,10 @@ from ..english.main_mention import trimmed
 from ..english.noun_phrases import is_plural
 from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from ..english.pronouns import Pronoun, plain
+from ..entities.groups import Group
 from .confidence import Evidence, probability
 from .edits import Change
-from .referents import Group, Referents, overlap
+from .referents import Referents, overlap
 from .wording import Phrase, Wording
 
 
@@ -54,7 +55,7 @@ class Replacer:
         prediction: Prediction,
         persons: Collection[int],
         nominals: bool,
-        groups: Sequence[Group] = (),
+        groups: Sequence[Group] | None = None,
     ) -> None:
         self.referents = Referents(prediction, groups)
         self._persons, self._nominals = persons, nominals

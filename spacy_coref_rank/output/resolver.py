@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
+from ..entities.groups import Group
 from .confidence import LIKELY
 from .edits import Edit
-from .referents import Group
 from .replacements import Naming, Plan, Replacement, Replacer
 
 NO_CLUSTER = -1  # the ``i`` of an edit's cluster where the mention corefers with no other
@@ -34,7 +34,7 @@ class Resolver:
         prediction: Prediction,
         starts: Sequence[int],
         singletons: bool = False,
-        groups: Sequence[Group] = (),
+        groups: Sequence[Group] | None = None,
     ) -> None:
         self._prediction, self._starts, self._singletons = prediction, starts, singletons
         self._named_apart = groups

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..annotations.prediction import NEW, Prediction
 from ..core.arrays import Array
+from ..entities.groups import Group
 from ..mentions import schema as s
-from ..output.referents import Group
 from .chat_things import (
     DOUBTFUL,
     UNLIKELY,
@@ -105,6 +105,8 @@ class _Conversation:
             if s.IS_THIRD_PERSON[kind] and known:
                 self.of_row[row] = known
                 known.answered_with.add(kind)
+            elif kind == s.INDEFINITE and self._mentions["role"][row] == s.PREDICATE:
+                continue  # "She was a physicist" brings in nobody new
             elif thing := self._mention(row, SAID):
                 if self._mentions["role"][row] == s.SUBJECT:
                     thing.answered = self._exchange

@@ -72,7 +72,7 @@ def judged(prediction: Prediction, document: Document) -> Iterator[Judged]:
     referents = replacer.referents
     for row, _, _ in replacer.possible():
         is_right = annotation.judge(referents.spans[row], referents.of_row[row].main)
-        if is_right is not None:
+        if is_right is not None and row not in referents.groups:
             yield Judged(document.id, replacer.evidence.features(row), is_right)
 
 
