@@ -41,7 +41,7 @@ class Builder:
         """Add a node, whose inputs are other nodes' outputs or arrays, and name its output."""
         output = output or f"value_{len(self._nodes)}"
         names = [self._named(value) for value in inputs]
-        self._nodes.append(helper.make_node(operator, names, [output], **settings))
+        self._nodes.append(helper.make_node(operator, names, [output], name=output, **settings))
         return output
 
     def int8_product(self, x: str, weight: Array, zero: int, smoothing: Array | None = None) -> str:
