@@ -6,6 +6,7 @@ running the base pipeline over the prose that comes out. All times are CPU times
 """
 
 import argparse
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -125,6 +126,7 @@ def main() -> None:
     parser.add_argument("--base", default="en_core_web_sm")
     nlp = spacy.load(parser.parse_args().base)
     nlp(PLAIN)
+    gc.freeze()  # else a collection that walks the pipeline would fall on some reader
     print(markdown(["Source", "Format", "Growth", "Share"], (row(nlp, case) for case in CASES)))
 
 

@@ -90,6 +90,7 @@ def test_a_header_and_a_line_inside_a_turn_are_no_labels():
     [
         "Python: It is a language.\nRust: It is another.\n",
         "Note: I left.\nWarning: You may fall.\n",
+        "Intro\n\nRecipe: soup\n\nWe boil it.\n\nRecipe: bread\n\nYou bake it.\n",
         "name: demo\nowner: me\n",
         "Getting Started\n\nYou can install it.\n\nNext Steps\n\nI suggest the guide.\n",
         "09:00 Welcome\nThe chair opens.\n10:00 Coffee Break\nIn the hall.\n",

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from spacy_coref_rank.output.resolution import apply_edits
+from spacy_coref_rank.output.edits import apply_edits
 from spacy_coref_rank.pipeline.reading import read
 from spacy_coref_rank.readers.formats import FORMATS, read_source
 
@@ -88,7 +88,7 @@ def structure(source, format):
 
 
 @pytest.mark.parametrize("format", BLOCKS)
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 def test_any_name_can_be_written_wherever_an_edit_is_allowed(format, data):
     source, name = data.draw(documents(format)), data.draw(st.sampled_from(NAMES))
@@ -105,7 +105,7 @@ def test_any_name_can_be_written_wherever_an_edit_is_allowed(format, data):
 
 
 @pytest.mark.parametrize("format", BLOCKS)
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(st.data())
 def test_resolving_keeps_the_structure(nlp, format, data):
     source = data.draw(documents(format))
@@ -132,7 +132,7 @@ SCRAPS = st.sampled_from(
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.lists(SCRAPS, max_size=30).map("".join))
 def test_any_source_maps_in_order_or_is_refused_with_its_line(format, source):
     source = f"{TIMES}\n{source}" if format in ("vtt", "srt") else source

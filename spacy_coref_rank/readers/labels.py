@@ -12,11 +12,15 @@ from typing import NamedTuple
 
 from ..core.spans import Offsets
 
-LABELS = "coref_speaker_labels"  # the span group of a Doc whose labels a reader has found already
 MAX_NAME_WORDS = 5
 MAX_LABEL = 160  # characters; only this much of a line is looked at
-MAX_AVERAGE_TURN = 5000  # characters; sparser labels need a name that recurs
-TALK_SAMPLE = 400  # characters of a turn's first paragraph that are searched for signs of talk
+MAX_NEW_NAMES = 2 / 3  # the share of labels that may bring a new name, if names are to recur
+MAX_TURN_PARAGRAPHS, MAX_CLOSE_PARAGRAPHS = (
+    10,
+    1.5,
+)  # for each label, with signs of talk and without
+MIN_SENTENCES = 0.5  # the share of turns that must be whole sentences, without signs of talk
+TALK_SAMPLE = 1000  # characters of a turn's first paragraph that are searched for signs of talk
 MIN_TALK = 0.25  # the share of turns that must show such signs
 
 # What starts a line of a form, a manual or a log.
@@ -30,12 +34,15 @@ FIELD_WORDS = frozenset(
     "input output description version status license copyright see important hint todo error "
     "errors info debug warn fix fixes fixed added changed removed deprecated features bug "
     "requirements installation overview introduction definition solution problem reason "
-    "pros cons goal url link id file path value http https part day week page ps".split()
+    "filename listing author authors pros cons goal url link id file path value http https part day week page ps".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el ibn la le ten van von".split())
 
 _GAP = r"[ \t\xa0\u202f\u200e\u200f]"
-_CLOCK = rf"\d{{1,2}}:\d{{1,2}}(?::\d{{1,2}})?(?:[.,]\d{{1,3}})?(?:{_GAP}?[AaPp]\.?[Mm]\b\.?)?"
+_CLOCK = (
+    r"\d{1,3}:(?:\d{1,2}:\d{1,2}|\d\d)(?:[.,]\d{1,3})?"
+    rf"(?:{_GAP}?[AaPp]\.?[Mm]\b\.?)?"
+)
 _DAY = (
     r"(?:\d{1,4}[-/.]\d{1,2}(?:[-/.]\d{1,4})?|Today|Yesterday"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
@@ -84,7 +91,11 @@ _TIME_ALONE = re.compile(rf"\s{{0,12}}{_TIME}\s*")
 _LEADING_TIME = re.compile(
     rf"\n{_GAP}{{0,12}}((?=[\[(]){_TIME}|{_TIME}(?={_GAP}{{0,12}}(?:[\r\n]|$)))"
 )
-_TALK = re.compile(r"\bI\b|\?|(?i:\b(?:i'm|me|my|we|us|our|you|your|yes|thanks|hi|hello|okay)\b)")
+_TALK = re.compile(
+    r"\bI(?![\w/.-])|\w\?(?!\w)|(?i:\b(?:i'm|me|my|thanks|thank you|hi|okay|yeah)\b)"
+)
+_ADDRESS = re.compile(r"\b(?:we|us|our|you|your|yes|hello)\b", re.IGNORECASE)  # as manuals have too
+_SENTENCE = re.compile(r"\A[\"'“‘]?[A-Z].*[.!?…][\"'”’]?\Z", re.DOTALL)
 _SELF = re.compile(r"\bI\b")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _SENTENCE_ENDS = tuple(".!?…\"'”’)]-—:*")
@@ -120,7 +131,9 @@ def find_labels(text: str, *, spoken: bool = False) -> list[Label]:
     }
     if spoken:
         return by_style[_Style.COLON]
-    accepted = [style for style, labels in by_style.items() if _is_talk(text, labels, style)]
+    accepted = [
+        style for style, labels in by_style.items() if _is_conversation(text, labels, style)
+    ]
     if not accepted:
         return []
     # A transcript has one main style. A line in another counts if it names one of the speakers.
@@ -210,33 +223,40 @@ def _is_name(name: str, style: _Style) -> bool:
     )
 
 
-def _is_talk(text: str, labels: Sequence[Label], style: _Style) -> bool:
+def _is_conversation(text: str, labels: Sequence[Label], style: _Style) -> bool:
     """Whether the candidates of one style are the labels of a conversation."""
     if style is _Style.TIMED or len(labels) < 2:
         return style is _Style.TIMED and bool(labels)
     openings = [_opening(text, label) for label in labels]
-    talking = [opening for opening in openings if _TALK.search(opening)]
-    counts = Counter(label.speaker for label in labels)
+    names = {label.speaker for label in labels}
+
+    def share(sign: re.Pattern[str]) -> float:
+        return len([opening for opening in openings if sign.search(opening)]) / len(openings)
+
     # In a conversation people speak again, where the headwords of a list each come once.
-    recurs = len(counts) < len(labels) and len(counts) <= max(2, len(labels) * 2 / 3)
-    talks = len(talking) >= MIN_TALK * len(labels)
-    dense = len(text) - labels[0].start <= MAX_AVERAGE_TURN * len(labels)
+    recurs = len(names) < len(labels) and len(names) <= max(2, MAX_NEW_NAMES * len(labels))
+    starts_text = not text[: labels[0].start].strip()
+    talks = share(_TALK) >= MIN_TALK
     if style is _Style.HEADING:
-        full_names = all(" " in name for name in counts) and len(talking) == len(labels)
-        starts_text = not text[: labels[0].start].strip()
         tight = not any(_BLANK_LINE.search(text, label.end, label.end + 4) for label in labels)
-        return (
-            len(counts) > 1
-            and talks
-            and any(map(_SELF.search, talking))
-            and (recurs or full_names and starts_text and tight)
-        )
-    if all(name[0].islower() for name in counts):  # as the keys of a settings file are
-        return talks and (recurs or style is _Style.TIMED_HEADING)
-    shouted = all(name.isupper() for name in counts) and not text[: labels[0].start].strip()
-    return recurs and (talks or dense) or dense and (talks or shouted)
+        introduced = starts_text and tight and all(" " in name for name in names)
+        return len(names) > 1 and talks and share(_SELF) > 0 and (recurs or introduced)
+    if style is _Style.COLON and all(name[0].islower() for name in names):  # or a file of settings
+        return talks and recurs
+    paragraphs = len(_BLANK_LINE.findall(text, labels[0].start)) + 1
+    if talks:
+        return recurs or paragraphs <= MAX_TURN_PARAGRAPHS * len(labels)
+    if style is _Style.TIMED_HEADING and recurs:
+        return True
+    # Without signs of talk, the turns must be sentences that follow one another closely.
+    shouted = starts_text and all(name.isupper() for name in names)
+    return (
+        (recurs and len(names) > 1 or shouted or starts_text and share(_ADDRESS) >= MIN_TALK)
+        and share(_SENTENCE) > MIN_SENTENCES
+        and paragraphs <= MAX_CLOSE_PARAGRAPHS * len(labels)
+    )
 
 
 def _opening(text: str, label: Label) -> str:
     said = text[label.end : min(label.turn_end, label.end + TALK_SAMPLE)]
-    return _BLANK_LINE.split(said.strip(), maxsplit=1)[0]
+    return _BLANK_LINE.split(said.strip(), maxsplit=1)[0].strip()
