@@ -6,8 +6,9 @@ Tidy prose has one space between words, one blank line between paragraphs, and l
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..core.spans import Offsets, Turn
 from .labels import Label, find_labels, find_times
@@ -23,7 +24,7 @@ MAX_WORD = 100  # characters
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _BLANK = r"\s\xad\ufeff\u200b\u200e\u200f"  # whitespace, and what is not seen at all
 _UNTIDY = re.compile(
-    rf"(?P<space>[{_BLANK}]{{2,}}|(?! )[{_BLANK}])|(?P<sign>[^\w\s]|_)(?P=sign){{{MAX_REPEAT},}}"
+    rf"[{_BLANK}]{{2,}}|(?! )[{_BLANK}]|(?P<sign>[^\w\s]|_)(?P=sign){{{MAX_REPEAT},}}"
 )
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1},}}")
 _ADDRESS_SIGN = re.compile(r"://|www\.|@")
@@ -70,7 +71,30 @@ def ends_sentence(text: str, position: int) -> bool:
     return bool(_SENTENCE_END.search(text, max(position - _LOOK_BACK, 0), position))
 
 
+class _Run(NamedTuple):
+    """A stretch that is tidy as it stands, or a rule."""
+
+    start: int
+    end: int
+    is_rule: bool
+
+
+def _runs(text: str, start: int, end: int) -> Iterator[_Run]:
+    words = text[start:end]
+    start, end = end - len(words.lstrip()), start + len(words.rstrip())
+    for untidy in _UNTIDY.finditer(text, start, end):
+        if start < untidy.start():
+            yield _Run(start, untidy.start(), is_rule=False)
+        if untidy["sign"]:
+            yield _Run(*untidy.span(), is_rule=True)
+        start = untidy.end()
+    if start < end:
+        yield _Run(start, end, is_rule=False)
+
+
 class _Writer:
+    """Builds tidy prose, and notes where its turns and their speakers' names lie."""
+
     def __init__(self, text: MappedText, name_speakers: bool) -> None:
         self.builder, self.text, self.name_speakers = ProseBuilder(text), text.prose, name_speakers
         self.turns: list[Turn] = []
@@ -125,33 +149,28 @@ class _Writer:
             position = end
         self._said = " ".join(said)
 
-    def add_words(self, start: int, end: int, gap: str | None, flags: int = 0) -> None:
+    def add_words(self, start: int, end: int, gap: str, flags: int = 0) -> None:
         """Add a range without the space at its ends, after ``gap`` unless the range is blank."""
-        builder, position, space = self.builder, start, None
-        words = self.text[start:end]
-        position += len(words) - len(words.lstrip())
-        end = start + len(words.rstrip())
-        for untidy in (*_UNTIDY.finditer(self.text, position, end), None):
-            is_rule = untidy and untidy["sign"]
-            stop = untidy.start() if untidy else end
-            if position < stop or is_rule:
-                if gap is not None:
-                    self._separate(gap)
-                elif space:
-                    self._add_space(space, flags)
-                gap = space = None
-                builder.copy(position, stop, flags)
-            if untidy and is_rule:
-                builder.put(untidy["sign"], *untidy.span(), LOCKED)
+        previous = None
+        for run in _runs(self.text, start, end):
+            if previous:
+                self._add_space(previous, run, flags)
             else:
-                space = untidy
-            position = untidy.end() if untidy else end
+                self._separate(gap)
+            if run.is_rule:
+                self.builder.put(self.text[run.start], run.start, run.end, LOCKED)
+            else:
+                self.builder.copy(run.start, run.end, flags)
+            previous = run
 
-    def _add_space(self, space: re.Match[str], flags: int) -> None:
-        if space[0] == PARAGRAPH or len(_LINE_BREAK.findall(space[0])) > 1:
-            self.builder.put(PARAGRAPH, *space.span())
-        elif any(map(str.isspace, space[0])):
-            self.builder.put(" ", *space.span(), flags)
+    def _add_space(self, before: _Run, after: _Run, flags: int) -> None:
+        """A rule on a line of its own is a paragraph."""
+        space = self.text[before.end : after.start]
+        breaks = len(_LINE_BREAK.findall(space))
+        if breaks > 1 or breaks and (before.is_rule or after.is_rule):
+            self.builder.put(PARAGRAPH, before.end, after.start)
+        elif any(map(str.isspace, space)):
+            self.builder.put(" ", before.end, after.start, flags)
 
     def _separate(self, gap: str) -> None:
         if self.builder.length:
