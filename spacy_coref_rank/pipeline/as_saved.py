@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +23,10 @@ _WORD = re.compile(r"\S+")
 _ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
 # An opaque run with spaces in it is read as its words if it is longer than this.
 MAX_OPAQUE_PHRASE = 80  # characters
-_OPAQUE_ANNOTATIONS = {"TAG": "NNP", "POS": "PROPN", "ENT_TYPE": "PRODUCT"}
-_BEGINS_ENTITY, _INSIDE_ENTITY = 3, 1  # spaCy's values of ENT_IOB
+_CODE_ANNOTATIONS = {"TAG": "NNP", "POS": "PROPN", "ENT_TYPE": "PRODUCT"}
+_BREAK_ANNOTATIONS = {"TAG": "_SP", "POS": "SPACE", "ENT_TYPE": ""}
+_PAUSES = ",;:-–—"
+_INSIDE_ENTITY, _OUTSIDE_ENTITY, _BEGINS_ENTITY = 1, 2, 3  # spaCy's values of ENT_IOB
 
 
 class Piece(NamedTuple):
@@ -82,7 +84,7 @@ def parse(nlp: Language, pieces: Sequence[Piece], batch_size: int | None = None)
     parsed = nlp.pipe(tokenised, disable=own_components(nlp), batch_size=batch_size)
     for piece, doc in zip(pieces, parsed, strict=True):
         doc.tensor = np.zeros((0,), np.float32)
-        if _for_the_parser(piece) != piece.text:
+        if doc.text != piece.text:
             doc = _respelled(doc, piece)
         for turn in piece.turns:
             storage.write_speaker(doc, *turn)
@@ -123,32 +125,54 @@ def _tokenised(nlp: Language, piece: Piece) -> Doc:
     """The parser may not run a heading or a label into what follows it."""
     text, label_end = piece.text, LABEL_END + " "
     doc = nlp.make_doc(_for_the_parser(piece))
-    breaks = [m.end() for m in re.finditer(PARAGRAPH, text) if not ends_sentence(text, m.start())]
+    breaks = [m.start() for m in re.finditer(PARAGRAPH, text) if not ends_sentence(text, m.start())]
+    starts = [start + len(PARAGRAPH) for start in breaks]
     for start, end in piece.labels:
-        breaks += [start, end + len(label_end)] if text.startswith(label_end, end) else [start]
-    if breaks:
-        starts_sentence = np.isin(doc.to_array("IDX").astype(np.int64), breaks)
+        starts += [start, end + len(label_end)] if text.startswith(label_end, end) else [start]
+    if unpunctuated := {start for start in breaks if text[start - 1] not in _PAUSES}:
+        doc = _with_full_stops(doc, unpunctuated)
+    if starts:
+        starts_sentence = np.isin(doc.to_array("IDX").astype(np.int64), starts)
         starts_sentence[0] = True
         doc.from_array(["SENT_START"], starts_sentence.astype(np.uint64))  # type: ignore[arg-type]
     return doc
 
 
+def _with_full_stops(doc: Doc, breaks: Container[int]) -> Doc:
+    """A full stop and a space take the place of each of these blank lines.
+
+    The tagger sees no sentence boundaries, and would take "Lakes" and "Hilda" for one name.
+    """
+    is_break = [token.idx in breaks and token.text_with_ws == PARAGRAPH for token in doc]
+    stopped = Doc(
+        doc.vocab,
+        words=["." if stop else token.text for token, stop in zip(doc, is_break, strict=True)],
+        spaces=np.logical_or(doc.to_array("SPACY"), is_break).tolist(),
+    )
+    norms = np.where(is_break, stopped.to_array("NORM"), doc.to_array("NORM"))
+    return stopped.from_array(["NORM"], norms)  # type: ignore[arg-type]
+
+
 def _respelled(parsed: Doc, piece: Piece) -> Doc:
     """A Doc with the same tokens and annotations over the piece's own text."""
-    places = parsed.to_array(["IDX", "LENGTH", "SPACY"]).astype(np.int64)
+    start, length, spaced = parsed.to_array(["IDX", "LENGTH", "SPACY"]).astype(np.int64).T
+    is_break = np.isin(start, [match.start() for match in re.finditer(PARAGRAPH, piece.text)])
+    is_code = np.isin(start, [name_start for name_start, _ in _names_in(piece)])
+    end = start + np.where(is_break, length + spaced, length)
     doc = Doc(
         parsed.vocab,
-        words=[piece.text[start : start + length] for start, length, _ in places.tolist()],
-        spaces=places[:, 2].astype(bool).tolist(),
+        words=[piece.text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)],
+        spaces=((spaced > 0) & ~is_break).tolist(),
     )
     table = parsed.to_array(_ATTRIBUTES)
-    is_code = np.isin(places[:, 0], [start for start, _ in _names_in(piece)])
-    for attribute, value in _OPAQUE_ANNOTATIONS.items():
-        table[is_code, _ATTRIBUTES.index(attribute)] = doc.vocab.strings.add(value)
-    table[is_code, _ATTRIBUTES.index("LEMMA")] = doc.to_array("ORTH")[is_code]
-    entity_steps = table[:, _ATTRIBUTES.index("ENT_IOB")]
-    follows_code = np.append(False, is_code[:-1]) & (entity_steps == _INSIDE_ENTITY)
-    entity_steps[is_code | follows_code] = _BEGINS_ENTITY
+    for tokens, annotations in ((is_code, _CODE_ANNOTATIONS), (is_break, _BREAK_ANNOTATIONS)):
+        table[tokens, _ATTRIBUTES.index("LEMMA")] = doc.to_array("ORTH")[tokens]
+        for attribute, value in annotations.items():
+            table[tokens, _ATTRIBUTES.index(attribute)] = doc.vocab.strings.add(value)
+    steps = table[:, _ATTRIBUTES.index("ENT_IOB")]
+    follows = np.append(False, (is_code | is_break)[:-1])
+    steps[is_code | follows & (steps == _INSIDE_ENTITY)] = _BEGINS_ENTITY
+    steps[is_break] = _OUTSIDE_ENTITY
     doc.from_array(_ATTRIBUTES, table)
     for key, group in parsed.spans.items():
         doc.spans[key] = [Span(doc, span.start, span.end, label=span.label) for span in group]
