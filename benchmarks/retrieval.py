@@ -129,7 +129,11 @@ def main() -> None:
         for document in read_corpus(args.corpus / f"ontogum/{split}.spacy")
         if genre(document.id) in WIKI_GENRES
     ]
-    print(markdown(["Chunk size", "Text", "Recall", "Precision"], list(rows(nlp, documents))))
+    print(
+        markdown(
+            ["Chunk size, characters", "Text", "Recall", "Precision"], list(rows(nlp, documents))
+        )
+    )
 
 
 if __name__ == "__main__":

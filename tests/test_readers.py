@@ -52,8 +52,8 @@ def test_formats_by_name():
 
 def test_a_rule_is_one_sign_and_a_blob_is_opaque():
     text = read_source("Title\n" + "=" * 15_000 + "\nSee " + "(a)" * 50, "text")
-    assert text.prose.startswith("Title = See (a)") and text.to_source(6, 7) == (6, 15_006)
-    assert text.opaque_runs(0, len(text.prose)) == [(12, 162)]
+    assert text.prose.startswith("Title\n\n=\n\nSee (a)") and text.to_source(7, 8) == (6, 15_006)
+    assert text.opaque_runs(0, len(text.prose)) == [(14, 164)]
 
 
 @pytest.mark.parametrize("address", ["https://a.org/it", "www.a.org/it", "it@a.org"])

@@ -5,7 +5,6 @@ lines too, so each style of label must then show that it belongs to a conversati
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -15,10 +14,8 @@ from ..core.spans import Offsets
 MAX_NAME_WORDS = 5
 MAX_LABEL = 160  # characters; only this much of a line is looked at
 MAX_NEW_NAMES = 2 / 3  # the share of labels that may bring a new name, if names are to recur
-MAX_TURN_PARAGRAPHS, MAX_CLOSE_PARAGRAPHS = (
-    10,
-    1.5,
-)  # for each label, with signs of talk and without
+MAX_TURN_PARAGRAPHS = 10  # for each label, unless names recur
+MAX_CLOSE_PARAGRAPHS = 1.5  # for each label, without signs of talk
 MIN_SENTENCES = 0.5  # the share of turns that must be whole sentences, without signs of talk
 TALK_SAMPLE = 1000  # characters of a turn's first paragraph that are searched for signs of talk
 MIN_TALK = 0.25  # the share of turns that must show such signs
@@ -34,7 +31,8 @@ FIELD_WORDS = frozenset(
     "input output description version status license copyright see important hint todo error "
     "errors info debug warn fix fixes fixed added changed removed deprecated features bug "
     "requirements installation overview introduction definition solution problem reason "
-    "filename listing author authors pros cons goal url link id file path value http https part day week page ps".split()
+    "filename listing author authors "
+    "pros cons goal url link id file path value http https part day week page ps".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el ibn la le ten van von".split())
 
@@ -94,7 +92,8 @@ _LEADING_TIME = re.compile(
 _TALK = re.compile(
     r"\bI(?![\w/.-])|\w\?(?!\w)|(?i:\b(?:i'm|me|my|thanks|thank you|hi|okay|yeah)\b)"
 )
-_ADDRESS = re.compile(r"\b(?:we|us|our|you|your|yes|hello)\b", re.IGNORECASE)  # as manuals have too
+# Weaker signs, which a manual has too.
+_ADDRESS = re.compile(r"\b(?:we|us|our|you|your|yes|hello)\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"\A[\"'“‘]?[A-Z].*[.!?…][\"'”’]?\Z", re.DOTALL)
 _SELF = re.compile(r"\bI\b")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
