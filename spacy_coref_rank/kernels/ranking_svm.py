@@ -16,39 +16,43 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from ..core.arrays import Array
+from ..core.arrays import Bools, Floats, Ints
 from ..core.jit import compiled
 
 
 class Queries(NamedTuple):
-    offsets: Array  # rows of each query
-    right: Array  # each query's right row
-    tree: Array  # each query's row of the Gram matrix
-    ids: Array
-    row_offsets: Array
-    scale: Array  # 1 / the row's length
+    """Mentions with their options. Each option is a row, and NULL is a query's first."""
+
+    offsets: Ints  # rows of each query
+    right: Ints  # each query's right row
+    tree: Ints  # each query's row of the Gram matrix
+    ids: Ints  # the features of all rows
+    row_offsets: Ints  # where each row's start
+    scale: Floats  # 1 / the row's length
 
 
 @dataclass
 class Solution:
-    weights: Array  # with NONE folded in: a cluster scores (bias + its rows' weights) * scale
+    """The trained weights: one per flat feature, and one per distinct tree."""
+
+    weights: Floats  # with NONE folded in: a cluster scores (bias + its rows' weights) * scale
     bias: float
-    trees: Array  # alpha is folded in
-    duals: Array  # per row
+    trees: Floats  # alpha is folded in
+    duals: Floats  # per row
 
 
 def solve(
     queries: Queries,
-    used: Array,
+    used: Ints,
     n_features: int,
     n_groups: int,
-    gram: Array,
+    gram: Floats,
     alpha: float,
     *,
     epochs: int,
     tolerance: float = 0.001,
     cost: float | None = None,
-    start: Array | None = None,
+    start: Floats | None = None,
 ) -> Solution:
     """Train on the ``used`` queries. The default ``cost`` is SVM-light's: 1 / (mean norm)²."""
     norms = np.zeros(len(queries.scale))
@@ -77,17 +81,17 @@ def solve(
 
 @compiled
 def _squared_norms(
-    offsets: Array,
-    right: Array,
-    tree: Array,
-    ids: Array,
-    row_offsets: Array,
-    scale: Array,
-    used: Array,
+    offsets: Ints,
+    right: Ints,
+    tree: Ints,
+    ids: Ints,
+    row_offsets: Ints,
+    scale: Floats,
+    used: Ints,
     n_groups: int,
     alpha: float,
-    marks: Array,
-    norms: Array,
+    marks: Ints,
+    norms: Floats,
 ) -> None:
     """The kernel of each difference with itself. ``marks`` has features, and then groups."""
     groups = len(marks) - n_groups
@@ -114,11 +118,11 @@ def _squared_norms(
 def _score(
     row: int,
     is_null: bool,
-    ids: Array,
-    row_offsets: Array,
-    weights: Array,
-    none: Array,
-    shared: Array,
+    ids: Ints,
+    row_offsets: Ints,
+    weights: Floats,
+    none: Floats,
+    shared: Floats,
 ) -> float:
     total = 0.0 if is_null else shared[1]
     for i in range(row_offsets[row], row_offsets[row + 1]):
@@ -133,11 +137,11 @@ def _add(
     row: int,
     is_null: bool,
     step: float,
-    ids: Array,
-    row_offsets: Array,
-    weights: Array,
-    none: Array,
-    shared: Array,
+    ids: Ints,
+    row_offsets: Ints,
+    weights: Floats,
+    none: Floats,
+    shared: Floats,
 ) -> None:
     """``shared`` is the shift of all NONE weights, and their sum."""
     if not is_null:
@@ -152,24 +156,24 @@ def _add(
 
 @compiled
 def _sweep(
-    offsets: Array,
-    right: Array,
-    tree: Array,
-    ids: Array,
-    row_offsets: Array,
-    scale: Array,
-    order: Array,
-    norms: Array,
+    offsets: Ints,
+    right: Ints,
+    tree: Ints,
+    ids: Ints,
+    row_offsets: Ints,
+    scale: Floats,
+    order: Ints,
+    norms: Floats,
     cost: float,
-    gram: Array,
+    gram: Floats,
     alpha: float,
-    weights: Array,
-    none: Array,
-    shared: Array,
-    trees: Array,
-    duals: Array,
-    resting: Array,
-    start: Array,
+    weights: Floats,
+    none: Floats,
+    shared: Floats,
+    trees: Floats,
+    duals: Floats,
+    resting: Bools,
+    start: Floats,
 ) -> float:
     """One pass; returns the largest violation. With ``start``, set the duals to it instead."""
     worst = 0.0

@@ -99,7 +99,6 @@ class Vocabulary:
         self.keys = keys
         self.slots = np.empty(1 << (3 * len(keys)).bit_length(), np.int32)
         self.slots.fill(-1)
-        self._slots = self.slots
         probe(keys, keys, self.slots, True, np.empty(len(keys), np.int32))
 
     @classmethod
@@ -149,6 +148,3 @@ def probe(keys: Ints, known: Ints, slots: Ints, insert: bool, rows: Ints) -> Non
         if insert:
             slots[slot] = i
         rows[i] = slots[slot]
-
-
-_probe = probe

@@ -15,9 +15,7 @@ from ..learning.classifier import FeatureClassifier
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, NOUN
 from ..syntax.words import Words
-from .edges import COORDINATION, LEFT, NEVER_HEAD, PRONOUN, SLOTS, Edges, candidate_edges
-
-__all__ = ["COORDINATION", "LEFT", "Edges", "candidate_edges"]
+from .edges import LEFT, NEVER_HEAD, PRONOUN, SLOTS, candidate_edges
 
 EDGE, REFERS, COREFERS = range(3)  # the network's outputs
 

@@ -1,5 +1,7 @@
 """What kind of mention a span is: which pronoun, a name, or a description by its determiner."""
 
+from typing import Any
+
 import numpy as np
 
 from ..core.arrays import Bools, Ints, Records, record_type
@@ -61,7 +63,7 @@ def function_words(words: Words) -> Records:
 
 
 @step
-def inside(mention: Records, word: int) -> int:
+def inside(mention: Any, word: int) -> int:
     """Return the word if the mention holds it, else -1."""
     return word if mention.start <= word < mention.end else -1
 

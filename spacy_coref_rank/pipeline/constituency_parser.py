@@ -15,6 +15,8 @@ from .component import Component, choose
 
 
 class ConstituencyParser(Component):
+    """Gives each sentence a constituency tree, by the built-in parser or benepar."""
+
     def __init__(
         self, nlp: Language, name: str, pretrained: str | None, backend: str, benepar_model: str
     ) -> None:
@@ -37,7 +39,7 @@ class ConstituencyParser(Component):
         return storage.TREES in reference.spans
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Labelled]]:
-        """Each Doc's phrases in pre-order."""
+        """Return each Doc's phrases in pre-order."""
         if self.benepar:
             return self.benepar(docs, self._builtin)
         return self._builtin(docs)
@@ -55,6 +57,7 @@ class ConstituencyParser(Component):
         return phrases
 
     def set_annotations(self, docs: Sequence[Doc], predicted: list[list[Labelled]]) -> None:
+        """Store the phrases on the Docs, as a span group."""
         for doc, phrases in zip(docs, predicted, strict=True):
             # A sentence of whitespace gets an empty tree, so that trees and sentences pair up.
             empty = [

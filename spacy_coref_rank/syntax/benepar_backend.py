@@ -43,6 +43,7 @@ class Benepar:
 
     @property
     def parser(self) -> Any:
+        """benepar's model, loaded on first use."""
         if self._parser is None:
             import torch
             from benepar.parse_chart import ChartParser
@@ -66,6 +67,7 @@ class Benepar:
     def __call__(
         self, docs: Sequence[Doc], fallback: Callable[[Sequence[Doc]], list[list[Labelled]]]
     ) -> list[list[Labelled]]:
+        """Return each Doc's phrases. ``fallback`` parses the sentences that are too long."""
         return [
             self._reused(doc) if _THEIR_DATA in doc.user_data else self._parse(doc, fallback)
             for doc in docs
@@ -138,11 +140,11 @@ class Benepar:
         return len(encoded.get("input_ids", ())) <= getattr(config, "max_position_embeddings", 512)
 
     def tidy(self, doc: Doc) -> None:
-        """benepar's own component leaves an object behind that no Doc can be serialised with."""
+        """Remove what benepar's own component leaves, which no Doc can be serialised with."""
         doc.user_data.pop(_THEIR_DATA, None)
 
     def to_disk(self, path: Path) -> None:
-        """A model given as a path is copied, so that the saved pipeline does not depend on it."""
+        """Copy a model that was given as a path, so that the saved pipeline stands alone."""
         source = Path(self.model)
         if source.exists() and source.resolve() != path.resolve():
             if source.is_dir():
