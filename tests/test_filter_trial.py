@@ -7,9 +7,10 @@ from tiny_corpus import chains_only, story
 
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.docs import to_doc
-from spacy_coref_rank.ranking.rank import decode_with
+from spacy_coref_rank.ranking.decoder import decode
+from spacy_coref_rank.ranking.options import Tables
 from spacy_coref_rank.ranking.scorers.loading import load_ranker
-from spacy_coref_rank.training.cluster_ranker import gold_counts
+from spacy_coref_rank.scoring.metrics import counts
 from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.training.mention_pair import SingleCandidateTrainer
 from spacy_coref_rank.workflow.filter_trial import Trial, best_threshold
@@ -28,6 +29,16 @@ def resolved(base):
     return resolver, trials
 
 
+def decoded(resolver, analysis, passed):
+    tables = Tables.of(analysis, resolver.scope, resolvable=passed)
+    numbers = decode(tables, resolver.scorer(analysis)).cluster
+    words, clusters = analysis.words, {}
+    for number, mention in zip(numbers, analysis.mentions, strict=True):
+        span = words.start_char[mention["start"]], words.end_char[mention["end"] - 1]
+        clusters.setdefault(number, []).append(tuple(map(int, span)))
+    return clusters.values()
+
+
 def test_one_decoding_scores_as_a_decoding_behind_each_filter_would(resolved):
     resolver, trials = resolved
     generator = np.random.default_rng(0)
@@ -35,8 +46,7 @@ def test_one_decoding_scores_as_a_decoding_behind_each_filter_would(resolved):
         assert trial.muc(trial.anaphoric)[0] > 0
         for share in (0.3, 0.7, 1):
             passed = generator.random(len(trial.keys)) < share
-            cluster = decode_with(resolver, trial.analysis, passed)
-            muc, *_ = gold_counts(trial.sample, trial.analysis, cluster, False)
+            muc, *_ = counts(trial.sample.gold.clusters, decoded(resolver, trial.analysis, passed))
             assert trial.muc(passed) == muc.tolist()
 
 

@@ -95,7 +95,8 @@ def _is_comment(line: str) -> bool:
 def _document(body: list[tuple[int, str]], source: str, broken: BrokenMentions) -> Document:
     document = _begin(body[0][1], source)
     sentences: list[list[_Row]] = [[]]
-    lines, word_lines = [], []
+    lines: list[str] = []
+    word_lines = []
     for number, line in body:
         if not line.strip():
             sentences.append([])
