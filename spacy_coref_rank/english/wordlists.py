@@ -21,6 +21,7 @@ PERSONAL_PRONOUNS = {
     "it": ("it", "", "its", "", "itself"),
     "they": ("they", "them 'em em", "their", "theirs", "themselves themself"),
 }
+# The titles that the ranker's features know. Stored weights depend on them; titles.py has more.
 MALE_TITLES = _words("mr mr. mister sir lord king prince duke master monsieur herr uncle")
 FEMALE_TITLES = _words(
     "mrs mrs. ms ms. miss lady dame queen princess duchess countess madam madame mademoiselle aunt"
@@ -38,26 +39,6 @@ TITLES = (
 )
 NAME_SUFFIXES = _words("inc inc. corp corp. co co. ltd ltd. llc plc esq esq. phd ph.d. md m.d.")
 GENERATIONS = _words("jr jr. sr sr. ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")
-SPEECH_VERBS = _words(
-    "say says said saying ask asks asked tell tells told reply replies replied answer answers "
-    "answered add adds added admit admits admitted cry cries cried shout shouts shouted whisper "
-    "whispers whispered exclaim exclaims exclaimed continue continues continued explain explains "
-    "explained write writes wrote state states stated note notes noted remark remarks remarked "
-    "observe observed murmur murmured mutter muttered declare declares declared insist insists "
-    "insisted think thinks thought call called repeat repeated begin began agree agreed argue "
-    "argues argued comment commented recall recalls recalled sigh sighed laugh laughed snap "
-    "snapped yell yelled scream screamed inquire inquired enquired demand demanded respond "
-    "responds responded return returned protest protested suggest suggested warn warned announce "
-    "announced tweet tweeted testify testified confess confessed promise promised complain "
-    "complained"
-)
-# Line labels that introduce a field, not a speaker.
-FIELD_LABELS = _words(
-    "note notes warning caution tip tips example examples subject from to cc date time re title "
-    "abstract summary source sources figure table step chapter section keywords address phone "
-    "email location price name history plan assessment diagnosis medications allergies results "
-    "methods background conclusion conclusions objective impression update ingredients"
-)
 DEMONSTRATIVES = _words("this that these those")
 WEATHER_WORDS = _words(
     "rain rains rained raining snow snows snowed snowing drizzle drizzled drizzling hailing "

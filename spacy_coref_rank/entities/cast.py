@@ -143,7 +143,9 @@ def _as_group(entity: Entity, members: list[Entity]) -> Entity:
     first, *others = (member.name for member in members)
     others = [_in_mid_sentence(name) for name in others]
     name = f"{', '.join([first, *others[:-1]])} and {others[-1]}"
-    return replace(entity, name=name, type="person", members=members)
+    return replace(
+        entity, name=name, type="person", pronoun="they", is_named=False, members=members
+    )
 
 
 def _in_mid_sentence(name: str) -> str:

@@ -19,13 +19,12 @@ from .people import People
 from .person import SURE, Person
 from .term_uses import term_uses
 from .things import content_words, group_things
-from .word_facts import dictionary_of
+from .word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
 _CLEARLY_A_PERSON, _CLEARLY_A_THING = 1.0, -0.5
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
-_ALL_MALE, _ALL_FEMALE = 1, 7  # the ends of the scale of ``female_share``
 
 
 @dataclass
@@ -143,7 +142,7 @@ def _describe_people(mentions: Array, people: dict[int, Person]) -> None:
     mentions["gender"][rows[gendered]] = np.where(female[gendered] > 0, FEMALE, MALE)
     sure = open_to_change & (np.abs(female) >= SURE) & (np.abs(shown) >= _LEANING)
     settled = sure | gendered & (shown * female > 0) & (np.abs(shown) >= np.abs(female))
-    mentions["female_share"][rows[settled]] = np.where(female[settled] > 0, _ALL_FEMALE, _ALL_MALE)
+    mentions["female_share"][rows[settled]] = np.where(female[settled] > 0, ALL_FEMALE, ALL_MALE)
     mentions["takes"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_SHE, s.TAKES_HE)
     mentions["refuses"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_HE, s.TAKES_SHE)
     mentions["refuses"][rows[open_to_change]] |= s.TAKES_IT

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -12,22 +14,31 @@ from ..syntax.labels import DEP, ENTITY
 from ..syntax.words import Words
 from . import schema as s
 from .finder import Spans, head_words
+from .word_facts import ALL_FEMALE, ALL_MALE
 from .word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
 
 _ALL = s.TAKES_HE | s.TAKES_SHE | s.TAKES_IT | s.TAKES_THEY
-# value: gender, number, the pronoun that it takes, and those that it allows.
+
+
+class _Value(NamedTuple):
+    gender: int
+    number: int
+    takes: int  # its own pronoun
+    allows: int  # all the pronouns that may stand for it
+
+
 VALUES = {
-    "male": (MALE, s.SINGULAR, s.TAKES_HE, s.TAKES_HE),
-    "female": (FEMALE, s.SINGULAR, s.TAKES_SHE, s.TAKES_SHE),
-    "neuter": (NEUTER, s.SINGULAR, s.TAKES_IT, s.TAKES_IT | s.TAKES_THEY),
-    "plural": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
-    "they": (UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
+    "male": _Value(MALE, s.SINGULAR, s.TAKES_HE, s.TAKES_HE),
+    "female": _Value(FEMALE, s.SINGULAR, s.TAKES_SHE, s.TAKES_SHE),
+    "neuter": _Value(NEUTER, s.SINGULAR, s.TAKES_IT, s.TAKES_IT | s.TAKES_THEY),
+    "plural": _Value(UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
+    "they": _Value(UNKNOWN, s.PLURAL, s.TAKES_THEY, s.TAKES_THEY),
 }
 MAX_PHRASE = 12  # words
 
 
 def _key(text: str) -> str:
-    return "".join(text.translate(PLAIN_QUOTES).split())
+    return normalize("NFC", "".join(text.translate(PLAIN_QUOTES).split()))
 
 
 class KnownPhrases:
@@ -38,10 +49,11 @@ class KnownPhrases:
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         for phrase, value in self.entries.items():
             self._values[_key(phrase).lower()][_key(phrase)] = value
-        self._prefixes = {key[:i] for key in self._values for i in range(1, len(key) + 1)}
+        spellings = {*self._values, *(normalize("NFD", key) for key in self._values)}
+        self._prefixes = {key[:i] for key in spellings for i in range(1, len(key) + 1)}
 
     def matches(self, words: Words) -> list[tuple[int, int, str]]:
-        """The longest phrase from each word on, without overlaps."""
+        """Return the longest phrase from each word on, without overlaps."""
         found: list[tuple[int, int, str]] = []
         if not self.entries:
             return found
@@ -68,7 +80,7 @@ def with_phrases(words: Words, spans: Spans, matches: Sequence[tuple]) -> Spans:
     """Make each range of words one mention, unless it only modifies another noun."""
     if not matches:
         return spans
-    start, end = np.array([match[:2] for match in matches]).T
+    start, end = np.array([match[:2] for match in matches], np.int64).T
     head = head_words(words, start, end)
     match = np.maximum(start.searchsorted(spans.head, side="right") - 1, 0)
     inside = (start[match] <= spans.head) & (spans.head < end[match])
@@ -97,7 +109,7 @@ def apply_known(mentions: Array, matches: list[tuple[int, int, str]]) -> None:
                 continue
             mention["gender"], mention["number"], mention["takes"], allowed = VALUES[value]
             mention["refuses"], mention["known"] = _ALL & ~allowed, 1
-            mention["female_share"] = {"male": 1, "female": 7}.get(value, 0)
+            mention["female_share"] = {"male": ALL_MALE, "female": ALL_FEMALE}.get(value, 0)
             if value == "plural":
                 continue
             was_person, person = mention["semclass"] == s.PERSON, value != "neuter"

@@ -8,6 +8,7 @@ from .word_tables import SUPERSENSES, WordTables
 
 COMMON_GIVEN_NAME = 3  # the least ``name_frequency`` of one: a thousand births in the US
 VERY_COMMON_GIVEN_NAME = 5  # a hundred thousand
+ALL_MALE, ALL_FEMALE = 1, 7  # the ends of the scale of ``female_share``
 # The log-odds that a name's bearer is female, by its ``female_share``. They are far below what
 # the US counts give, because the text may come from another country or century.
 _FEMALE_ODDS = (0.0, -2.5, -1.5, -0.7, 0.0, 0.7, 1.5, 2.5)

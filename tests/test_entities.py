@@ -1,0 +1,122 @@
+"""Entities: their names, types and groups, and merging them across documents."""
+
+import pickle
+
+import pytest
+from helpers import with_clusters
+from spacy.tokens import Doc, DocBin
+
+from spacy_coref_rank import read
+from spacy_coref_rank.entities import Entity
+from spacy_coref_rank.entities.register import Register, Row
+
+CONTRACT = (
+    'This deed is made between Orlo Ltd (the "Seller") and Brant Foods plc (the "Buyer"). '
+    "The Seller shall deliver the goods. The Buyer shall pay the Seller."
+)
+
+
+def by_name(entities):
+    return {entity.name: entity for entity in entities}
+
+
+@pytest.mark.parametrize(
+    "marked, name",
+    [
+        ("“[1 Dear Lizzy]!” [1 Lizzy] laughed.", "Lizzy"),
+        ("[1 President Ada Byrne] spoke. [1 Byrne] left.", "Ada Byrne"),
+        ("[1 Mr. Darcy] bowed. [1 Darcy] left. [1 Mr. Darcy] came back.", "Mr. Darcy"),
+        ("[1 Holmes] rose. [1 Mr. Sherlock Holmes] bowed.", "Sherlock Holmes"),
+        ("[1 Mrs. John Dashwood] came. [1 She] sat.", "Mrs. John Dashwood"),
+        ("[1 US Ambassador to Russia Jon Huntsman] resigned. [1 He] left.", "Jon Huntsman"),
+        ("She met [1 her brother, Tom]. [1 He] waved.", "Tom"),
+        ("[1 Ludwig van Beethoven] wrote it. [1 He] was deaf.", "Ludwig van Beethoven"),
+        ("[1 The University of Leeds] grew. [1 It] hired.", "The University of Leeds"),
+        ("[1 Acme Widgets, Inc.] sells tools. [1 It] is small.", "Acme Widgets, Inc."),
+        ("[1 Helen\nMarsh] wrote. [1 She] slept.", "Helen Marsh"),
+        ("[1 The son of Mr. and Mrs. Gale] came. [1 He] left.", "The son of Mr. and Mrs. Gale"),
+    ],
+)
+def test_the_name_is_the_fullest_clean_one(base, marked, name):
+    assert [entity.name for entity in with_clusters(base, marked)._.coref_entities] == [name]
+
+
+def test_an_entity_is_a_cluster_or_a_name_that_occurs_once(nlp):
+    text = "Helen Marsh sold a table in Lisbon. She was glad. Marsh went home."
+    helen, lisbon = nlp(text)._.coref_entities
+    assert (helen.i, helen.name, helen.type, helen.pronoun) == (0, "Helen Marsh", "person", "she")
+    assert [text[start:end] for start, end in helen.offsets] == ["Helen Marsh", "She", "Marsh"]
+    assert (helen.aliases, helen.members) == (["Marsh"], [])
+    assert (lisbon.i, lisbon.name, lisbon.type, lisbon.pronoun) == (1, "Lisbon", "place", None)
+
+
+def test_each_term_reaches_its_party(nlp):
+    found = by_name(read(nlp, CONTRACT).entities)
+    seller, buyer = found["Orlo Ltd"], found["Brant Foods plc"]
+    assert (seller.type, seller.aliases, buyer.aliases) == ("organization", ["Seller"], ["Buyer"])
+    assert (len(seller.offsets), len(buyer.offsets)) == (4, 3)
+
+
+def test_entities_survive_storage(nlp):
+    doc = nlp(CONTRACT + " Tom met Mary. They talked.")
+    (from_bin,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    copies = from_bin, Doc(nlp.vocab).from_bytes(doc.to_bytes()), pickle.loads(pickle.dumps(doc))
+    assert len(doc._.coref_entities) >= 4
+    assert all(copy._.coref_entities == doc._.coref_entities for copy in copies)
+
+
+def test_a_plural_pronoun_for_two_people_is_a_group(nlp):
+    doc = nlp("Tom met Mary. They went to the cinema.")
+    tom, mary, both = doc._.coref_entities
+    assert (both.name, both.pronoun, both.members) == ("Tom and Mary", "they", [tom, mary])
+    assert both.offsets == [(14, 18)] and not doc._.coref_clusters
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Tom gave Mary some apples. They were sour.", "Tom showed them to Mary.", "Tom left. They sang."],
+)
+def test_no_group(nlp, text):
+    assert not any(entity.members for entity in nlp(text)._.coref_entities)
+
+
+def entity(name, entity_type="person", pronoun=None, aliases=(), mentions=1, is_named=True):
+    offsets = [(0, 1)] * mentions
+    return Entity(0, name, entity_type, pronoun, list(aliases), offsets, is_named=is_named)
+
+
+def merged(*documents):
+    register = Register()
+    for entities in documents:
+        register.add(entities)
+    return register.rows()
+
+
+def test_a_full_name_merges_across_documents():
+    rows = merged(
+        [entity("Ada Byrne", aliases=["Byrne"], mentions=3), entity("ADA BYRNE")],
+        [],
+        [entity("Ada Byrne", pronoun="she", aliases=["Ada"], mentions=2)],
+    )
+    assert rows == [Row("Ada Byrne", "person", "she", ["Byrne", "Ada"], 6, 2)]
+
+
+@pytest.mark.parametrize(
+    "first, second, documents",
+    [
+        (entity("Byrne"), entity("Byrne"), [1, 1]),
+        (entity("Mr. Byrne"), entity("Mr. Byrne"), [1, 1]),
+        (entity("Byrne"), entity("Ada Byrne"), [1, 1]),
+        (entity("Kim Lee", pronoun="he"), entity("Kim Lee", pronoun="she"), [1, 1]),
+        (entity("John Reed"), entity("Mrs. John Reed"), [1, 1]),
+        (entity("the old man", is_named=False), entity("the old man", is_named=False), [1, 1]),
+        (entity("the Company", "organization"), entity("the Company", "organization"), [1, 1]),
+        (entity("Orlo Ltd", "organization"), entity("Orlo Inc.", "organization"), [1, 1]),
+        (entity("Orlo Ltd", "organization"), entity("Orlo Limited", "organization"), [2]),
+        (entity("Orlo", "organization"), entity("Orlo Ltd", "organization"), [2]),
+        (entity("Lisbon", "place"), entity("Lisbon", "place"), [2]),
+        (entity("the U.S.", "place"), entity("US", "place"), [2]),
+    ],
+)
+def test_only_an_unambiguous_name_merges(first, second, documents):
+    assert [row.documents for row in merged([first], [second])] == documents

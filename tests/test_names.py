@@ -1,0 +1,174 @@
+"""Names and definitions, as the mention table has them before any ranking."""
+
+from unicodedata import normalize
+
+import pytest
+from helpers import pipeline
+
+from spacy_coref_rank.core.arrays import string_id
+from spacy_coref_rank.mentions import schema as s
+from spacy_coref_rank.mentions.definitions import find_definitions, long_form_start
+from spacy_coref_rank.mentions.known import KnownPhrases
+from spacy_coref_rank.mentions.names import name_id
+from spacy_coref_rank.mentions.word_tables import FEMALE, MALE
+from spacy_coref_rank.syntax.words import Words
+
+
+def table(nlp, text):
+    """Each mention's text and record."""
+    doc = nlp(text, disable=["coref_ranker"])
+    analysis = nlp.get_pipe("coref_ranker").analyse([doc])
+    words = analysis.words
+    return [
+        (text[words.start_char[m["start"]] : words.end_char[m["end"] - 1]], m)
+        for m in analysis.mentions
+    ]
+
+
+def identities(nlp, text):
+    """The wordings of each identity, in text order."""
+    groups = {}
+    for wording, mention in table(nlp, text):
+        if mention["identity"]:
+            groups.setdefault(mention["identity"], []).append(wording)
+    return list(groups.values())
+
+
+def test_the_fields_of_a_name(nlp):
+    found = dict(table(nlp, "Mrs. Alice Brandon wrote to Bill Turner Jr. about the harvest."))
+    alice, bill = (next(m for text, m in found.items() if name in text) for name in ("Al", "Bill"))
+    assert alice["name"] == name_id(["alice", "brandon"]) and alice["title"] == string_id("mrs")
+    assert (alice["gender"], alice["takes"], alice["personal_name"]) == (FEMALE, s.TAKES_SHE, 1)
+    assert alice["acronym"] == string_id("ab") and alice["initial"] == ord("a")
+    assert (bill["gender"], bill["generation"]) == (MALE, string_id("jr"))
+    assert nlp.get_pipe("coref_ranker").analyse([nlp("Hi")]).word_tables.words[
+        bill["formal_1"]
+    ] in ("william", "robert")
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (
+            "Mr. Pardoe read the paper. Clara Pardoe sat down. Clara smiled.",
+            [["Mr. Pardoe"], ["Clara Pardoe", "Clara"]],
+        ),
+        ("Mrs. Pardoe was pleased. Miss Pardoe had danced.", [["Mrs. Pardoe"], ["Miss Pardoe"]]),
+        (
+            "Elizabeth Pardoe came home. Lizzy was tired. Miss Pardoe slept.",
+            [["Elizabeth Pardoe", "Lizzy", "Miss Pardoe"]],
+        ),
+        ("Elizabeth met Lizzy.", [["Elizabeth"], ["Lizzy"]]),
+        (
+            "John Dashwood arrived. Mrs. John Dashwood stayed away.",
+            [["John Dashwood"], ["Mrs. John Dashwood"]],
+        ),
+        (
+            "Ruth Okafor won the seat. Ms. Okafor thanked the voters. Okafor is 44.",
+            [["Ruth Okafor", "Ms. Okafor", "Okafor"]],
+        ),
+        ("Captain Pardoe rode off. General Pardoe stayed.", [["Captain Pardoe"], ["General Pardoe"]]),
+        (
+            "Simon Hale lit a pipe. Hale yawned. The day went by. It grew dark. The rain fell. "
+            "The fire went out. The clock struck. Martin Hale came in. Hale was wet.",
+            [["Simon Hale", "Hale"], ["Martin Hale", "Hale"]],
+        ),
+        (
+            "Environment Canada lost the files. Canada has strict laws.",
+            [["Environment Canada"], ["Canada"]],
+        ),
+    ],
+)
+def test_who_is_who(nlp, text, expected):
+    assert identities(nlp, text) == expected
+
+
+def test_the_documents_pronouns_beat_the_list_of_names(nlp):
+    text = "Evelyn lit his pipe. Evelyn put on his coat. Evelyn blamed himself."
+    assert {m["gender"] for wording, m in table(nlp, text) if wording == "Evelyn"} == {MALE}
+    assert dict(table(nlp, "Evelyn took his hand. Evelyn left."))["Evelyn"]["gender"] == FEMALE
+
+
+def test_a_title_gives_its_gender_to_the_other_names(nlp):
+    found = dict(table(nlp, "Mr. Kim Lorrimer arrived. Lorrimer sat down."))
+    assert found["Lorrimer"]["takes"] == s.TAKES_HE
+
+
+def test_the_documents_of_a_batch_share_no_identity(nlp):
+    docs = [nlp("Ruth Okafor won. Okafor smiled.", disable=["coref_ranker"]) for _ in range(2)]
+    first, second, third, fourth = nlp.get_pipe("coref_ranker").analyse(docs).mentions["identity"]
+    assert first == second != third == fourth
+
+
+def test_a_piece_of_a_name_is_no_mention(nlp):
+    text = "Space Shuttle Aurora flew in May. Space Shuttle Corvus flew in June."
+    assert not {"Space", "Space Shuttle"} & dict(table(nlp, text)).keys()
+
+
+def test_two_speakers_with_one_given_name_stay_apart(nlp):
+    doc = nlp("John Smith: I sent it.\nJohn: I got it.\nJohn Smith: I am glad.\nJohn: I am too.")
+    for cluster in doc._.coref_clusters:
+        assert not {"John Smith", "John"} <= {mention.text for mention in cluster}
+
+
+def defined(base, text):
+    words = Words.from_docs([base(text)])
+    return [
+        tuple(at and text[words.start_char[at[0]] : words.end_char[at[1] - 1]] for at in found[:2])
+        for found in find_definitions(words)
+    ]
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("We added green tracer protein (GTP).", [("GTP", "green tracer protein")]),
+        ("The WHO (World Health Organization) met.", [("WHO", "World Health Organization")]),
+        ("He joined the Bank of the North (BN).", [("BN", "Bank of the North")]),
+        ("It is made with Orlo Ltd (the “Buyer”).", [("Buyer", "Orlo Ltd")]),
+        ("It is made with Orlo Ltd (hereinafter the Buyer).", [("Buyer", "Orlo Ltd")]),
+        ("Orlo Ltd, hereinafter referred to as 'Buyer', pays.", [("Buyer", "Orlo Ltd")]),
+        (
+            'It is between Orlo, Inc., a Texas corporation with offices in Austin ("Orlo" or the '
+            '"Buyer"), and Ann Reed of 2 Mill Road, Hull (the "Seller").',
+            [("Orlo", "Orlo, Inc."), ("Buyer", "Orlo, Inc."), ("Seller", "Ann Reed")],
+        ),
+        ('"Company" means Orlo Ltd.', [("Company", "Orlo Ltd")]),
+        ('"Goods" means the items in the order.', [("Goods", None)]),
+        ('Orlo Ltd and Ann Reed (together, the "Parties") agree.', [("Parties", None)]),
+        ("Eric Blair, better known as George Orwell, wrote it.", [("George Orwell", "Eric Blair")]),
+        ("Ann Reed (USA) won the race (see below).", []),
+        ("She was known as a fine singer (", []),
+    ],
+)
+def test_definitions(base, text, expected):
+    assert defined(base, text) == expected
+
+
+def test_a_long_form_has_each_letter_in_order():
+    assert long_form_start("HMM", "we use a hidden Markov model".split()) == 3
+    assert long_form_start("GNAT", "the Gcn5 related N acetyltransferase".split()) == 1
+    assert long_form_start("HMM", "we use a neural network".split()) is None
+
+
+def test_a_term_that_is_defined_again_has_its_latest_meaning(nlp):
+    text = (
+        'We hired Orlo Ltd (the "Supplier"). The Supplier failed.\n\n'
+        'We hired Brant Ltd (the "Supplier"). The Supplier delivered.'
+    )
+    assert identities(nlp, text) == [
+        ["Orlo Ltd", "Supplier", "The Supplier"],
+        ["Brant Ltd", "Supplier", "The Supplier"],
+    ]
+
+
+def test_the_lexicon_overrules_the_guess_at_a_name():
+    nlp = pipeline(lexicon={"Copper Finch": "neuter", "Mary": "male"})
+    found = dict(table(nlp, "Copper Finch hired Mary. Mary blamed herself. Copper Finch closed."))
+    assert (found["Copper Finch"]["takes"], found["Mary"]["takes"]) == (s.TAKES_IT, s.TAKES_HE)
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_the_lexicon_matches_either_spelling_of_an_accent(base, form):
+    words = Words.from_docs([base(normalize(form, "Zoë Marsh left."))])
+    assert KnownPhrases({"Zoë Marsh": "female"}).matches(words) == [(0, 2, "female")]
