@@ -14,7 +14,7 @@ MAX_BACK = 16  # mentions before the pronoun that are searched
 MAX_MEMBERS = 3
 MAX_GAP = 40  # tokens from the last member to the pronoun
 # The probability that a group is right. See docs/entities.md for what they rest on.
-_CLEAR, _DOUBTFUL = 0.8, 0.4
+_CLEAR, _DOUBTFUL = 0.7, 0.25
 _LIKELY_PERSON = 128  # of the ranker's 255
 _PERSON = ENTITY_TYPES.index("person")
 _ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj conj appos npadvmod".split())
@@ -67,7 +67,9 @@ def _group(prediction: Prediction, rows: list[int]) -> Group | None:
         return None
     if _is_object_of(pronoun, heads):
         return None
-    is_clear = len(members) == 2 and (not has_rival or _is_counted(pronoun))
+    # A lone "them" is more often things, and a name in apposition is no second person.
+    is_plain = not has_rival and pronoun.dep_ != "dobj" and all(h.dep_ != "appos" for h in heads)
+    is_clear = len(members) == 2 and (is_plain or _is_counted(pronoun))
     return Group(rows, sorted(members.values()), _CLEAR if is_clear else _DOUBTFUL)
 
 
