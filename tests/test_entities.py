@@ -74,7 +74,11 @@ def test_a_plural_pronoun_for_two_people_is_a_group(nlp):
 
 @pytest.mark.parametrize(
     "text",
-    ["Tom gave Mary some apples. They were sour.", "Tom showed them to Mary.", "Tom left. They sang."],
+    [
+        "Tom gave Mary some apples. They were sour.",
+        "Tom showed them to Mary.",
+        "Tom left. They sang.",
+    ],
 )
 def test_no_group(nlp, text):
     assert not any(entity.members for entity in nlp(text)._.coref_entities)

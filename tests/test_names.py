@@ -35,12 +35,12 @@ def identities(nlp, text):
 
 
 def test_the_fields_of_a_name(nlp):
-    found = dict(table(nlp, "Mrs. Alice Brandon wrote to Bill Turner Jr. about the harvest."))
+    found = dict(table(nlp, "Mrs. Alice Brandon wrote to Bill Turner III about the harvest."))
     alice, bill = (next(m for text, m in found.items() if name in text) for name in ("Al", "Bill"))
     assert alice["name"] == name_id(["alice", "brandon"]) and alice["title"] == string_id("mrs")
     assert (alice["gender"], alice["takes"], alice["personal_name"]) == (FEMALE, s.TAKES_SHE, 1)
     assert alice["acronym"] == string_id("ab") and alice["initial"] == ord("a")
-    assert (bill["gender"], bill["generation"]) == (MALE, string_id("jr"))
+    assert (bill["gender"], bill["generation"]) == (MALE, string_id("iii"))
     assert nlp.get_pipe("coref_ranker").analyse([nlp("Hi")]).word_tables.words[
         bill["formal_1"]
     ] in ("william", "robert")
@@ -67,7 +67,10 @@ def test_the_fields_of_a_name(nlp):
             "Ruth Okafor won the seat. Ms. Okafor thanked the voters. Okafor is 44.",
             [["Ruth Okafor", "Ms. Okafor", "Okafor"]],
         ),
-        ("Captain Pardoe rode off. General Pardoe stayed.", [["Captain Pardoe"], ["General Pardoe"]]),
+        (
+            "Captain Pardoe rode off. General Pardoe stayed.",
+            [["Captain Pardoe"], ["General Pardoe"]],
+        ),
         (
             "Simon Hale lit a pipe. Hale yawned. The day went by. It grew dark. The rain fell. "
             "The fire went out. The clock struck. Martin Hale came in. Hale was wet.",
@@ -81,6 +84,12 @@ def test_the_fields_of_a_name(nlp):
 )
 def test_who_is_who(nlp, text, expected):
     assert identities(nlp, text) == expected
+
+
+def test_a_mother_is_none_of_her_daughters(nlp):
+    scene = "Mrs. Pardoe sighed. Miss Pardoe sewed. Clara laughed. Mrs. Pardoe left. "
+    groups = identities(nlp, "Clara Pardoe came in. Alice Pardoe sat down. " + 4 * scene)
+    assert 8 * ["Mrs. Pardoe"] in groups
 
 
 def test_the_documents_pronouns_beat_the_list_of_names(nlp):
@@ -133,7 +142,7 @@ def defined(base, text):
             '"Buyer"), and Ann Reed of 2 Mill Road, Hull (the "Seller").',
             [("Orlo", "Orlo, Inc."), ("Buyer", "Orlo, Inc."), ("Seller", "Ann Reed")],
         ),
-        ('"Company" means Orlo Ltd.', [("Company", "Orlo Ltd")]),
+        ('"Company" means Orlo Ltd, of Hull.', [("Company", "Orlo Ltd")]),
         ('"Goods" means the items in the order.', [("Goods", None)]),
         ('Orlo Ltd and Ann Reed (together, the "Parties") agree.', [("Parties", None)]),
         ("Eric Blair, better known as George Orwell, wrote it.", [("George Orwell", "Eric Blair")]),

@@ -192,7 +192,7 @@ class _Site:
         if not term or not (set_off or is_predicate or self.words.tag[start - 1] == TAG["NNP"]):
             return
         if is_predicate:
-            subject = int(self.words.dependencies.child("nsubjpass")[self.at])
+            subject = int(self.words.records["subject"][self.at])
             meaning = self._phrase_ending(subject + 1) if subject >= self.low else None
         else:
             meaning = self._meaning(start - set_off, term)

@@ -1,6 +1,6 @@
 """Which names mean the same entity, settled over the whole document before ranking."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,7 +54,7 @@ def settle_identities(mentions: Array, words: Words, word_tables: WordTables) ->
     identities = Identities()
     definitions = find_definitions(words)
     keys: dict[int, Hashable] = {}  # by row; equal for the mentions of one entity
-    if np.count_nonzero(mentions["name"]) > 1:
+    if mentions["name"].any():
         keys = _settle_names(mentions, words, word_tables, identities)
     if definitions:
         _settle_terms(mentions, words, definitions, keys, identities)
@@ -74,8 +74,9 @@ def _settle_names(
     keys: dict[int, Hashable] = {}
     described: dict[int, Person] = {}
     organizations: list[int] = []
+    has_lexicon = mentions["known"].any()
     for document, names in enumerate(documents):
-        if mentions["known"].any():
+        if has_lexicon:
             _follow_lexicon(names, mentions)
         people = People(names, dictionary)
         keys.update(people.of_row)
@@ -83,31 +84,33 @@ def _settle_names(
         described.update((row, who) for row, who in people.of_row.items() if who in clear)
         bare = [p.fullest[0] for p in people.everyone if len(p.fullest) == 1 and p not in clear]
         others = [name for name in names if name not in people.names]
+        organizations += [use.row for name in others if name.is_organization for use in name.uses]
         things = group_things(others, bare, dictionary)
-        by_initials = {
-            name.initials: person
-            for person in people.everyone
-            for name in person.names
-            if len(name.own) > 2 and person in clear
-        }
-        short: dict[tuple[str, ...], list[int]] = {}
-        for name in others:
-            rows = [use.row for use in name.uses]
-            if name.personal < _CLEARLY_A_THING:
-                identities.things += rows
-            if name.is_organization:
-                organizations += rows
-            if name.capitals and name.own[0] in by_initials:  # JFK
-                keys.update(dict.fromkeys(rows, by_initials[name.own[0]]))
-            elif name in things:
-                keys.update(dict.fromkeys(rows, (document, things[name])))
-            else:
-                short.setdefault(content_words(name), []).extend(rows)
-        identities.namesakes += [rows for rows in short.values() if len(rows) > 1]
+        meanings: dict[Name, Hashable] = {name: (document, key) for name, key in things.items()}
+        meanings.update(_initials_of(others, [p for p in people.everyone if p in clear]))
+        keys.update((use.row, key) for name, key in meanings.items() for use in name.uses)
+        _note_things(others, meanings, identities)
     identities.people = list(described)
     _describe_people(mentions, described)
     _describe_organizations(mentions, organizations)
     return keys
+
+
+def _initials_of(names: list[Name], people: list[Person]) -> dict[Name, Person]:
+    """The names that are someone's three initials, such as JFK."""
+    bearers = {name.initials: p for p in people for name in p.names if len(name.own) > 2}
+    return {n: bearers[n.own[0]] for n in names if n.capitals and n.own[0] in bearers}
+
+
+def _note_things(names: list[Name], settled: Container[Name], identities: Identities) -> None:
+    short: dict[tuple[str, ...], list[int]] = {}
+    for name in names:
+        rows = [use.row for use in name.uses]
+        if name.personal < _CLEARLY_A_THING:
+            identities.things += rows
+        if name not in settled:
+            short.setdefault(content_words(name), []).extend(rows)
+    identities.namesakes += [rows for rows in short.values() if len(rows) > 1]
 
 
 def _follow_lexicon(names: list[Name], mentions: Array) -> None:
@@ -200,7 +203,7 @@ def _settle_terms(
             keys.update(dict.fromkeys(namesakes.get(row, [row]), meant[-1]))
     uses = list(term_uses(words, definitions))
     rows = rows_of(spans, [(use.start, use.end) for use in uses])
-    renamed = {}  # "Twain" follows "Mark Twain" to Samuel Clemens
+    renamed: dict[Hashable, Hashable] = {}  # "Twain" follows "Mark Twain" to Clemens
     for use, row in zip(uses, rows, strict=True):
         if row >= 0 and mentions["kind"][row] != s.COORDINATION:
             old, new = keys.get(row), meant[use.definition]
@@ -209,7 +212,7 @@ def _settle_terms(
             keys[row] = new
             identities.terms.append(row)
     if renamed:
-        keys.update({row: renamed.get(key, key) for row, key in keys.items()})  # type: ignore[call-overload]
+        keys.update({row: renamed.get(key, key) for row, key in keys.items()})
 
 
 def _fill(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:

@@ -94,10 +94,11 @@ def with_mistagged_names(words: Words, spans: Spans) -> Spans:
     word = word[np.isin(key[word], known[counts >= _WELL_KNOWN])]
     if not len(word):
         return spans
-    before, after = words.beside(word, -1), words.beside(word, 1)
+    tag = np.append(words.tag, TAG["."])  # for the ends of a sentence
+    before, after = tag[words.beside(word, -1)], tag[words.beside(word, 1)]
     # The first word of a sentence has a capital anyway: "Will you come?"
-    is_plain = (before >= 0) & (words.tag[before] != TAG["``"]) | (words.tag[after] == TAG[","])
-    word = word[is_plain & ~is_proper[before] & ~NOUN[words.tag[after]]]
+    is_plain = (before != TAG["."]) & (before != TAG["``"]) | (after == TAG[","])
+    word = word[is_plain & ~PROPER[before] & ~NOUN[after]]
     return _with(spans, Spans(word, word + 1, word, np.ones(len(word), bool)))
 
 

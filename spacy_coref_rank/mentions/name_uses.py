@@ -97,6 +97,7 @@ def _anchors(mentions: Array, words: Words) -> tuple[Array, Array]:
         found = (words.shape[word] == TITLE) & (word >= mentions["start"][bare])
         people = key[anchor[is_named & (mentions["personal_name"] > 0)]]
         found &= np.isin(key[word], people) | (word < head[bare]) & PROPER[words.tag[word]]
+        found &= np.isin(words.document[word], words.document[head[is_named]])
         anchor[bare[found]], is_named[bare[found]] = word[found], True
     return np.flatnonzero(is_named), anchor[is_named]
 
@@ -189,6 +190,10 @@ class _Reader:
     def _lower(self, word: int) -> str:
         return self.forms[self.form[word]].lower
 
+    def _before(self, word: int) -> str:
+        """The word before this one in its paragraph, in lower case."""
+        return "" if self.words.newlines[word] > 1 else self._lower(word - 1)
+
     def _is_capital(self, word: int) -> bool:
         text = self.forms[self.form[word]].text
         return text[0].isalpha() and not (text.islower() or "--" in text or self.barred[word])
@@ -205,7 +210,7 @@ class _Reader:
     def extent(self, low: int, high: int, head: int, is_person: bool) -> tuple[int, int]:
         """The run of capitalised words around a head, within a mention's ``low`` and ``high``."""
         start, end = head, head + 1
-        if low and (title := TITLE_OF.get(self._lower(low - 1))) and is_courtesy(title):
+        if (title := TITLE_OF.get(self._before(low))) and is_courtesy(title):
             low -= self._is_capital(low - 1)
         low, high = max(low, head - MAX_NAME), min(high, head + MAX_NAME)
         while start > low:
@@ -243,15 +248,15 @@ class _Reader:
         return tuple(lowers)
 
     def follows_elder(self, start: int) -> bool:
-        return any(self._lower(word) in ("old", "elder") for word in (max(start - 1, 0), start))
+        return not {"old", "elder"}.isdisjoint((self._before(start), self._lower(start)))
 
     def context(self, start: int) -> float:
         """What the word before a name says about it."""
-        before = self._lower(start - 1) if start else ""
+        before = self._before(start)
         if before == "the":
             return _ARTICLE
-        is_preposition = self.words.dep[start - 1] == DEP["prep"]
-        return _LOCATED if before in ("in", "into", "near") and is_preposition else 0.0
+        is_located = before in ("in", "into", "near") and self.words.dep[start - 1] == DEP["prep"]
+        return _LOCATED if is_located else 0.0
 
     def parse(self, spelled: tuple[str, ...], capitals: bool) -> Name:
         """Read the words as a person's name, whether or not they are one."""

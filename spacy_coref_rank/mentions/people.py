@@ -12,6 +12,7 @@ from itertools import chain
 from ..english.titles import TITLE_OF, Style
 from .name_uses import Name, Use
 from .person import (
+    HABIT,
     LIKELY,
     Person,
     abbreviates,
@@ -28,7 +29,6 @@ from .word_facts import VERY_COMMON_GIVEN_NAME, Dictionary
 
 MAX_NAMESAKES = 24  # people compared with a name, so that a long roster costs linear time
 MISS = TITLE_OF["miss"]
-HABIT = 3  # the uses from which the company that a name keeps is evidence
 _SAME_SCENES = 0.3  # the share of uses that two names of one person have near each other
 _CLEARLY_A_THING = -0.9  # below this, one word is not even short for a person's name
 _RARE = 0.15  # a namesake with this share of the best one's claim is no candidate
@@ -37,7 +37,6 @@ _ANY_SCENE, _YOUNGER = 0.5, 0.1  # the least claim, and the factor for a younger
 _HALF_LIFE = 4  # sentences in which the salience of a person halves
 _SUBJECT, _OTHER = 3.0, 1.0  # the salience that a use gives
 _BACKGROUND = 0.05  # that of someone who has not been named lately
-_SAME_HABIT = 2.0  # the factor for the person whom this name meant last time
 
 
 class People:
@@ -61,6 +60,7 @@ class People:
             if len(name.own) == 1 and (name.personal > _CLEARLY_A_THING or self._is_pet_name(name))
         ]
         titled = [name for name in single if name.title and name.personal > 0]
+        self._misses = {n.own[0] for n in titled if n.title == MISS and len(n.uses) >= HABIT}
         after_title = {name.own[0] for name in titled}
         surnames = []
         for name in (name for name in single if not name.title):
@@ -180,7 +180,7 @@ class People:
         return not genders_clash(look_up(first).female, look_up(second).female) and (
             is_short_for(first, second, look_up)
             or is_short_for(second, first, look_up)
-            or len(first) > 2 < len(second)
+            or min(len(first), len(second)) > 2
             and (first.startswith(second) or second.startswith(first))
         )
 
@@ -200,7 +200,7 @@ class People:
         return is_new and len(name.uses) >= HABIT and not self._words.isdisjoint(stems(word))
 
     def _join_nicknames(self) -> None:
-        """Join each person who has one name to the only person for whose name it is short."""
+        """Join each person who has one name to the best known person for whose name it is short."""
         claimants = {person for claims in self._shared.values() for person in claims}
         joined: set[Person] = set()
         for person in sorted(self.everyone, key=lambda person: len(person.uses)):
@@ -241,18 +241,8 @@ class People:
     def _add_titled(self, name: Name) -> None:
         assert name.title
         word = name.own[0]
-        fitting = [
-            person
-            for person in self._namesakes(word, self._by_surname, self._by_given)
-            if _may_be(name, person)
-            and (
-                word in person.given
-                and (len(name.uses) >= HABIT or not are_apart(name.uses, person.uses))
-                or not titles_clash(name, person)
-                and not are_apart(name.uses, person.uses)
-            )
-            and _is_introduced(name, person)
-        ]
+        namesakes = self._namesakes(word, self._by_surname, self._by_given)
+        fitting = [person for person in namesakes if self._fits_title(name, person)]
         if _is_married(name):
             fitting = [p for p in fitting if not _has_style(p.names, Style.UNMARRIED)] or fitting
         if name.title != MISS:
@@ -263,6 +253,22 @@ class People:
                 person.titles[name.title] += len(name.uses) // len(fitting)
         else:
             self._by_surname[word].append(self._new(name))
+
+    def _fits_title(self, name: Name, person: Person) -> bool:
+        word = name.own[0]
+        if not _may_be(name, person):
+            return False
+        if word in person.given:
+            return len(name.uses) >= HABIT or not are_apart(name.uses, person.uses)
+        # In a family with a Miss, the women who go by their given names are the daughters.
+        is_daughter = word in self._misses and person.goes_by_given_name
+        if _is_married(name) and is_daughter and name.title not in person.titles:
+            return False
+        return (
+            not titles_clash(name, person)
+            and not are_apart(name.uses, person.uses)
+            and _is_introduced(name, person)
+        )
 
     def _add_surname(self, name: Name) -> None:
         word = name.own[0]
@@ -288,7 +294,6 @@ class People:
         events: list[tuple[Use, Person | Name]] = [(u, p) for p in claimants for u in p.uses]
         events += [(use, name) for name in self._shared for use in name.uses]
         latest: dict[Person, tuple[float, int]] = {}  # the salience, and the sentence that had it
-        meant: dict[Name, Person] = {}
 
         def salience(person: Person, segment: int) -> float:
             value, then = latest.get(person, (0.0, segment))
@@ -296,17 +301,14 @@ class People:
 
         for use, owner in sorted(events, key=lambda event: event[0]):
             if isinstance(owner, Name):
-                claims, name = self._shared[owner], owner
                 ranks = {
                     person: (
                         not stands_beside(use, person.uses),
-                        claim
-                        * (_BACKGROUND + salience(person, use.segment))
-                        * (_SAME_HABIT if meant.get(name) is person else 1.0),
+                        claim * (_BACKGROUND + salience(person, use.segment)),
                     )
-                    for person, claim in claims.items()
+                    for person, claim in self._shared[owner].items()
                 }
-                owner = meant[name] = self.of_row[use.row] = max(ranks, key=ranks.__getitem__)
+                owner = self.of_row[use.row] = max(ranks, key=ranks.__getitem__)
             gain = _SUBJECT if use.is_subject else _OTHER
             latest[owner] = salience(owner, use.segment) + gain, use.segment
 
@@ -340,7 +342,7 @@ def _may_be(name: Name, person: Person) -> bool:
 def _is_introduced(name: Name, person: Person) -> bool:
     """Whether the text gives a reason to take "Mr. Tilney" for this bearer of the surname."""
     assert name.title
-    if name.own[0] in person.given or name.title in person.titles:
+    if name.title in person.titles:
         return True
     if name.title.style == Style.OFFICE or len(person.fullest) == 1:
         return True

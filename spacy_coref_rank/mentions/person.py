@@ -11,6 +11,7 @@ from .word_facts import Dictionary
 
 LIKELY, SURE = 2.4, 5.0  # log-odds of a gender
 _TITLED = 50.0  # what a title such as Mrs adds to them
+HABIT = 3  # the uses from which the way that a name is used is evidence
 NEAR = 12  # sentences between two uses in one scene
 BESIDE = 10  # words between two names that are set against each other
 # Authors rarely put two names of one person side by side, and often those of two companions.
@@ -75,7 +76,7 @@ def titles_clash(name: Name, person: Person) -> bool:
     if name.title.style == Style.RANK and familiar and person.female + name.female >= LIKELY:
         return name.title not in person.titles  # in a story, "the General" is her father
     return any(
-        _clash(name.title, other, familiar) and uses >= _SLIP * len(name.uses)
+        _clash(name.title, other, familiar) and uses >= min(HABIT, _SLIP * len(name.uses))
         for other, uses in person.titles.items()
     )
 
