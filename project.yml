@@ -54,7 +54,7 @@ assets:
 workflows:
   train: [check, convert, drills, lexicon, parser, anaphoricity, ranker, evaluate]
   train-kernels: [check, convert, lexicon, parser, anaphoricity, kernels]
-  train-accurate: [check, convert, drills, lexicon, parser, anaphoricity, accurate]
+  train-accurate: [check, convert, drills, lexicon, parser, anaphoricity, ranker, tune, accurate]
   reproduce:
     - check
     - convert
@@ -112,11 +112,13 @@ commands:
     outputs: [training/anaphoricity/model-last]
 
   - name: ranker
-    help: Train the ranker, and gather all weights in training/fast.
+    help: Train the ranker and what rests on it, and gather all weights in training/fast.
     script:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
       - "python -m spacy_coref_rank.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
-    deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
+      - "python -m spacy_coref_rank.workflow quotations assets training/fast ${vars.base} training/fast"
+      - "python -m spacy_coref_rank.workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+    deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
 
   - name: evaluate
@@ -137,12 +139,19 @@ commands:
     deps: [configs/kernel.cfg, corpus/ontogum, training/anaphoricity/model-last]
     outputs: [training/kernels]
 
-  - name: accurate
-    help: Train the accurate ranker into training/accurate.
+  - name: tune
+    help: Tune the encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
-      - "python -m spacy train configs/accurate.cfg --vars.base ${vars.base} --output training/accurate-ranker"
-      - "python -m spacy_coref_rank.workflow export training/accurate-ranker/model-last training/accurate lexicon parser mentions anaphoricity-drt-dcpt ranker"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/drills.spacy, training/anaphoricity/model-last]
+      - "python -m spacy_coref_rank.workflow.accurate tune configs/accurate.cfg training/tuning"
+    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy]
+    outputs: [training/tuning/heads.npz]
+
+  - name: accurate
+    help: Join the tuned heads to training/fast, as training/accurate.
+    script:
+      - "python -m spacy_coref_rank.workflow.accurate mix configs/accurate.cfg training/tuning training/fast training/accurate"
+      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+    deps: [training/tuning/heads.npz, training/fast]
     outputs: [training/accurate]
 
   - name: bundle
@@ -242,7 +251,13 @@ commands:
     script:
       - "python benchmarks/ablation.py"
 
+  - name: retrieval
+    help: Measure whether resolved chunks are easier to find. Run `convert` first.
+    script:
+      - "python benchmarks/retrieval.py --base ${vars.base} corpus"
+
   - name: benchmark
     help: Measure speed and memory beside the base pipeline. Run `convert` first.
     script:
       - "python benchmarks/speed.py corpus"
+      - "python benchmarks/reading.py"
