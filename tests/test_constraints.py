@@ -31,6 +31,11 @@ RULED_OUT = {
         "Peter sat. [1 Susan] stood. [2 He] smiled.",
         "A bell rang. [1 The guard] stood. [2 He] smiled.",
     ),
+    "a plural noun": ("[1 The lamps] fell. [2 It] broke.", "[1 The lamp] fell. [2 It] broke."),
+    "one of two": (
+        "[1 The doctor] met a nurse. [2 They] laughed.",
+        "[1 The doctor] lit a lamp. [2 They] laughed.",
+    ),
     "the speaker": (
         "Ann Reed: Hello.\n[1 Tom Lane]: Did [2 he] call?",
         "[1 Tom Lane]: Hello.\nAnn Reed: Did [2 he] call?",

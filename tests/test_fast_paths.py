@@ -39,14 +39,16 @@ def test_the_compiled_scorer_equals_the_thinc_networks(nlp, analysis, monkeypatc
         )
         plain = np.mean([member.predict(batch)[0] for member in model.members], axis=0)
         plain[0] -= model.meta["link_bias"]
-        allowed = options.table["allowed"][:n] > 0
+        allowed = scorer.values.contends[:n].copy()
+        others = (options.table["allowed"][:n] > 0) & ~allowed
+        assert (options.probabilities[:n][others] < 0.01).all()
         plain, fast = plain[allowed] / model.meta["temperature"], options.scores[:n][allowed]
         np.testing.assert_allclose(fast - fast[0], plain - plain[0], atol=1e-3)
         seen.append(len(fast))
 
     tables = Tables.of(analysis, model.scope, model.paths, preferences=model.preferences)
     stepwise = decode(tables, scorer, record=record)
-    assert len(seen) == len(analysis.mentions) and max(seen) > 5
+    assert len(seen) == len(analysis.mentions) and max(seen) > 2
     for one, other in zip(stepwise, decode(tables, scorer), strict=True):
         np.testing.assert_array_equal(one, other)
 

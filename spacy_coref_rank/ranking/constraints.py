@@ -34,12 +34,13 @@ def constrain(
     a settled identity.
     """
     m, forced = mentions[k], 0
+    is_spoken = (m.voice != 0) & (m.quote == 0)
     has_subject = s.IS_PERSONAL[m.kind] & (m.co_subject >= 0) & (m.co_subject < k)
     own_subject = state[m.co_subject].cluster if has_subject else -1
     speaker = state[m.speaker].cluster if (m.speaker >= 0) & (m.speaker < k) & (m.quote > 0) else -1
     for o in range(1, n):
         option, cluster = options[o], state[options[o].cluster]
-        first = mentions[option.cluster]
+        first, last = mentions[option.cluster], mentions[cluster.last]
         differs, best_name, tied = False, NO_NAMES, False
         for pair in range(option.first_pair, option.end_pair):
             r = relations[pair]
@@ -56,7 +57,8 @@ def constrain(
             | clash(m.party, cluster.party)
             | (m.kind == s.THEY) & (m.several != 0) & one_person
             | bound & s.IS_THIRD_PERSON[m.kind] & (m.role != s.REFLEXIVE)
-            | s.IS_GENDERED[m.kind] & (m.quote == 0) & (m.voice != 0) & (cluster.party == m.voice)
+            | s.IS_GENDERED[m.kind] & is_spoken & (cluster.party == m.voice)
+            | (m.kind == s.I_) & is_spoken & s.IS_GENDERED[last.kind] & (last.voice == m.voice)
             | (m.role == s.VOCATIVE) & (option.cluster == speaker)
             | (m.is_event != 0)
             | (first.is_event != 0) & (cluster.size == 1) & ~_TAKES_EVENTS[m.kind]
@@ -81,29 +83,43 @@ def constrain(
 def overrule(k: int, mentions: Array, state: Array, options: Array, n: int) -> None:
     """Rule out the options that the network was trained with, but is not trusted with.
 
-    *He* is no likely woman while a likely man is near, and the reverse: the tables' genders are
-    wrong just often enough that the network learns to let recency beat them. And *John Paul* in
-    *John Paul Smith* is no second mention.
+    The tables' genders and numbers are wrong just often enough that it learns to let recency beat
+    them. So *he* is no likely woman while a likely man is near, and the reverse. *He*, *she* and
+    *it* are no plural common noun, and *they* is not one of two people who stand in one sentence.
+    Also, *John Paul* in *John Paul Smith* is no second mention.
     """
     m = mentions[k]
     if not options[0].allowed:
         return
-    agreeing_is_near = False
-    for o in range(1, n if s.IS_GENDERED[m.kind] else 0):
-        cluster = state[options[o].cluster]
+    agreeing_is_near, people, latest = False, 0, -1
+    for o in range(1, n if s.IS_THIRD_PERSON[m.kind] else 0):
+        cluster, first = state[options[o].cluster], mentions[options[o].cluster]
+        segment = mentions[cluster.last].segment
         agreeing_is_near |= (
-            (options[o].allowed != 0)
+            s.IS_GENDERED[m.kind]
+            & (options[o].allowed != 0)
             & (cluster.gender == m.gender)
             & (cluster.number != s.PLURAL)
-            & (m.segment - mentions[cluster.last].segment <= NEAR)
+            & (m.segment - segment <= NEAR)
         )
+        is_person = (cluster.number == s.SINGULAR) & (first.semclass == s.PERSON)
+        if is_person & s.IS_NOMINAL[first.kind] & ((latest < 0) | (latest == segment)):
+            people, latest = people + 1, segment
     opposite = FEMALE if m.gender == MALE else MALE
     is_inner = (m.role == s.MODIFIER) & (m.outer >= 0) & ~s.IS_GENDERED[m.kind]
     outer = state[m.outer].cluster if is_inner else -1
+    is_singular = s.IS_THIRD_PERSON[m.kind] & (m.kind != s.THEY)
     for o in range(1, n):
-        cluster = state[options[o].cluster]
+        cluster, first = state[options[o].cluster], mentions[options[o].cluster]
         unisex = (cluster.female_share > ONLY_MEN) & (cluster.female_share < ONLY_WOMEN)
-        if agreeing_is_near & (cluster.gender == opposite) & ~unisex | (
-            options[o].cluster == outer
+        untried = (cluster.takes == 0) & (first.known == 0)  # no pronoun or lexicon has settled it
+        common_plural = (cluster.number == s.PLURAL) & (cluster.named < 0) & (first.entity == 0)
+        is_person = (cluster.number == s.SINGULAR) & (first.semclass == s.PERSON)
+        in_pair = (people > 1) & (mentions[cluster.last].segment == latest)
+        if (
+            agreeing_is_near & (cluster.gender == opposite) & ~unisex
+            | is_singular & untried & common_plural
+            | (m.kind == s.THEY) & (cluster.takes & s.TAKES_THEY == 0) & is_person & in_pair
+            | (options[o].cluster == outer)
         ):
             options[o].allowed = 0

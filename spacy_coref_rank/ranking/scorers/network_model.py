@@ -18,7 +18,7 @@ from ..features.catalogue import feature_names
 from ..features.mention import MentionFeatures
 from ..options import Options, Scope
 from ..pair_scores import PairScores, cluster_score
-from .compiled_network import Activations, Layers
+from .compiled_network import MARGIN, Activations, Layers
 from .network import N_BLOCKS, N_SIDE, NEW, TYPES, Network, Shape
 
 N_SLOTS = 1024  # mentions whose encodings are kept
@@ -29,6 +29,7 @@ class Stacked(NamedTuple):
 
     mention_features: Array  # [feature, network * hidden unit]
     mention_dense: Array  # [dense input + 1, network * hidden unit], with the bias last
+    types: Array  # [network * hidden unit + 1, entity type], for the mean of the networks
     layers: Layers
 
 
@@ -37,29 +38,32 @@ def _matrix(layer: Model) -> Array:
 
 
 def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
-    def tables(name: str) -> Array:
-        return np.hstack([member.get_ref(name).get_param("E") for member in members])
+    def tables(name: str) -> list[Array]:
+        return [member.get_ref(name).get_param("E") for member in members]
 
-    def matrices(name: str) -> Array:
-        return np.ascontiguousarray(
-            np.hstack([_matrix(member.get_ref(name)) for member in members])
-        )
-
-    def each(name: str, index: int) -> Array:
-        layers = [member.get_ref(name).layers[index] for member in members]
-        return np.ascontiguousarray([_matrix(layer) for layer in layers])
+    def matrices(name: str, index: int | None = None) -> Array:
+        layers = [member.get_ref(name) for member in members]
+        chosen = layers if index is None else [layer.layers[index] for layer in layers]
+        return np.array([_matrix(layer) for layer in chosen], np.float32, order="C")
 
     has_dense = members[0].has_ref("pair_dense")
     layers = Layers(
-        each("encoder", -1),
-        tables("option_features"),
-        matrices("pair_dense")[None] if has_dense else np.zeros((1, 0, 0), np.float32),
-        each("output", 1),
-        each("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
-        1 / (meta["temperature"] * len(members)),
+        matrices("encoder", -1),
+        np.array(tables("option_features"), np.float32),
+        matrices("pair_dense") if has_dense else np.zeros((len(members), 0, 0), np.float32),
+        matrices("output", 1),
+        matrices("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
+        float(meta["temperature"]),
         float(meta["link_bias"]),
+        MARGIN,
     )
-    return Stacked(tables("mention_features"), matrices("dense"), layers)
+    types = layers.encoder[:, :, TYPES - N_SIDE :] / len(members)
+    return Stacked(
+        np.hstack(tables("mention_features")),
+        np.hstack(list(matrices("dense"))),
+        np.vstack([*types[:, :-1], types[:, -1].sum(0)]),
+        layers,
+    )
 
 
 class NetworkModel:
@@ -169,7 +173,9 @@ class NetworkScorer:
     ) -> None:
         self.model, self.inputs, self.pairs, self.context = model, inputs, pairs, inputs.context
         net, n = model.stacked(), len(inputs.rows)
-        self.layers = net.layers
+        self.layers, self._types = net.layers, net.types
+        if pairs:  # they can lift an option that the networks think little of
+            self.layers = net.layers._replace(margin=np.inf)
         self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
         for rows in chunks(n):
             hidden, bags = self._mentions[rows], Bags.of_rows(inputs.rows[rows])
@@ -181,37 +187,42 @@ class NetworkScorer:
     def start(self, n_options: int) -> Activations:
         """Allocate the values of a decoding in which no mention has more options than this."""
         layers, n_slots = self.layers, min(len(self._mentions), N_SLOTS)
-        n_encoded = len(layers.encoder) * layers.encoder.shape[2]
+        n_networks, n_hidden, n_encoded = layers.encoder.shape
         self.values = Activations(
-            self._mentions,
-            np.empty((n_slots, n_encoded), np.float32),
-            np.full(n_slots, -1, np.int64),
-            np.empty(n_encoded, np.float32),
+            self._mentions.reshape(-1, n_networks, n_hidden - 1),
+            np.empty((n_networks, n_slots, n_encoded), np.float32),
+            np.full((n_networks, n_slots), -1, np.int64),
+            np.empty((n_networks, n_encoded), np.float32),
             np.zeros((n_options, self.model.shape.n_pair_dense), np.float32),
-            np.empty((n_options, layers.features.shape[1]), np.float32),
-            np.empty(layers.output.size, np.float32),
+            np.empty((n_networks, n_options, layers.features.shape[2]), np.float32),
+            np.empty(layers.output.shape[1], np.float32),
+            np.empty(n_options, np.bool_),
         )
         return self.values
 
     def entity_types(self) -> Array:
         """Return each mention's probability of each of ``ENTITY_TYPES``."""
-        weights = self.layers.encoder[:, :, TYPES - N_SIDE :]
-        total = self._mentions @ weights[:, :-1].reshape(-1, N_SIDE - TYPES) + weights[:, -1].sum(0)
-        return sigmoid(total / len(weights))
+        return sigmoid(self._mentions @ self._types[:-1] + self._types[-1])
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
         """The network is linear around an input, so each term's share is its gradient product."""
-        layers, n_networks = self.layers, len(self.layers.hidden)
-        scale = layers.scale * (self.pairs.ranker_weight if self.pairs else 1)
-        first, matrices = self.values.first[option].reshape(n_networks, -1), layers.hidden[:, :-1]
-        active = np.einsum("nw,nwh->nh", first, matrices) + layers.hidden[:, -1] > 0
-        gradient = np.einsum("nwh,nh->nw", matrices, scale * layers.output * active) * (first > 0)
+        layers, values = self.layers, self.values
+        nets = slice(None if values.contends[option] else 1)
+        first, hidden = values.first[nets, option], layers.hidden[nets]
+        scale = (self.pairs.ranker_weight if self.pairs else 1) / (len(first) * layers.temperature)
+        active = np.einsum("nw,nwh->nh", first, hidden[:, :-1]) + hidden[:, -1] > 0
+        gradient = np.einsum("nwh,nh->nw", hidden[:, :-1], scale * layers.output[nets] * active)
+        gradient *= first > 0
         ids = options.ids[options.offsets[option] : options.offsets[option + 1]]
-        shares, names = layers.features[ids] @ gradient.ravel(), feature_names()
+        shares, names = (
+            np.einsum("nfw,nw->f", layers.features[nets, ids], gradient),
+            feature_names(),
+        )
         rest = (first * gradient).sum() - shares.sum()
         if not option:
-            new = self.values.own.reshape(n_networks, -1)[:, N_BLOCKS * first.shape[1] + NEW]
-            rest += scale * (new - layers.link_bias).sum()
+            rest += (
+                scale * (values.own[:, N_BLOCKS * first.shape[1] + NEW] - layers.link_bias).sum()
+            )
         evidence = [
             (names[i] if i < self.model.scope.path_base else "syntactic path", float(share))
             for i, share in zip(ids, shares, strict=True)
