@@ -25,7 +25,8 @@ from ..ranking.quotations.turn_taking import (
 )
 
 L2 = 0.5  # chosen by cross-validation over LitBank's training novels
-MAX_ITERATIONS = 60
+MAX_ITERATIONS = 30
+_BOUNDS, _FREE = {"+": (0, None), "-": (None, 0)}, (None, None)  # by a feature's first character
 
 
 class Lesson(NamedTuple):
@@ -106,13 +107,15 @@ def train_turn_taking(lessons: Sequence[Lesson], l2: float = L2) -> TurnTaking:
             total += free.log_total - right.log_total
             by_candidate += map(np.subtract, free.speakers, right.speakers)
             by_move += map(np.subtract, free.moves, right.moves)
-        gradient = [of_candidate.T @ np.concatenate(by_candidate), of_step.T @ np.array(by_move)]
+        gradient = [of_candidate.T @ np.concatenate(by_candidate), of_step.T @ np.stack(by_move)]
         return total, np.concatenate([part.ravel() for part in gradient]) + l2 * weights
 
     weights = np.zeros(len(features) + len(links) * len(MOVES), np.float64)
     if choices:
         options = {"maxiter": MAX_ITERATIONS}
-        weights = optimize.minimize(loss, weights, jac=True, method="L-BFGS-B", options=options).x
+        signs = [_BOUNDS.get(name[0], _FREE) for name in features]
+        signs += [_FREE] * (len(weights) - len(features))
+        weights = optimize.minimize(loss, weights, jac=True, bounds=signs, options=options).x
     return TurnTaking(
         dict(zip(features, weights.tolist(), strict=False)),
         dict(zip(links, weights[len(features) :].reshape(-1, len(MOVES)), strict=True)),

@@ -69,7 +69,10 @@ def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
             name = narrator_name(utterances, words, mentions, moves.cluster)
             for row in rows:
                 moves.move(row, moves.fresh_cluster(rows[0]) if name is None else name, RULE_SCORE)
-    people = People(mentions, moves.cluster)
+    is_quoted = np.zeros(len(words), bool)
+    for quotation in dialogue.quotations:
+        is_quoted[quotation.start : quotation.end] = True
+    people = People(mentions, moves.cluster, is_quoted)
     return [Conversation(u, words, mentions, dialogue.paragraph, people) for u in documents]
 
 

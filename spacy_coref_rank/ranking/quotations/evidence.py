@@ -1,4 +1,8 @@
-"""Who may have said each utterance, and the evidence for each of them, as named features."""
+"""Who may have said each utterance, and the evidence for each of them, as named features.
+
+The name of a feature starts with ``+`` if it can only speak for a candidate, and with ``-`` if it can
+only speak against one. Training keeps to those signs, which matters with so little data.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,15 +23,17 @@ from .people import People
 from .turn_taking import NOBODY, Choice
 from .utterances import LONG, NOTHING, SAME_PARAGRAPH, SHORT_NARRATION, Utterance
 
-LOOK_BACK = 60  # narrated mentions of people
+LOOK_BACK = 120  # narrated mentions of people
 LOOK_AHEAD = 6
 N_NAMED, N_UNNAMED = 4, 2  # candidates from the narration before an utterance
 NEAR_WORDS = 150  # an unnamed person who was mentioned longer ago is no candidate
+DISTANCES = (25, 75, 200, 600)  # words of narration
 TAGS_AROUND = 12  # utterances on either side whose tags propose their speakers
 N_TAGGED = 2  # candidates from those, on either side
 MAX_DOUBLINGS = 4  # of the number of a speaker's tags that count for them
 MAX_VOCATIVES = 2  # that one utterance proposes
 
+_THE_OTHER = frozenset("other latter former".split())
 _FACING = frozenset("to at toward towards faced greeted addressed".split())
 
 Evidence = dict[int, list[str]]  # features by cluster
@@ -46,8 +52,9 @@ class Conversation:
     ) -> None:
         self.utterances, self.words, self.people = utterances, words, people
         self.paragraph = paragraph
-        self.kind, self.role, self.head = mentions["kind"], mentions["role"], mentions["head"]
+        self.kind, self.role, self.head = people.kind, people.role, people.head
         self.gender, self.name = mentions["gender"], mentions["name"]
+        self.possessor = mentions["possessor"]
         self.is_one_person = (mentions["semclass"] == s.PERSON) & (mentions["number"] != s.PLURAL)
         self.rows: dict[int, int] = {}  # a mention that stands for each candidate
         document = words.document[utterances[0].start]
@@ -90,12 +97,13 @@ class Conversation:
 
     def _choice(self, at: int) -> Choice:
         evidence: Evidence = defaultdict(list)
-        self._add_narration(at, evidence)
-        self._add_beats(at, evidence)
-        self._add_tagged_speakers(at, evidence)
-        self._add_address(at, evidence)
         if self.tagged[at] != NOBODY:
-            evidence.setdefault(self.tagged[at], [])
+            evidence[self.tagged[at]] = []
+        self._add_tagged_speakers(at, evidence)
+        self._add_beats(at, evidence)
+        self._add_called(at, evidence)
+        self._add_narration(at, evidence)
+        self._add_gender_called(at, evidence)
         self._add_talk_of(at, evidence)
         for cluster, features in evidence.items():
             features += self._standing(cluster)
@@ -109,35 +117,31 @@ class Conversation:
         )
 
     def _add_narration(self, at: int, evidence: Evidence) -> None:
-        """Propose the people whom the narration has mentioned last."""
+        """Propose the people whom the narration has mentioned last, and say how lately.
+
+        Names and nouns count apart from pronouns, whose clusters can drift to someone absent.
+        """
         start, people = self.utterances[at].start, self.people
-        places = {True: 0, False: 0}
-        subjects: list[int] = []
-        spelled_out: list[int] = []  # by a name or a noun, which the ranker seldom gets wrong
-        seen = Counter[int]()
+        room = {True: N_NAMED, False: N_UNNAMED}
+        latest: dict[tuple[int, str], int] = {}
+        here = int(people.words_narrated[start])
         for row in reversed(people.narrated_between(self.start, start, LOOK_BACK)):
-            cluster = self._cluster(row)
+            cluster, distance = people.cluster[row], here - people.narrated_at[row]
+            if distance > DISTANCES[-1] and evidence:
+                break
             is_named = bool(people.is_named[cluster])
-            if cluster not in seen:
-                is_near = start - self.head[row] <= NEAR_WORDS
-                if places[is_named] < (N_NAMED if is_named else N_UNNAMED if is_near else 0):
-                    places[is_named] += 1
-                    evidence[cluster].append(f"{_named(is_named)}, {places[is_named]} back")
-            seen[cluster] += 1
-            if self.role[row] == s.SUBJECT and cluster not in subjects:
-                subjects.append(cluster)
-            is_sure = self.kind[row] not in (s.HE, s.SHE) and cluster not in spelled_out
-            if is_sure and (is_named or start - self.head[row] <= NEAR_WORDS):
-                spelled_out.append(cluster)
-        for place, cluster in enumerate(spelled_out):
+            if cluster not in evidence and room[is_named] and (is_named or distance <= NEAR_WORDS):
+                room[is_named] -= 1
+                evidence[self._cluster(row)] = []
+            how = "referred to" if self.kind[row] in (s.HE, s.SHE) else "spelled out"
+            if how == "spelled out" and (cluster, how) in latest:
+                latest.setdefault((cluster, "spelled out twice"), distance)
+            latest.setdefault((cluster, how), distance)
+            if self.role[row] == s.SUBJECT:
+                latest.setdefault((cluster, f"{how} as a subject"), distance)
+        for (cluster, how), distance in latest.items():
             if cluster in evidence:
-                when = "lately" if place < N_NAMED else "earlier"
-                evidence[cluster].append(f"{_named(people.is_named[cluster])}, spelled out {when}")
-        for place, cluster in enumerate(subjects[:3], 1):
-            if cluster in evidence:
-                evidence[cluster].append(f"subject, {place} back")
-        for cluster, features in evidence.items():
-            features += [f"lately narrated {n} times" for n in (2, 5, 12) if seen[cluster] >= n]
+                evidence[cluster] += [f"+{how} within {n}" for n in DISTANCES if distance <= n]
 
     def _add_beats(self, at: int, evidence: Evidence) -> None:
         """Propose who acts in the narration on either side of an utterance."""
@@ -151,15 +155,17 @@ class Conversation:
             sentence = self.words.segment[self.head[before[-1]]]
             row = next(r for r in before if self.words.segment[self.head[r]] == sentence)
             is_beside = paragraph[self.head[row]] == paragraph[utterance.start]
-            evidence[self._cluster(row)].append(f"acts before, {_where(is_beside)}, {own_tag}")
+            evidence[self._cluster(row)].append(f"+acts before, {_where(is_beside)}, {own_tag}")
         following = people.narrated_from(utterance.end, high, LOOK_AHEAD)
         for row in self._actors(following, at)[:1]:
             is_beside = paragraph[self.head[row]] == paragraph[utterance.end - 1]
-            evidence[self._cluster(row)].append(f"acts after, {_where(is_beside)}, {own_tag}")
+            evidence[self._cluster(row)].append(f"+acts after, {_where(is_beside)}, {own_tag}")
         for row in following:
+            if self.kind[row] in (s.HE, s.SHE):
+                continue
             features = evidence[self._cluster(row)] if people.is_named[people.cluster[row]] else []
-            if "narrated after" not in features:
-                features.append("narrated after")
+            if "+narrated after" not in features:
+                features.append("+narrated after")
 
     def _actors(self, rows: list[int], at: int) -> list[int]:
         """Return the subjects among some mentions, less those in the tags around."""
@@ -170,16 +176,16 @@ class Conversation:
         """Propose the speakers of the nearest tags on either side."""
         for side, step in (("before", -1), ("after", 1)):
             found: list[int] = []
-            scene = "this scene"
+            is_same_scene = True
             for other in range(at + step, at + step * (TAGS_AROUND + 1), step):
                 if not 0 <= other < len(self.utterances) or len(found) == N_TAGGED:
                     break
                 if self.utterances[max(other, other - step)].gap == LONG:
-                    scene = "another scene"
+                    is_same_scene = False
                 cluster = self.tagged[other]
                 if cluster != NOBODY and cluster not in found:
                     found.append(cluster)
-                    evidence[cluster].append(f"tagged {side}, in {scene}")
+                    evidence[cluster] += [f"+tagged {side}"] if is_same_scene else []
 
     def _neighbours(self, at: int, reach: int) -> Iterator[tuple[int, int]]:
         """Yield the utterances around that are in the same conversation, with their distances."""
@@ -193,7 +199,7 @@ class Conversation:
                 yield other, turns
                 other += step
 
-    def _add_address(self, at: int, evidence: Evidence) -> None:
+    def _add_called(self, at: int, evidence: Evidence) -> None:
         """Propose who is called in the turns around, and hold it against who is called here."""
         nearby: dict[tuple[int, str], None] = {}
         for other, turns in self._neighbours(at, reach=4):
@@ -201,12 +207,15 @@ class Conversation:
             nearby.update(dict.fromkeys((cluster, where) for cluster in self.called[other]))
         nearby.update(dict.fromkeys((cluster, "here") for cluster in self.called[at]))
         for cluster, where in nearby:
-            evidence[cluster].append(f"called {where}")
+            evidence[cluster] += ["-called here"] if where == "here" else [f"+called {where}"]
+
+    def _add_gender_called(self, at: int, evidence: Evidence) -> None:
+        """Whoever speaks before or after a *sir* is no woman."""
         for other, turns in self._neighbours(at, reach=1):
             gender = self._gender_called(self.utterances[other]) if turns else UNKNOWN
             for cluster, features in evidence.items():
                 if gender != UNKNOWN and self.people.gender[cluster] not in (gender, UNKNOWN):
-                    features.append("another gender is called")
+                    features.append("-another gender is called")
 
     def _gender_called(self, utterance: Utterance) -> int:
         for row in utterance.vocatives:
@@ -223,22 +232,20 @@ class Conversation:
                 if self.people.cluster[row] in evidence:
                     how = "named" if self.kind[row] == s.NAME else "spoken of"
                     spoken_of[
-                        self.people.cluster[row], f"{how} {'nearby' if turns else 'here'}"
+                        self.people.cluster[row], f"-{how} {'nearby' if turns else 'here'}"
                     ] = None
         for cluster, feature in spoken_of:
             evidence[cluster].append(feature)
 
     def _standing(self, cluster: int) -> list[str]:
         people = self.people
-        features = [_named(people.is_named[cluster])]
+        features = [] if people.is_named[cluster] else ["-unnamed"]
         if people.is_narrator[cluster]:
             features.append("narrator")
         if not people.times_narrated[cluster]:
-            features.append("never narrated")
-        if self.times_tagged[cluster]:
-            features.append("tagged")
+            features.append("-never narrated")
         doublings = self.times_tagged[cluster].bit_length()
-        return features + ["tagged twice as often"] * min(doublings, MAX_DOUBLINGS)
+        return features + ["+tagged twice as often"] * min(doublings, MAX_DOUBLINGS)
 
     def _add_own_tag(self, at: int, evidence: Evidence) -> set[int]:
         """Return the candidates that the tag allows. A name, or *I*, allows one."""
@@ -247,24 +254,29 @@ class Conversation:
             return {NOBODY, *evidence}
         row = tag.speaker
         is_pronoun = self.kind[row] in (s.HE, s.SHE)
-        is_open = self.kind[row] in (s.DEFINITE, s.POSSESSED) and not people.is_named[own]
-        if not is_pronoun and not (is_open and self.is_one_person[row]):
+        is_other = self.words.spelling(self.head[row]).lower in _THE_OTHER
+        is_open = self.kind[row] in (s.DEFINITE, s.POSSESSED) and self.is_one_person[row]
+        if not (is_pronoun or is_other or (is_open and not self.name[row])):
             return {own}
         word = "pronoun" if is_pronoun else "description"
-        evidence[own].append(f"cluster of the tag's {word}")
+        if not is_other:
+            evidence[own].append(f"+cluster of the tag's {word}")
         if is_pronoun:
             low = self.utterances[at - 1].end if at else self.start
             between = people.narrated_between(low, self.utterances[at].start, LOOK_AHEAD)
             if any(people.cluster[other] == own for other in between if other != row):
-                evidence[own].append("cluster of the tag's pronoun, narrated just before")
+                evidence[own].append("+cluster of the tag's pronoun, narrated just before")
         allowed = {own}
+        owner = people.cluster[self.possessor[row]] if self.possessor[row] >= 0 else NOBODY
         for cluster, features in evidence.items():
             genders = {self.gender[row], people.gender[cluster]}
             may_be_meant = people.is_person[cluster] and not people.is_narrator[cluster]
-            if cluster != own and may_be_meant and genders != {MALE, FEMALE}:
+            if cluster not in (own, owner) and may_be_meant and genders != {MALE, FEMALE}:
                 allowed.add(cluster)
-                if UNKNOWN in genders:
-                    features.append(f"gender unknown, for a {word}")
+                if people.gender[cluster] == UNKNOWN:
+                    features.append("-gender unknown")
+                if not is_pronoun and not is_other and self.gender[row] == UNKNOWN:
+                    features.append("-described without a gender")
         return allowed
 
     def _link(self, at: int) -> Iterator[str]:
@@ -281,10 +293,6 @@ class Conversation:
             last = self.utterances[at - 1]
             if self.words.spelling(last.end - 2).lower == "?":
                 yield "after a question"
-
-
-def _named(is_named: bool) -> str:
-    return "named" if is_named else "unnamed"
 
 
 def _where(is_beside: bool) -> str:

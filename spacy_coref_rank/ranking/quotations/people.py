@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, offsets_of
 from ...mentions import schema as s
 from ...mentions.word_tables import FEMALE, MALE, UNKNOWN
 
@@ -15,7 +15,8 @@ class People:
     A quotation's *I* and *you* count for nothing here, since they are yet to be settled.
     """
 
-    def __init__(self, mentions: Array, cluster: Array) -> None:
+    def __init__(self, mentions: Array, cluster: Array, is_quoted: Array) -> None:
+        """``is_quoted`` says of each word whether it is in a quotation."""
         kind, is_narrated = mentions["kind"], mentions["quote"] == 0
 
         def count(chosen: Array) -> Array:
@@ -28,6 +29,9 @@ class People:
         male, female = (count(mentions["gender"] == gender) for gender in (MALE, FEMALE))
         self.cluster: list[int] = cluster.tolist()
         self.gender = np.select([male > 2 * female, female > 2 * male], [MALE, FEMALE], UNKNOWN)
+        self.kind, self.role, self.head = (mentions[f].tolist() for f in ("kind", "role", "head"))
+        self.words_narrated = offsets_of(~is_quoted)  # [word]: how many come before it
+        self.narrated_at: list[int] = self.words_narrated[mentions["head"]].tolist()
         self.is_person = is_person
         self.is_narrator = count(is_narrator) > 0
         self.is_named = (count(mentions["name"] != 0) > 0) | self.is_narrator

@@ -11,6 +11,7 @@ from ...mentions.speech_tags import SENTENCE_ENDS, Tag
 from ...syntax.words import Words
 
 SHORT_NARRATION, LONG_NARRATION = 40, 150  # words between two utterances
+MAX_LATE_TAG = 2  # paragraphs; a tag that comes later belongs to a story within the quotation
 
 # What lies between an utterance and the one before it.
 SAME_PARAGRAPH, NOTHING, SHORT, MEDIUM, LONG = (
@@ -51,6 +52,8 @@ def find_utterances(words: Words, mentions: Array, dialogue: Dialogue) -> list[l
         if quotation.outer >= 0:
             continue
         start, tag = quotation.start, quotation.tag
+        if tag and tag.verb > start and paragraph[tag.verb] - paragraph[start] > MAX_LATE_TAG:
+            tag = None
         utterances = documents.setdefault(int(words.document[start]), [])
         last = utterances[-1] if utterances else None
         gap = _gap(last.end, start, paragraph) if last else LONG
