@@ -24,9 +24,13 @@ from ..ranking.quotations.turn_taking import (
     steps_of,
 )
 
-L2 = 0.5  # chosen by cross-validation over LitBank's training novels
-MAX_ITERATIONS = 30
-_BOUNDS, _FREE = {"+": (0, None), "-": (None, 0)}, (None, None)  # by a feature's first character
+# LitBank's excerpts are too short to show that, say, someone last named long ago has left. So the
+# weight of a feature with a known sign is drawn towards PRIOR, and not towards zero.
+PRIOR = 0.3
+L2 = 1.0
+MAX_ITERATIONS = 25
+_SIGNS = {"+": 1, "-": -1}  # by a feature's first character
+_BOUNDS = {1: (0, None), -1: (None, 0), 0: (None, None)}
 
 
 class Lesson(NamedTuple):
@@ -64,6 +68,17 @@ def lesson_of(excerpt: Excerpt, analysis: Analysis, prediction: Prediction) -> L
     return lesson
 
 
+def count_right(model: TurnTaking, lessons: Sequence[Lesson]) -> tuple[int, int]:
+    """Return how many utterances get a right speaker, and how many have a wrong one to choose."""
+    right = total = 0
+    for lesson in lessons:
+        for choice, fits, scores in zip(*lesson, model(lesson.choices), strict=True):
+            if (fits != choice.allowed).any():
+                scores[choice.candidates.index(NOBODY)] = 0
+                right, total = right + np.count_nonzero(fits[scores.argmax()]), total + 1
+    return right, total
+
+
 def _entities(excerpt: Excerpt, analysis: Analysis, cluster: Array) -> dict[int, str]:
     """Return the entity that most of each cluster's names mean, or else most of its mentions."""
     words, mentions = analysis.words, analysis.mentions
@@ -81,7 +96,7 @@ def _entities(excerpt: Excerpt, analysis: Analysis, cluster: Array) -> dict[int,
     return {key: counts.most_common(1)[0][0] for key, counts in votes.items()}
 
 
-def train_turn_taking(lessons: Sequence[Lesson], l2: float = L2) -> TurnTaking:
+def train_turn_taking(lessons: Sequence[Lesson]) -> TurnTaking:
     """Return the model under which the right speakers are likeliest."""
     choices = [choice for lesson in lessons for choice in lesson.choices]
     features, of_candidate = _counts([names for c in choices for names in c.features])
@@ -89,11 +104,13 @@ def train_turn_taking(lessons: Sequence[Lesson], l2: float = L2) -> TurnTaking:
     bounds = offsets_of([len(choice.candidates) for choice in choices])
     documents = offsets_of([len(lesson.choices) for lesson in lessons])
     lattices = [steps_of(lesson.choices) for lesson in lessons]
+    signs = [_SIGNS.get(name[0], 0) for name in features] + [0] * (len(links) * len(MOVES))
+    prior = PRIOR * np.array(signs, np.float64)
 
     def loss(weights: Array) -> tuple[float, Array]:
         scores = np.split(of_candidate @ weights[: len(features)], bounds[1:-1])
         moves = of_step @ weights[len(features) :].reshape(-1, len(MOVES))
-        total, by_candidate, by_move = l2 / 2 * weights @ weights, [], []
+        total, by_candidate, by_move = L2 / 2 * np.square(weights - prior).sum(), [], []
         for lesson, steps, first in zip(lessons, lattices, documents, strict=False):
             own = slice(first, first + len(steps))
             free, right = (
@@ -108,14 +125,13 @@ def train_turn_taking(lessons: Sequence[Lesson], l2: float = L2) -> TurnTaking:
             by_candidate += map(np.subtract, free.speakers, right.speakers)
             by_move += map(np.subtract, free.moves, right.moves)
         gradient = [of_candidate.T @ np.concatenate(by_candidate), of_step.T @ np.stack(by_move)]
-        return total, np.concatenate([part.ravel() for part in gradient]) + l2 * weights
+        return total, np.concatenate([part.ravel() for part in gradient]) + L2 * (weights - prior)
 
-    weights = np.zeros(len(features) + len(links) * len(MOVES), np.float64)
+    weights = prior
     if choices:
         options = {"maxiter": MAX_ITERATIONS}
-        signs = [_BOUNDS.get(name[0], _FREE) for name in features]
-        signs += [_FREE] * (len(weights) - len(features))
-        weights = optimize.minimize(loss, weights, jac=True, bounds=signs, options=options).x
+        bounds_of = [_BOUNDS[sign] for sign in signs]
+        weights = optimize.minimize(loss, prior, jac=True, bounds=bounds_of, options=options).x
     return TurnTaking(
         dict(zip(features, weights.tolist(), strict=False)),
         dict(zip(links, weights[len(features) :].reshape(-1, len(MOVES)), strict=True)),

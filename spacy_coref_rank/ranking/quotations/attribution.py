@@ -72,7 +72,7 @@ def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
     is_quoted = np.zeros(len(words), bool)
     for quotation in dialogue.quotations:
         is_quoted[quotation.start : quotation.end] = True
-    people = People(mentions, moves.cluster, is_quoted)
+    people = People(mentions, moves.cluster, moves.prediction.score, is_quoted)
     return [Conversation(u, words, mentions, dialogue.paragraph, people) for u in documents]
 
 

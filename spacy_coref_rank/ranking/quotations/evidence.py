@@ -31,6 +31,8 @@ DISTANCES = (25, 75, 200, 600)  # words of narration
 TAGS_AROUND = 12  # utterances on either side whose tags propose their speakers
 N_TAGGED = 2  # candidates from those, on either side
 MAX_DOUBLINGS = 4  # of the number of a speaker's tags that count for them
+MIN_REGULAR = 2  # tags that name a regular speaker
+SURENESS = (0, 0.7, 0.9)  # of the ranker, about a tag's pronoun
 MAX_VOCATIVES = 2  # that one utterance proposes
 
 _THE_OTHER = frozenset("other latter former".split())
@@ -260,7 +262,8 @@ class Conversation:
             return {own}
         word = "pronoun" if is_pronoun else "description"
         if not is_other:
-            evidence[own].append(f"+cluster of the tag's {word}")
+            sureness = [n for n in SURENESS if people.score[row] >= n or not is_pronoun]
+            evidence[own] += [f"+cluster of the tag's {word}, at {n}" for n in sureness]
         if is_pronoun:
             low = self.utterances[at - 1].end if at else self.start
             between = people.narrated_between(low, self.utterances[at].start, LOOK_AHEAD)
@@ -271,6 +274,8 @@ class Conversation:
         for cluster, features in evidence.items():
             genders = {self.gender[row], people.gender[cluster]}
             may_be_meant = people.is_person[cluster] and not people.is_narrator[cluster]
+            # Only a regular speaker is likelier to be *the old man* than a newcomer is.
+            may_be_meant &= is_pronoun or is_other or self.times_tagged[cluster] >= MIN_REGULAR
             if cluster not in (own, owner) and may_be_meant and genders != {MALE, FEMALE}:
                 allowed.add(cluster)
                 if people.gender[cluster] == UNKNOWN:

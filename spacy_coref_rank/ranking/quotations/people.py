@@ -15,7 +15,7 @@ class People:
     A quotation's *I* and *you* count for nothing here, since they are yet to be settled.
     """
 
-    def __init__(self, mentions: Array, cluster: Array, is_quoted: Array) -> None:
+    def __init__(self, mentions: Array, cluster: Array, score: Array, is_quoted: Array) -> None:
         """``is_quoted`` says of each word whether it is in a quotation."""
         kind, is_narrated = mentions["kind"], mentions["quote"] == 0
 
@@ -32,6 +32,7 @@ class People:
         self.kind, self.role, self.head = (mentions[f].tolist() for f in ("kind", "role", "head"))
         self.words_narrated = offsets_of(~is_quoted)  # [word]: how many come before it
         self.narrated_at: list[int] = self.words_narrated[mentions["head"]].tolist()
+        self.score = score  # [mention]
         self.is_person = is_person
         self.is_narrator = count(is_narrator) > 0
         self.is_named = (count(mentions["name"] != 0) > 0) | self.is_narrator
