@@ -21,7 +21,7 @@ from .turn_taking import NOBODY, PART, TurnTaking
 from .utterances import Utterance, find_utterances
 
 MIN_SCORE = 0.15  # a less likely speaker is not given
-MIN_SCORE_TO_MOVE = 0.5  # for overruling the ranker on a pronoun of the third person
+MIN_SCORE_TO_MOVE = 0.5  # for overruling the ranker on a mention of the third person
 RULE_SCORE = 0.95  # of what a rule decides: a tag that names its speaker, a narrator, a vocative
 LISTENER_SCORE = 0.85  # that *you* is the one who speaks before or after
 MAX_OWN_TURNS = 4  # utterances of one speaker that are passed over in search of the listener
@@ -44,19 +44,18 @@ def attribute_quotations(analysis: Analysis, prediction: Prediction) -> None:
     model = analysis.weights.load_or_bundled(PART, TurnTaking.from_part)
     moves, quotations = Moves(prediction), analysis.dialogue.quotations
     speakers, listeners = [UNKNOWN] * len(quotations), [UNKNOWN] * len(quotations)
-    speaker_rows = [-1] * len(quotations)
     for conversation in conversations(analysis, moves):
         chosen = _choose_speakers(conversation, model)
         for at, utterance in enumerate(conversation.utterances):
-            speaker, row = chosen[at], conversation.rows.get(chosen[at].cluster, -1)
-            if tag := utterance.tag:
-                row = _settle_tag(tag.speaker, speaker, row, analysis.mentions, moves)
-            listener = _listener(conversation, chosen, at)
+            speaker, listener = chosen[at], _listener(conversation, chosen, at)
+            if utterance.tag and speaker != UNKNOWN:
+                _settle_tag(utterance.tag.speaker, speaker, analysis.mentions, moves)
             for number in utterance.quotations:
-                speakers[number], listeners[number], speaker_rows[number] = speaker, listener, row
+                speakers[number], listeners[number] = speaker, listener
     _move_pronouns(quotations, speakers, listeners, analysis.mentions, moves)
+    rows = _speaker_rows(quotations, speakers, moves.cluster)
+    prediction.quotes = _table(analysis.words, quotations, rows, speakers)
     moves.finish()
-    prediction.quotes = _table(analysis.words, quotations, speaker_rows, speakers)
 
 
 def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
@@ -105,14 +104,11 @@ def _choose_speakers(conversation: Conversation, model: TurnTaking) -> list[Part
     return speakers
 
 
-def _settle_tag(row: int, speaker: Party, other_row: int, mentions: Array, moves: Moves) -> int:
-    """Return the mention that stands for a tagged speaker. The tag's pronoun follows the model."""
-    if moves.cluster[row] == speaker.cluster:
-        return row
-    if mentions["kind"][row] in (s.HE, s.SHE) and speaker != UNKNOWN:
+def _settle_tag(row: int, speaker: Party, mentions: Array, moves: Moves) -> None:
+    """Move a tag's pronoun or description to the speaker, where the model chose another."""
+    is_pronoun = mentions["kind"][row] in (s.HE, s.SHE)
+    if moves.cluster[row] != speaker.cluster and (is_pronoun or speaker.score >= MIN_SCORE_TO_MOVE):
         moves.move(row, *speaker)
-        return row
-    return other_row
 
 
 def _listener(conversation: Conversation, speakers: Sequence[Party], at: int) -> Party:
@@ -183,6 +179,20 @@ def _keep_from_speaker(rows: list[int], moves: Moves) -> None:
         cluster = int(moves.cluster[antecedent]) if antecedent >= 0 else cluster
     for row in rows:
         moves.move(row, cluster, score)
+
+
+def _speaker_rows(
+    quotations: Sequence[Quotation], speakers: Sequence[Party], cluster: Array
+) -> list[int]:
+    """Return a mention of each speaker: the one in the tag, or else the first, or else -1."""
+    clusters, firsts = np.unique(cluster, return_index=True)
+    first_of = dict(zip(clusters.tolist(), firsts.tolist(), strict=True))
+    return [
+        quotation.tag.speaker
+        if quotation.tag and cluster[quotation.tag.speaker] == speaker.cluster
+        else first_of.get(speaker.cluster, -1)
+        for quotation, speaker in zip(quotations, speakers, strict=True)
+    ]
 
 
 def _table(

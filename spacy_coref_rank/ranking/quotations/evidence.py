@@ -1,7 +1,7 @@
 """Who may have said each utterance, and the evidence for each of them, as named features.
 
-The name of a feature starts with ``+`` if it can only speak for a candidate, and with ``-`` if it can
-only speak against one. Training keeps to those signs, which matters with so little data.
+The name of a feature starts with ``+`` if it can only speak for a candidate, and with ``-`` if it
+can only speak against one. Training keeps to those signs, which matters with so little data.
 """
 
 from collections import Counter, defaultdict
@@ -33,6 +33,7 @@ N_TAGGED = 2  # candidates from those, on either side
 MAX_DOUBLINGS = 4  # of the number of a speaker's tags that count for them
 MIN_REGULAR = 2  # tags that name a regular speaker
 SURENESS = (0, 0.7, 0.9)  # of the ranker, about a tag's pronoun
+MAX_CANDIDATES = 11  # the lattice grows with the cube of this
 MAX_VOCATIVES = 2  # that one utterance proposes
 
 _THE_OTHER = frozenset("other latter former".split())
@@ -53,15 +54,13 @@ class Conversation:
         people: People,
     ) -> None:
         self.utterances, self.words, self.people = utterances, words, people
-        self.paragraph = paragraph
+        self.paragraph, self.cluster = paragraph, people.cluster
         self.kind, self.role, self.head = people.kind, people.role, people.head
         self.gender, self.name = mentions["gender"], mentions["name"]
         self.possessor = mentions["possessor"]
-        self.is_one_person = (mentions["semclass"] == s.PERSON) & (mentions["number"] != s.PLURAL)
-        self.rows: dict[int, int] = {}  # a mention that stands for each candidate
         document = words.document[utterances[0].start]
         self.start, self.end = words.document.searchsorted([document, document + 1]).tolist()
-        self.tagged = [self._cluster(u.tag.speaker) if u.tag else NOBODY for u in utterances]
+        self.tagged = [self.cluster[u.tag.speaker] if u.tag else NOBODY for u in utterances]
         self.times_tagged = Counter(
             cluster
             for cluster, utterance in zip(self.tagged, utterances, strict=True)
@@ -75,7 +74,7 @@ class Conversation:
 
     def faced_by(self, speaker: int, at: int) -> int:
         """Return Elaine's cluster where *Tobias turned to Elaine.* leads to Tobias's utterance."""
-        start, cluster = self.utterances[at].start, self.people.cluster
+        start, cluster = self.utterances[at].start, self.cluster
         rows = self.people.narrated_between(max(start - SHORT_NARRATION, self.start), start, 2)
         if len(rows) < 2 or cluster[rows[0]] != speaker or cluster[rows[1]] == speaker:
             return NOBODY
@@ -83,17 +82,12 @@ class Conversation:
         is_faced = governor >= 0 and self.words.spelling(governor).lower in _FACING
         return cluster[rows[1]] if is_faced else NOBODY
 
-    def _cluster(self, row: int) -> int:
-        cluster = self.people.cluster[row]
-        self.rows.setdefault(cluster, row)
-        return cluster
-
     def _called(self, utterance: Utterance) -> list[int]:
         """Return the named people whom an utterance or its tag addresses."""
         rows = list(utterance.vocatives)
         if utterance.tag and utterance.tag.listener >= 0:
             rows.insert(0, utterance.tag.listener)
-        clusters = dict.fromkeys(self._cluster(row) for row in rows)
+        clusters = dict.fromkeys(self.cluster[row] for row in rows)
         people = self.people
         return [c for c in clusters if people.is_named[c] and people.is_person[c]][:MAX_VOCATIVES]
 
@@ -105,6 +99,7 @@ class Conversation:
         self._add_beats(at, evidence)
         self._add_called(at, evidence)
         self._add_narration(at, evidence)
+        _keep_likeliest(evidence, self.tagged[at])
         self._add_gender_called(at, evidence)
         self._add_talk_of(at, evidence)
         for cluster, features in evidence.items():
@@ -134,7 +129,7 @@ class Conversation:
             is_named = bool(people.is_named[cluster])
             if cluster not in evidence and room[is_named] and (is_named or distance <= NEAR_WORDS):
                 room[is_named] -= 1
-                evidence[self._cluster(row)] = []
+                evidence[cluster] = []
             how = "referred to" if self.kind[row] in (s.HE, s.SHE) else "spelled out"
             if how == "spelled out" and (cluster, how) in latest:
                 latest.setdefault((cluster, "spelled out twice"), distance)
@@ -157,17 +152,15 @@ class Conversation:
             sentence = self.words.segment[self.head[before[-1]]]
             row = next(r for r in before if self.words.segment[self.head[r]] == sentence)
             is_beside = paragraph[self.head[row]] == paragraph[utterance.start]
-            evidence[self._cluster(row)].append(f"+acts before, {_where(is_beside)}, {own_tag}")
+            evidence[self.cluster[row]].append(f"+acts before, {_where(is_beside)}, {own_tag}")
         following = people.narrated_from(utterance.end, high, LOOK_AHEAD)
         for row in self._actors(following, at)[:1]:
             is_beside = paragraph[self.head[row]] == paragraph[utterance.end - 1]
-            evidence[self._cluster(row)].append(f"+acts after, {_where(is_beside)}, {own_tag}")
-        for row in following:
-            if self.kind[row] in (s.HE, s.SHE):
-                continue
-            features = evidence[self._cluster(row)] if people.is_named[people.cluster[row]] else []
-            if "+narrated after" not in features:
-                features.append("+narrated after")
+            evidence[self.cluster[row]].append(f"+acts after, {_where(is_beside)}, {own_tag}")
+        spelled_out = (self.cluster[r] for r in following if self.kind[r] not in (s.HE, s.SHE))
+        for cluster in dict.fromkeys(spelled_out):
+            if people.is_named[cluster]:
+                evidence[cluster].append("+narrated after")
 
     def _actors(self, rows: list[int], at: int) -> list[int]:
         """Return the subjects among some mentions, less those in the tags around."""
@@ -231,11 +224,9 @@ class Conversation:
         spoken_of: dict[tuple[int, str], None] = {}
         for other, turns in [(at, 0), *self._neighbours(at, reach=1)]:
             for row in self.utterances[other].third_persons:
-                if self.people.cluster[row] in evidence:
+                if self.cluster[row] in evidence:
                     how = "named" if self.kind[row] == s.NAME else "spoken of"
-                    spoken_of[
-                        self.people.cluster[row], f"-{how} {'nearby' if turns else 'here'}"
-                    ] = None
+                    spoken_of[self.cluster[row], f"-{how} {'nearby' if turns else 'here'}"] = None
         for cluster, feature in spoken_of:
             evidence[cluster].append(feature)
 
@@ -257,7 +248,7 @@ class Conversation:
         row = tag.speaker
         is_pronoun = self.kind[row] in (s.HE, s.SHE)
         is_other = self.words.spelling(self.head[row]).lower in _THE_OTHER
-        is_open = self.kind[row] in (s.DEFINITE, s.POSSESSED) and self.is_one_person[row]
+        is_open = self.kind[row] in (s.DEFINITE, s.POSSESSED) and people.is_one_person[row]
         if not (is_pronoun or is_other or (is_open and not self.name[row])):
             return {own}
         word = "pronoun" if is_pronoun else "description"
@@ -298,6 +289,12 @@ class Conversation:
             last = self.utterances[at - 1]
             if self.words.spelling(last.end - 2).lower == "?":
                 yield "after a question"
+
+
+def _keep_likeliest(evidence: Evidence, tagged: int) -> None:
+    ranked = sorted(evidence, key=lambda cluster: (cluster != tagged, -len(evidence[cluster])))
+    for cluster in ranked[MAX_CANDIDATES:]:
+        del evidence[cluster]
 
 
 def _where(is_beside: bool) -> str:

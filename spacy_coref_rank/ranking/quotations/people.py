@@ -33,6 +33,7 @@ class People:
         self.words_narrated = offsets_of(~is_quoted)  # [word]: how many come before it
         self.narrated_at: list[int] = self.words_narrated[mentions["head"]].tolist()
         self.score = score  # [mention]
+        self.is_one_person = is_one_person  # [mention]
         self.is_person = is_person
         self.is_narrator = count(is_narrator) > 0
         self.is_named = (count(mentions["name"] != 0) > 0) | self.is_narrator
