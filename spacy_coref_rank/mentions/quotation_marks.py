@@ -42,6 +42,8 @@ def _is_double(form: Form) -> bool:
 def quotation_marks(words: Words) -> Array:
     """Return the words that are or hold a quotation mark."""
     is_mark = [form.text in _SINGLE or _is_double(form) for form in words.forms]
+    if not any(is_mark):
+        return np.zeros(0, np.int64)
     return np.flatnonzero(np.array(is_mark, bool)[words.form])
 
 

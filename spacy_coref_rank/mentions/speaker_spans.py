@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations import storage
-from ..core.arrays import Array, ranges
+from ..core.arrays import Array, ranges, run_starts
 from ..core.spans import SpeakerSpan
 from ..readers.labels import find_labels
 from ..syntax.labels import TAG
@@ -23,17 +23,14 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
     """Return the turns and the labels of some Docs. Given speakers come last, and so prevail."""
     speakers: list[SpeakerSpan] = []
     labels: list[LabelPlace] = []
-    # A transcript has a colon or a second line. The first word of a Doc counts as a new line.
-    has_colon = np.array([":" in form.text for form in words.forms], bool)[words.form]
-    signs = np.bincount(words.piece[has_colon], minlength=len(docs))
-    signs += np.bincount(words.piece[words.newlines > 0], minlength=len(docs))
+    may_be_transcripts = _pieces_with_colons_or_lines(words, len(docs))
     for piece, doc in enumerate(docs):
         turns = []
         if storage.SPEAKER_LABELS in doc.spans:
             group = storage.read_group(doc, storage.SPEAKER_LABELS)
             names = [(span.start_char, span.end_char) for span in group]
             labels += [LabelPlace(*name, *name) for name in _places(words, piece, names)]
-        elif signs[piece] > 1 and (found := find_labels(doc.text)):
+        elif piece in may_be_transcripts and (found := find_labels(doc.text)):
             wholes = _places(words, piece, [(label.start, label.end) for label in found])
             names = _places(words, piece, [(label.name_start, label.name_end) for label in found])
             labels += [LabelPlace(*a, *b) for a, b in zip(wholes, names, strict=True)]
@@ -48,6 +45,17 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
     return speakers, [label for label in labels if label.name_start < label.name_end]
 
 
+def _pieces_with_colons_or_lines(words: Words, n_pieces: int) -> set[int]:
+    has_colon = [":" in form.text for form in words.forms]
+    # The first word of each piece has line breaks before it too.
+    if n_pieces == 1 and not any(has_colon) and not words.newlines[1:].any():
+        return set()
+    is_sign = np.array(has_colon, bool)[words.form] | (words.newlines > 0) & ~run_starts(
+        words.piece
+    )
+    return set(words.piece[is_sign].tolist())
+
+
 def _places(words: Words, piece: int, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     if not offsets:
         return []
@@ -60,6 +68,8 @@ def with_speakers(words: Words, spans: Spans, labels: Sequence[LabelPlace]) -> S
     if labels:
         start, end, name_start, name_end = np.array(labels, np.int64).T
         spans = _with_only(words, spans, start, end, name_start, name_end)
+    if _CLOSING_MARKS.isdisjoint(form.lower for form in words.forms):
+        return spans
     verb, end = _misread_tags(words, spans)
     return _with_only(words, spans, verb, end, verb + 1, end) if len(verb) else spans
 

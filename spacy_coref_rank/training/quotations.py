@@ -26,9 +26,12 @@ from ..ranking.quotations.turn_taking import (
 
 # LitBank's excerpts are too short to show that, say, someone last named long ago has left. So the
 # weight of a feature with a known sign is drawn towards PRIOR, and not towards zero.
-PRIOR = 0.3
-L2 = 1.0
-MAX_ITERATIONS = 25
+PRIOR = 0.4
+L2, WEAK_L2 = 4.0, 0.1  # for those weights, and for the few others, which have ample data
+# A person whose mentions fall into two clusters looks like two speakers, which blunts what is
+# learned about turns. Whole novels were attributed better with these weights raised.
+LINK_GAIN = 1.5
+MAX_ITERATIONS = 40
 _SIGNS = {"+": 1, "-": -1}  # by a feature's first character
 _BOUNDS = {1: (0, None), -1: (None, 0), 0: (None, None)}
 
@@ -75,7 +78,7 @@ def count_right(model: TurnTaking, lessons: Sequence[Lesson]) -> tuple[int, int]
         for choice, fits, scores in zip(*lesson, model(lesson.choices), strict=True):
             if (fits != choice.allowed).any():
                 scores[choice.candidates.index(NOBODY)] = 0
-                right, total = right + np.count_nonzero(fits[scores.argmax()]), total + 1
+                right, total = right + (1 if fits[scores.argmax()] else 0), total + 1
     return right, total
 
 
@@ -107,10 +110,13 @@ def train_turn_taking(lessons: Sequence[Lesson]) -> TurnTaking:
     signs = [_SIGNS.get(name[0], 0) for name in features] + [0] * (len(links) * len(MOVES))
     prior = PRIOR * np.array(signs, np.float64)
 
+    pull = np.where([name[0] in _SIGNS for name in features], L2, WEAK_L2)
+    pull = np.pad(pull, (0, len(signs) - len(features)), constant_values=WEAK_L2)
+
     def loss(weights: Array) -> tuple[float, Array]:
         scores = np.split(of_candidate @ weights[: len(features)], bounds[1:-1])
         moves = of_step @ weights[len(features) :].reshape(-1, len(MOVES))
-        total, by_candidate, by_move = L2 / 2 * np.square(weights - prior).sum(), [], []
+        total, by_candidate, by_move = pull @ np.square(weights - prior) / 2, [], []
         for lesson, steps, first in zip(lessons, lattices, documents, strict=False):
             own = slice(first, first + len(steps))
             free, right = (
@@ -125,16 +131,17 @@ def train_turn_taking(lessons: Sequence[Lesson]) -> TurnTaking:
             by_candidate += map(np.subtract, free.speakers, right.speakers)
             by_move += map(np.subtract, free.moves, right.moves)
         gradient = [of_candidate.T @ np.concatenate(by_candidate), of_step.T @ np.stack(by_move)]
-        return total, np.concatenate([part.ravel() for part in gradient]) + L2 * (weights - prior)
+        return total, np.concatenate([part.ravel() for part in gradient]) + pull * (weights - prior)
 
     weights = prior
     if choices:
         options = {"maxiter": MAX_ITERATIONS}
         bounds_of = [_BOUNDS[sign] for sign in signs]
-        weights = optimize.minimize(loss, prior, jac=True, bounds=bounds_of, options=options).x
+        weights = optimize.minimize(loss, weights, jac=True, bounds=bounds_of, options=options).x
+    of_links = LINK_GAIN * weights[len(features) :].reshape(-1, len(MOVES))
     return TurnTaking(
         dict(zip(features, weights.tolist(), strict=False)),
-        dict(zip(links, weights[len(features) :].reshape(-1, len(MOVES)), strict=True)),
+        dict(zip(links, of_links, strict=True)),
     )
 
 

@@ -32,7 +32,7 @@ TAGS_AROUND = 12  # utterances on either side whose tags propose their speakers
 N_TAGGED = 2  # candidates from those, on either side
 MAX_DOUBLINGS = 4  # of the number of a speaker's tags that count for them
 MIN_REGULAR = 2  # tags that name a regular speaker
-SURENESS = (0, 0.7, 0.9)  # of the ranker, about a tag's pronoun
+SURE = 0.9  # of the ranker, about a tag's pronoun
 MAX_CANDIDATES = 11  # the lattice grows with the cube of this
 MAX_VOCATIVES = 2  # that one utterance proposes
 
@@ -251,16 +251,16 @@ class Conversation:
         is_open = self.kind[row] in (s.DEFINITE, s.POSSESSED) and people.is_one_person[row]
         if not (is_pronoun or is_other or (is_open and not self.name[row])):
             return {own}
-        word = "pronoun" if is_pronoun else "description"
         if not is_other:
-            sureness = [n for n in SURENESS if people.score[row] >= n or not is_pronoun]
-            evidence[own] += [f"+cluster of the tag's {word}, at {n}" for n in sureness]
+            evidence[own].append(f"+cluster of the tag's {'pronoun' if is_pronoun else 'noun'}")
+        if is_pronoun and people.score[row] >= SURE:
+            evidence[own].append("+cluster of the tag's pronoun, surely")
         if is_pronoun:
             low = self.utterances[at - 1].end if at else self.start
             between = people.narrated_between(low, self.utterances[at].start, LOOK_AHEAD)
             if any(people.cluster[other] == own for other in between if other != row):
                 evidence[own].append("+cluster of the tag's pronoun, narrated just before")
-        allowed = {own}
+        allowed = {own, NOBODY} if is_pronoun else {own}
         owner = people.cluster[self.possessor[row]] if self.possessor[row] >= 0 else NOBODY
         for cluster, features in evidence.items():
             genders = {self.gender[row], people.gender[cluster]}
