@@ -37,7 +37,7 @@ def main(names: list[str]) -> None:
     for name in names or ROWS:
         config = spacy.util.load_config(Path("configs/ranker.cfg"), interpolate=True)
         trainers = config["initialize"]["components"]["coref_ranker"]["trainers"]
-        trainers["ranker"]["settings"].update(ROWS[name], networks=1)
+        trainers["ranker"].update(ROWS[name], networks=1)
         nlp = spacy.load(config["vars"]["base"])
         nlp.add_pipe("coref_ranker", source=init_nlp(config))
         scores = [conll(predicted(nlp, documents)) for documents in corpora]
