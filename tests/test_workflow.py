@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 import tiny_corpus
-from helpers import ROOT, pipeline, python, texts
+from helpers import ROOT, need_package, pipeline, python, texts
 
 from spacy_coref_rank import CorpusError, explain
 from spacy_coref_rank.corpora.files import read_corpus
@@ -44,7 +44,7 @@ def run(project, workflow, check=True):
 def project(tmp_path_factory):
     folder = new_project(tmp_path_factory.mktemp("project"))
     ranker = folder / "configs/ranker.cfg"  # so little data needs more steps
-    ranker.write_text(ranker.read_text() + "batch_size = 16\n")
+    ranker.write_text(ranker.read_text().replace("= 3000", "= 10") + "batch_size = 16\n")
     run(folder, "train")
     return folder
 
@@ -58,6 +58,17 @@ def test_training_is_seeded(project):
     shutil.rmtree(project / "training/fast")
     run(project, "ranker")
     assert (project / "training/fast/ranker.npz").read_bytes() == first
+
+
+def test_train_accurate_makes_a_model_with_tuned_heads(project):
+    for package in ("torch", "onnxruntime"):
+        need_package(package)
+    from tiny_encoder import write_recipe
+
+    write_recipe(project)
+    run(project, "train-accurate")
+    nlp = pipeline(pretrained=str(project / "training/accurate"))
+    assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
 
 
 def test_non_commercial_genres_are_not_trained_on(project):
