@@ -30,7 +30,7 @@ def identities(nlp, text):
     groups = {}
     for wording, mention in table(nlp, text):
         if mention["identity"]:
-            groups.setdefault(mention["identity"], []).append(wording)
+            groups.setdefault(mention["identity"], []).append(wording.strip('"!'))
     return list(groups.values())
 
 
@@ -57,6 +57,10 @@ def test_the_fields_of_a_name(nlp):
         (
             "Elizabeth Pardoe came home. Lizzy was tired. Miss Pardoe slept.",
             [["Elizabeth Pardoe", "Lizzy", "Miss Pardoe"]],
+        ),
+        (
+            'Elizabeth Pardoe came home. "Dear Lizzy!" He smiled.',
+            [["Elizabeth Pardoe", "Dear Lizzy"]],
         ),
         ("Elizabeth met Lizzy.", [["Elizabeth"], ["Lizzy"]]),
         (

@@ -22,6 +22,7 @@ _AFTER_COMMA = LEGAL_FORMS | {"jr", "sr"}
 _PARTS = frozenset(
     "north south east west northern southern eastern western central upper lower greater".split()
 )
+_RARE = 0.1  # a later name with a smaller share of the uses may be a wrong link
 _USUAL_TITLE = 0.25  # the share of uses from which a title belongs to a one-word name
 
 
@@ -57,7 +58,7 @@ def fullest_name(mentions: Sequence[Span]) -> Span | None:
     counted = [(name, uses[text]) for text, name in names.items()]
     if 2 * sum(count for name, count in counted if name.is_personal) >= uses.total():
         return _fullest_of_person(counted)
-    own = _fullest_of_thing([name for name, _ in counted]).own
+    own = _fullest_of_thing(counted).own
     spellings = [(name.span, count) for name, count in counted if name.own == own]
     return max(spellings, key=lambda entry: (not entry[0].text.isupper(), entry[1]))[0]
 
@@ -77,14 +78,14 @@ def _fullest_of_person(counted: list[tuple[_Name, int]]) -> Span:
     return max(counted, key=merit)[0].span
 
 
-def _fullest_of_thing(names: list[_Name]) -> _Name:
+def _fullest_of_thing(counted: list[tuple[_Name, int]]) -> _Name:
     """The first name, or a later one that spells it out. A defined term spells out nothing."""
-    best = names[0]
-    for name in names[1:]:
-        is_short = len(best.own) == 1 and (
-            best.span[-1].is_upper or plain(best.span[0]) in ("the", "this")
-        )
-        if len(name.own) > len(best.own) and (is_short or set(best.own) <= set(name.own)):
+    best, total = counted[0][0], sum(count for _, count in counted)
+    for name, count in counted[1:]:
+        is_acronym = len(best.own) == 1 and best.span[-1].is_upper
+        is_short = len(best.own) == 1 and plain(best.span[0]) in ("the", "this")
+        spells_out = (is_short or set(best.own) <= set(name.own)) and count >= _RARE * total
+        if len(name.own) > len(best.own) and (is_acronym or spells_out):
             best = name
     return best
 
@@ -254,6 +255,8 @@ def _is_stray(token: Token, last: Token) -> bool:
 
 def _of_thing(tokens: list[Token], start: int, end: int) -> _Name:
     while start > 0 and (tokens[start].ent_iob_ == "I" or tokens[start - 1].is_digit):
+        if tokens[start - 1].is_quote or tokens[start - 1].is_bracket:
+            break
         start -= 1
     word = end
     while word < len(tokens) and tokens[word].text not in ("(", "[", ",", ";", "!", "?", '"'):

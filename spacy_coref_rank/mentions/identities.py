@@ -54,7 +54,7 @@ def settle_identities(mentions: Array, words: Words, word_tables: WordTables) ->
     identities = Identities()
     definitions = find_definitions(words)
     keys: dict[int, Hashable] = {}  # by row; equal for the mentions of one entity
-    if mentions["name"].any():
+    if np.count_nonzero(mentions["name"]) > 1:
         keys = _settle_names(mentions, words, word_tables, identities)
     if definitions:
         _settle_terms(mentions, words, definitions, keys, identities)

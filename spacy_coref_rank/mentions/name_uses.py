@@ -31,12 +31,14 @@ _PLACE = ENTITY.among("GPE LOC")
 _THING = ENTITY.among("FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW")
 _NOT_IN_NAME = TAG.among("DT PRP PRP$ POS CC MD WRB WP WDT VBD VBZ IN RB UH")
 _AFTER_NAME = np.array([string_id(word) for word in ("s", "s.", "plc")], np.int64)
+_ENDEARMENTS = frozenset("dear dearest darling poor".split())
 _QUOTATION_MARKS = frozenset(['"', "``", "''", "«", "»"])
 
 # What one use says for a person's name; a negative number speaks for a thing's.
 _COURTESY, _TITLE, _RECOGNISED, _ACTS, _ARTICLE, _LOCATED = 4.0, 1.0, 1.0, 0.5, -1.5, -1.5
 # What the words themselves say.
 _GIVEN_NAME, _COMMON_NOUN, _KNOWN_PLACE, _SHARED_SURNAME, _COMPANY = 1.0, -1.0, -1.0, 1.5, -5.0
+_ENDEARED = 1.0
 _STARTS_WITH_NOUN = -3.5  # as Hurricane Katrina does; it fades, for so do some nicknames
 
 
@@ -89,15 +91,17 @@ def _anchors(mentions: Array, words: Words) -> tuple[Array, Array]:
     """
     kind, head = mentions["kind"], mentions["head"]
     anchor = np.where(kind == s.NAME, head, mentions["name_end"] - 1)
-    is_named = mentions["name"] != 0
-    bare = np.flatnonzero((kind == s.BARE_SINGULAR) & ~is_named)
-    if len(bare) and is_named.any():
+    is_named, document = mentions["name"] != 0, mentions["document_start"]
+    # A document with one name has nothing to settle, whatever else is in its batch.
+    has_several = np.bincount(document[is_named], minlength=len(mentions))[document] > 1
+    is_named &= has_several
+    bare = np.flatnonzero((kind == s.BARE_SINGULAR) & ~is_named & has_several)
+    if len(bare):
         key = mix(words.lower, words.document)
         word = head[bare] - np.isin(words.lower[head[bare]], _AFTER_NAME)
         found = (words.shape[word] == TITLE) & (word >= mentions["start"][bare])
         people = key[anchor[is_named & (mentions["personal_name"] > 0)]]
         found &= np.isin(key[word], people) | (word < head[bare]) & PROPER[words.tag[word]]
-        found &= np.isin(words.document[word], words.document[head[is_named]])
         anchor[bare[found]], is_named[bare[found]] = word[found], True
     return np.flatnonzero(is_named), anchor[is_named]
 
@@ -152,7 +156,7 @@ def _weigh(names: list[Name], dictionary: Dictionary) -> None:
     """Turn the sum over a name's uses into a mean, and add what its words and namesakes say."""
     for name in names:
         first, last = dictionary(name.own[0]), dictionary(name.own[-1])
-        is_given = first.is_given_name
+        is_given = first.is_given_name or bool(first.short_for) and not first.is_word
         name.personal = name.personal / len(name.uses) + _GIVEN_NAME * is_given
         if name.title:
             name.personal += _COURTESY if is_courtesy(name.title) else _TITLE
@@ -253,6 +257,8 @@ class _Reader:
     def context(self, start: int) -> float:
         """What the word before a name says about it."""
         before = self._before(start)
+        if not _ENDEARMENTS.isdisjoint((before, self._lower(start))):
+            return _ENDEARED
         if before == "the":
             return _ARTICLE
         is_located = before in ("in", "into", "near") and self.words.dep[start - 1] == DEP["prep"]

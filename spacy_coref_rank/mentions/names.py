@@ -63,8 +63,11 @@ def name_id(lowers: list[str]) -> int:
 
 def proper_nouns(words: Words, word_tables: WordTables, singulars: Array) -> Array:
     """Mark the tagger's proper nouns, and capitalised nouns that are unknown or names elsewhere."""
-    tagged, key = PROPER[words.tag] & (words.shape != LOWER), mix(words.lower, words.document)
-    capital = NOUN[words.tag] & (words.shape == TITLE)
+    tagged = PROPER[words.tag] & (words.shape != LOWER)
+    capital = NOUN[words.tag] & (words.shape == TITLE) & ~tagged
+    if not capital.any():
+        return tagged
+    key = mix(words.lower, words.document)
     entry = word_tables.entries[singulars]
     common = entry["sense"] != entry["name_sense"]
     elsewhere = find(np.unique(key[tagged & (words.entity == ENTITY["PERSON"])]), key) >= 0

@@ -27,16 +27,18 @@ def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
 
 def _naming(mentions: Array, identities: Identities) -> Array:
     flags = np.zeros(len(mentions), np.uint8)
-    is_name = mentions["kind"] == s.NAME
+    is_name, gender = mentions["kind"] == s.NAME, mentions["gender"]
+    if is_name.any():
+        flags[is_name & (gender == MALE)] = Naming.MALE
+        flags[is_name & (gender == FEMALE)] = Naming.FEMALE
     for flag, rows in (
         (Naming.PERSON, identities.people),
         (Naming.THING, identities.things),
         (Naming.TERM, identities.terms),
         (Naming.REPEAT, identities.repeats),
-        (Naming.MALE, is_name & (mentions["gender"] == MALE)),
-        (Naming.FEMALE, is_name & (mentions["gender"] == FEMALE)),
     ):
-        flags[rows] |= np.uint8(flag)
+        if rows:
+            flags[rows] |= np.uint8(flag)
     return flags
 
 
