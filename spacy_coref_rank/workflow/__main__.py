@@ -13,6 +13,7 @@ from ..corpora.files import write_corpus
 from ..training.parsed_corpus import ParsedCorpus
 from . import reproduce, sources, tables
 from .drills import drills
+from .quotations import train_quotations
 from .replacements import calibrate
 from .teaching import labelled_by
 from .word_tables import build_word_tables
@@ -85,6 +86,12 @@ def teach(
 ) -> None:
     """Label the texts of the corpora with the clusters of the model TEACHER."""
     write_corpus(output, labelled_by(teacher, corpora, base, cache, max_words), "spacy")
+
+
+@app.command()
+def quotations(assets: Path, model: Path, base: str, output: Path) -> None:
+    """Train the model of turn-taking on LitBank's quotations."""
+    train_quotations(sources.data_folder(assets), model, base, output)
 
 
 @app.command()
