@@ -70,7 +70,7 @@ def transcript(turn: str, turns: int) -> str:
 
 
 def _hostile(format: str, unit: str) -> Case:
-    return Case(f"`{unit}` repeated", format, PAGE // 10, partial(repeated, unit), is_prose=False)
+    return Case(f"`{unit}` repeated", format, PAGE // 50, partial(repeated, unit), is_prose=False)
 
 
 CASES = [

@@ -7,7 +7,8 @@ from spacy.tokens import Doc
 from spacy_coref_rank import render, resolve, resolve_long
 from spacy_coref_rank.annotations import storage
 from spacy_coref_rank.pipeline.as_saved import piece_starts
-from spacy_coref_rank.pipeline.reading import read_long
+from spacy_coref_rank.pipeline.reading import read_mapped
+from spacy_coref_rank.readers.plain import read_plain
 
 PIECES = st.sampled_from(
     [*STORY.split(), *"I you She's they're it her Mr. ANNA: , . ? ( ) and who 3".split()]
@@ -35,7 +36,7 @@ def test_any_text_gives_disjoint_clusters_in_range(nlp, text):
 @settings(max_examples=200)
 @given(TEXTS, st.integers(5, 200))
 def test_so_does_any_text_in_pieces(nlp, text, size):
-    reading = read_long(nlp, text, size=size)
+    reading = read_mapped(nlp, read_plain(text), size)
     assert_sound(text, reading.cluster_offsets())
     assert reading.clusters or reading.resolve().text == text
 
@@ -46,7 +47,7 @@ def test_pieces_end_at_paragraphs_then_sentences():
 
 def test_clusters_and_main_mentions_carry_across_pieces(nlp):
     text = f"{LAMP}\n\nShe put it on a shelf.\n\nThe lamp pleased her."
-    reading, doc = read_long(nlp, text, size=35), nlp(text)
+    reading, doc = read_mapped(nlp, read_plain(text), 35), nlp(text)
     assert len(reading.starts) > 1 and reading.cluster_offsets() == offsets(doc)
     assert reading.resolve().text == doc._.coref_resolved
     assert reading.resolve().text.endswith("The lamp pleased Nora.")

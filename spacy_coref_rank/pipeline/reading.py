@@ -254,11 +254,6 @@ def read_mapped(nlp: Language, text: MappedText, size: int = PIECE) -> Reading:
     return _read_pieces(nlp, text, as_saved.pieces_of(text, size))
 
 
-def read_long(nlp: Language, text: str, size: int = PIECE) -> Reading:
-    """Read a plain text in pieces of a given size."""
-    return read_mapped(nlp, read_plain(text), size)
-
-
 def read_many(
     nlp: Language,
     sources: Sequence[str],
