@@ -73,7 +73,16 @@ def test_every_style_of_label_reads_alike(style, format):
 
 
 @pytest.mark.parametrize(
-    "name", ["Speaker 1", "Dr. Ana de la Cruz", "mira.s", "+1 555-010-0199", "Solberg, Mira", "Zoë"]
+    "name",
+    [
+        "Speaker 1",
+        "Dr. Ana de la Cruz",
+        "mira.s",
+        "+1 555-010-0199",
+        "Solberg, Mira",
+        "Zoe\u0308",
+        "Mum 🌸",
+    ],
 )
 def test_names_of_every_kind(name):
     source = written(STYLES["WhatsApp on Android"], [(name, "Hello."), ("Tom", "Hi.")])
@@ -165,6 +174,11 @@ def test_markdown_blocks_are_paragraphs_and_code_is_left_out():
         "It is bright & *new*.",
         *("One", "Two parts", "Part", "Use", "a b", "shade", "Raw <", "A note."),
     ]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_front_matter_with_any_line_end(line_end):
+    assert prose("\ufeff---\ntitle: It\n---\nOne".replace("\n", line_end), "markdown") == "One"
 
 
 def test_two_rules_are_no_front_matter():

@@ -48,7 +48,10 @@ _DAY = (
 )
 _MOMENT = rf"(?:{_DAY}(?:,? (?:at )?|T))?{_CLOCK}(?:Z| UTC)?(?: ?(?:-->|[-–]) ?{_CLOCK})?"
 _TIME = rf"[*_]{{0,2}}[\[(]?{_MOMENT}[\])]?[*_]{{0,2}}"
-_NAME = rf"(?P<name>\+\d[\d ()\xa0‑-]{{5,20}}\d|[^\W\d_](?:[\w.'’@-]|,?{_GAP}(?=\w)){{0,60}}?)"
+_ACCENT_OR_EMOJI = r"\u0300-\u036f\u200d\u2600-\u27bf\ufe0f\U0001f300-\U0001faff"
+_PHONE = r"\+\d[\d ()\xa0‑-]{5,20}\d"
+_WORDS = rf"[^\W\d_](?:[\w.'’@{_ACCENT_OR_EMOJI}-]|,?{_GAP}(?=[\w{_ACCENT_OR_EMOJI}])){{0,60}}?"
+_NAME = rf"(?P<name>{_PHONE}|{_WORDS})"
 _ROLE = r"(?: [(\[](?![\d:]{3})[^()\[\]\n]{1,40}[)\]])?"  # (she/her), (Guest)
 _BOLD = r"(?:\*{1,2}|__)?"
 _WHO = rf"{_BOLD}(?:[@~]{_GAP}?)?{_NAME}{_ROLE}{_BOLD}"

@@ -65,9 +65,10 @@ def read_markdown(source: str) -> MappedText:
 
 
 def _events(source: str) -> Iterator[_Event]:
-    front_matter = _FRONT_MATTER.match(source)
+    text = _UNPARSABLE.sub(lambda char: "\n" if char["line_end"] else "\ufffd", source)
+    front_matter = _FRONT_MATTER.match(text)
     skipped = front_matter.end() if front_matter else 0
-    body = _UNPARSABLE.sub(lambda char: "\n" if char["line_end"] else "\ufffd", source[skipped:])
+    body = text[skipped:]
     events = list(pyromark.events_with_range(body, options=_OPTIONS))
     places = np.array([(at["start"], at["end"]) for _, at in events], np.int64)
     if not body.isascii():  # the parser counts bytes
