@@ -31,8 +31,7 @@ FIELD_WORDS = frozenset(
     "input output description version status license copyright see important hint todo error "
     "errors info debug warn fix fixes fixed added changed removed deprecated features bug "
     "requirements installation overview introduction definition solution problem reason "
-    "filename listing author authors "
-    "pros cons goal url link id file path value http https part day week page ps".split()
+    "filename listing pros cons goal url link id file path value http https part day week".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el ibn la le ten van von".split())
 
