@@ -88,7 +88,7 @@ def name_of(document: Document, cluster: Sequence[Offsets]) -> str | None:
 
 def relevant_chunks(documents: Sequence[Document], chunks: Sequence[Chunk]) -> dict[str, set[int]]:
     """Return, for each name, the chunks that mention an entity of that name."""
-    relevant = defaultdict(set)
+    relevant: dict[str, set[int]] = defaultdict(set)
     for number, document in enumerate(documents):
         own = [(i, chunk) for i, chunk in enumerate(chunks) if chunk.document == number]
         for cluster in document.clusters:

@@ -124,7 +124,8 @@ class _Haystack:
 
     def place(self, chunk: str, parts: Sequence[tuple[int, int]]) -> _Place | None:
         """Find ranges of a chunk. The first may overlap the last chunk, and the rest follow it."""
-        in_chunk, found = [], []
+        in_chunk: list[Array] = []
+        found: list[Array] = []
         for start, end in parts:
             needle, offsets = _visible(chunk[start:end])
             at = self._text.find(needle, found[-1][-1] + 1) if found else self._find(needle)

@@ -43,8 +43,13 @@ class CorefNodeParser(NodeParser):
             check_format(format)
         nlp = default_pipeline() if nlp is None else nlp
         ranker_of(nlp)
-        fields: dict[str, Any] = {"parser": parser, "nlp": nlp, "format": format}
-        super().__init__(**fields, **{"settings": settings})
+        fields: dict[str, Any] = {
+            "parser": parser,
+            "nlp": nlp,
+            "format": format,
+            "settings": settings,
+        }
+        super().__init__(**fields)
 
     @classmethod
     def class_name(cls) -> str:

@@ -193,7 +193,9 @@ class Reading:
 
     @cached_property
     def _resolver(self) -> Resolver | None:
-        return self.prediction and Resolver(self.prediction, self._doc_starts, self._singletons)
+        if not self.prediction:
+            return None
+        return Resolver(self.prediction, self._doc_starts, self._singletons)
 
     def _resolved(self, start: int, end: int, **settings: Any) -> Resolution:
         edits = self._edits(*self.mapped.to_prose(start, end), **settings)

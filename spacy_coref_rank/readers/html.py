@@ -205,8 +205,9 @@ class _Parser(HTMLParser):
     does not end. They also differ from browsers on comments, which the last two methods mend.
     """
 
-    CDATA_CONTENT_ELEMENTS = ()  # type: ignore[assignment]  # the page knows which elements open
-    RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[assignment]
+    # Raw text starts only where the page says that its element is open.
+    CDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc, assignment]
+    RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc, assignment]
 
     def __init__(self, page: Page, start: int, end: int) -> None:
         super().__init__()
