@@ -107,3 +107,14 @@ def test_fitting_finds_the_share_that_is_right():
     weights.put(confidence.PART, confidence.as_part(fit(examples)))
     assert confidence.calibration_of(weights)["bias"] == pytest.approx(math.log(3), abs=0.02)
     assert cross_validated(examples) == pytest.approx(0.75, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('"I am late," said Oliver.', '"Oliver is late," said Oliver.'),
+        ("ANNA: I sent it.\nBEN: I know.", "ANNA: ANNA sent it.\nBEN: BEN knows."),
+    ],
+)
+def test_a_plain_speaker_is_likely(nlp, text, expected):
+    assert resolve(nlp(text), persons=(1,)).text == expected

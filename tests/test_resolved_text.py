@@ -47,6 +47,10 @@ REPLACED = {
         "My sister has a dog. My sister loves the dog."
     ),
     "[1 Tom] met [2 Mary]. [3 They] were late.": "Tom met Mary. Tom and Mary were late.",
+    "[2 [1 Tom] and [1 his] wife] came. [2 They] sat.": (
+        "Tom and Tom's wife came. Tom and his wife sat."
+    ),
+    "[1 Actor] dies. [1 The actor] knew [1 he] had.": "Actor dies. The actor knew the actor had.",
     "[1 Our car] broke, so we sold [1 it].": "Our car broke, so we sold our car.",
     "[1 The Lumen X2] is small. I like [1 it].": "The Lumen X2 is small. I like the Lumen X2.",
     "I went to [1 The Hague] and liked [1 it].": "I went to The Hague and liked The Hague.",
@@ -70,6 +74,9 @@ KEPT = [
     '"[1 My sister] left," Tom said. [1 She] was tired.',
     "Tom met [1 Ann] and showed [1 her] photos.",
     "Prices [1 rose]. [1 It] worried us, but [1 the rise] was small.",
+    "[1 People] like [1 their] homes.",
+    "[1 Members of the party] chose [1 their] leader.",
+    "We trust [1 the code] that [1 it] runs.",
     "[1 A driver] must show [1 his] or [1 her] licence.",
 ]
 MAIN = {

@@ -1,6 +1,7 @@
 """Choosing the mention that stands for a cluster, and cutting it down to its core."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from spacy.tokens import Span, Token
 
@@ -99,12 +100,35 @@ def _shortened(core: Span) -> Span:
     return core.doc[core.start : max(short, default=min(cuts, default=core.end))]
 
 
+def is_predicate(mention: Span) -> bool:
+    """Return whether it says what something is, as in "is a baker" or "worked as a baker"."""
+    root = mention.root
+    follows_as = root.dep_ == "pobj" and root.head.lower_ == "as" and root.head.head.pos_ == "VERB"
+    is_attribute = root.dep_ == "attr" and not any(w.dep_ == "expl" for w in root.head.children)
+    return (follows_as or is_attribute) and mention[0].lower_ in ("a", "an")
+
+
+def _first_whole(descriptions: Sequence[Span]) -> Span:
+    """Return the first that is no predicate. If that is a headline's "actor", take "the actor"."""
+    first = next(filterfalse(is_predicate, descriptions), descriptions[0])
+    if first.root.tag_ != "NN" or _has_determiner(first):
+        return first
+    same_noun = (other for other in descriptions if other.root.lower_ == first.root.lower_)
+    return next((other for other in same_noun if other[0].lower_ == "the"), first)
+
+
+def _has_determiner(mention: Span) -> bool:
+    return any(
+        word.dep_ in ("det", "poss") and word.i >= mention.start for word in mention.root.lefts
+    )
+
+
 def main_mention(mentions: Sequence[Span]) -> Span:
     """Return the fullest name, else the first noun phrase's core, else the first mention."""
     main = fullest_name(mentions)
     if main is None:
-        described = next(filter(is_nominal, mentions), None)
-        main = mentions[0] if described is None else _shortened(trimmed(described))
+        descriptions = [mention for mention in mentions if is_nominal(mention)]
+        main = _shortened(trimmed(_first_whole(descriptions))) if descriptions else mentions[0]
     # Of equal wordings prefer a whole mention, so that the main one is in the list if it can be.
     text = main.text
     return next((m for m in mentions if len(m) == len(main) and m.text == text), main)

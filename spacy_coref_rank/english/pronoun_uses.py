@@ -64,6 +64,29 @@ def subject_of_clause(token: Token) -> Token | None:
     return None
 
 
+def looks_ahead(it: Token) -> bool:
+    """Return whether a clause follows that *it* could stand for: "it is easy to see"."""
+    if not it.dep_.startswith("nsubj"):
+        return False
+    head = it.head  # the adjective itself in "make it easy to see"
+    predicates = [head] if head.tag_.startswith("JJ") else []
+    predicates += [
+        word for word in head.rights if word.dep_ in ("acomp", "attr") or word.lower_ == "up"
+    ]
+    return any(
+        word.dep_ in ("ccomp", "advcl", "csubj")
+        and _is_that_or_to_clause(word)
+        or word.dep_ == "xcomp"
+        and word.head == head
+        for above in ([head, *predicates] if predicates else [])
+        for word in above.rights
+    )
+
+
+def _is_that_or_to_clause(verb: Token) -> bool:
+    return any(word.lower_ in ("that", "whether", "for", "to") for word in verb.lefts)
+
+
 def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
     """Return whether a noun could stand in the pronoun's place.
 

@@ -6,11 +6,10 @@ clusters they pass through.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from heapq import nlargest
+from itertools import pairwise
 from operator import itemgetter
-
-import numpy as np
 
 from ..annotations.prediction import NEW, NO_CANDIDATE
 from .referents import Referent, Referents
@@ -20,47 +19,47 @@ MAX_ENDS = 6  # the likeliest ends that are kept for a mention, so that the cost
 Link = tuple[int, float]  # an antecedent's row, or NEW, and its probability
 
 
-class Links:
-    """Each mention's candidates, as they stand after the passes that follow the ranker."""
+def _links(referents: Referents) -> list[list[Link]]:
+    """Return each mention's candidates.
 
-    def __init__(self, referents: Referents) -> None:
-        prediction = referents.prediction
-        self.of_row: list[list[Link]] = [
-            [link for link in zip(rows, chances, strict=True) if link[0] != NO_CANDIDATE]
-            for rows, chances in zip(
-                prediction.antecedents.tolist(), prediction.probabilities.tolist(), strict=True
-            )
-        ]
-        # The mentions that a speaker, a name or the user put in a cluster, and not the ranker.
-        self.overruled: set[int] = set()
-        is_scored = ~np.isnan(prediction.score)
-        for referent in referents.all:
-            for earlier, row in zip(referent.rows, referent.rows[1:], strict=False):
-                chosen = self.of_row[row][0][0] if is_scored[row] and self.of_row[row] else NEW
-                if referents.of_row.get(chosen) is not referent:
-                    self.of_row[row] = [(earlier, 1.0)]
-                    self.overruled.add(row)
+    A mention that a speaker, a name or the user put in its cluster, and not the ranker, has the
+    cluster's previous mention as its only one.
+    """
+    prediction = referents.prediction
+    links = [
+        [link for link in zip(rows, chances, strict=True) if link[0] != NO_CANDIDATE]
+        or [(NEW, 1.0)]
+        for rows, chances in zip(
+            prediction.antecedents.tolist(), prediction.probabilities.tolist(), strict=True
+        )
+    ]
+    for referent in referents.all:
+        for earlier, row in pairwise(referent.rows):
+            chosen, _ = links[row][0]
+            if referents.of_row.get(chosen) is not referent:
+                links[row] = [(earlier, 1.0)]
+    return links
 
 
 class Paths:
-    """Where each mention's paths end. ``is_end`` tells the mentions at which a path stops."""
+    """Where each mention's paths end."""
 
-    def __init__(self, referents: Referents, links: Links, is_end: Callable[[int], bool]) -> None:
-        self._referents = referents
+    def __init__(self, referents: Referents) -> None:
+        self._referents, self._links = referents, _links(referents)
         # An end is a name's key, or the row of a mention that was new.
         self._ends: list[dict[Hashable, float]] = []
         # Where the paths of a referent's first name would have ended, had it not been an end.
         self._before_name: dict[Referent, dict[Hashable, float]] = {}
         self._before_key: dict[Hashable, dict[Hashable, float]] = {}  # of a name's first referent
-        for row, candidates in enumerate(links.of_row):
+        for row, candidates in enumerate(self._links):
             ends: dict[Hashable, float] = defaultdict(float)
-            for antecedent, chance in candidates or [(NEW, 1.0)]:
+            for antecedent, chance in candidates:
                 for end, share in (
                     {row: 1.0} if antecedent == NEW else self._ends[antecedent]
                 ).items():
                     ends[end] += chance * share
             ends = dict(nlargest(MAX_ENDS, ends.items(), key=itemgetter(1)))
-            if is_end(row):
+            if referents.bears_name(row):
                 referent = referents.of_row[row]
                 self._before_name.setdefault(referent, ends)
                 self._before_key.setdefault(referent.key, ends)
@@ -81,6 +80,13 @@ class Paths:
             return max(before.get(end, 0.0), self._before_key.get(end, {}).get(referent.key, 0.0))
 
         return sum(chance * is_the_same(end) for end, chance in self._ends[row].items())
+
+    def to_cluster(self, row: int) -> float:
+        """Return the probability of a mention's own link. A first mention has the second's."""
+        of_row = self._referents.of_row
+        rows = of_row[row].rows
+        links = self._links[rows[1] if rows[0] == row != rows[-1] else row]
+        return sum(chance for other, chance in links if of_row.get(other) is of_row[row])
 
     def to_best_rival(self, row: int, referent: Referent) -> float:
         """Return the probability of the likeliest other name that the mention leads to."""

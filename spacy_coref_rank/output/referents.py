@@ -88,8 +88,11 @@ class Referents:
         def bears_name(span: Span, referent: Referent) -> bool:
             if overlap(span, referent.main) or bare(span.text) == referent.key:
                 return True
-            has_name = referent.is_named and name_in(span) is not None
-            return has_name and span.root.lower_ in referent.words
+            # A person can go by any part of a name, but Hong Kong is not Hong Kong Airport.
+            head, main_head = span.root, referent.main.root
+            is_part = main_head.ent_type_ == "PERSON" and head.lower_ in referent.words
+            has_name = is_part or head.lower_ == main_head.lower_
+            return has_name and referent.is_named and name_in(span) is not None
 
         return [
             self.is_nominal[row] and bears_name(span, self.of_row[row])
@@ -167,8 +170,8 @@ class Referents:
 
     @cached_property
     def _voices(self) -> set[int]:
-        """The known speakers, by the ranker's numbers."""
-        return {int(voice) for voice in self.prediction.columns.get("voice", ()) if voice >= 0}
+        """The known speakers, by the ranker's numbers, in which 0 is nobody."""
+        return {int(voice) for voice in self.prediction.columns.get("voice", ()) if voice}
 
     def _voice(self, row: int) -> tuple[object, ...]:
         """Without the ranker's voices, any quotation mark or colon may start another's words."""

@@ -16,7 +16,7 @@ from ..english.noun_phrases import is_plural
 from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from ..english.pronouns import Pronoun, plain
 from ..entities.groups import Group
-from .confidence import Evidence, probability
+from .confidence import Evidence
 from .edits import Change
 from .referents import Referents, overlap
 from .wording import Phrase, Wording
@@ -119,6 +119,14 @@ class Replacer:
             is_wanted = self._nominals and referents.is_nominal[row]
         if not is_wanted or row in referents.labels or referents.follows_verb(row):
             return False
+        # In "the code it runs", the clause's subject is never the code.
+        clause = span.root.head
+        if (
+            span.root.dep_.startswith("nsubj")
+            and clause.dep_ == "relcl"
+            and self._means(clause.head, row)
+        ):
+            return False
         # Where there are only pronouns, the first of them is the main mention.
         return referent.main == span and bool(pronoun) or not overlap(span, referent.main)
 
@@ -138,14 +146,16 @@ class Replacer:
             return group.score
         if self.referents.given_name(row) or np.isnan(prediction.score[row]):
             return 1.0
-        return probability(self.evidence.features(row), prediction.calibration)
+        return self.evidence.score(row)
 
     def _pronoun_changes(self, row: int, pronoun: Pronoun, phrase: Phrase) -> list[Change]:
         token = self.referents.spans[row][0]
         possessive = is_possessive(
-            token, pronoun, token.lower_ == "her" and self._means_subject(row)
+            token, pronoun, token.lower_ == "her" and self._means(subject_of_clause(token), row)
         )
-        if possessive is None:
+        main = self.referents.of_row[row].main
+        # "members of the party's candidate" would be read as the party's.
+        if possessive is None or (possessive and _ends_in_other_noun(main)):
             return []
         text = self._wording.possessive(phrase) if possessive else phrase.text
         # A name that only looks plural, such as "Jaws", shows its number by its pronoun.
@@ -156,15 +166,19 @@ class Replacer:
             token, pronoun, _cased(token, text, phrase), phrase.is_plural and not is_one
         )
 
-    def _means_subject(self, row: int) -> bool:
-        referents = self.referents
-        subject = subject_of_clause(referents.spans[row][0])
-        subject_row = None if subject is None else referents.row_of(subject)
-        return subject_row is not None and referents.of_row[subject_row] is referents.of_row[row]
+    def _means(self, head: Token | None, row: int) -> bool:
+        """Return whether the mention with this head is of the same referent as a row."""
+        other = None if head is None else self.referents.row_of(head)
+        return other is not None and self.referents.of_row[other] is self.referents.of_row[row]
 
 
 def _person(pronoun: Pronoun | None) -> int:
     return pronoun.person if pronoun else 3
+
+
+def _ends_in_other_noun(main: Span) -> bool:
+    root = main.root
+    return root.tag_ == "NNS" and any(w.dep_ == "prep" and w.i < main.end for w in root.rights)
 
 
 def _cased(replaced: Token, text: str, phrase: Phrase) -> str:

@@ -101,7 +101,7 @@ class Wording:
         parts, names, sources = [], [referent.key], []
         for token in main:
             text, pronoun = definite(token, main), pronoun_of(token)
-            if pronoun and pronoun.case != REFLEXIVE and not _is_in_title(token):
+            if pronoun and pronoun.case != REFLEXIVE and not self._is_clear(token, main):
                 can_stay = same_speaker and pronoun.person != 3
                 row = self._referents.row_of(token)
                 is_wanted = row is not None and (not can_stay or pronoun.person in self._persons)
@@ -121,6 +121,18 @@ class Wording:
         ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
         keeps_case = main[0].ent_type_ == "PRODUCT" and main[0].tag_.startswith("NNP")
         return Phrase(text, is_plural(main), ends_in_plural, (*names,), (*sources,), keeps_case)
+
+    def _is_clear(self, pronoun: Token, main: Span) -> bool:
+        """Return whether the phrase itself says who is meant: "Tom and his wife"."""
+        if _is_in_title(pronoun):
+            return True
+        referents = self._referents
+        row = referents.row_of(pronoun)
+        earlier = (referents.row_of(token) for token in main.doc[main.start : pronoun.i])
+        return row is not None and any(
+            other is not None and referents.of_row[other] is referents.of_row[row]
+            for other in earlier
+        )
 
     def _is_reply(self, row: int, other: int | None) -> bool:
         return other is not None and self._referents.speak_to_each_other(row, other)

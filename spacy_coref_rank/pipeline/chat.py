@@ -24,6 +24,7 @@ NAMING = 3  # messages
 MAX_PREVIOUS, MAX_EARLIER = 2000, 400  # characters of the message before the last, and of others
 
 _SPEAKERS = {"user": True, "human": True, "assistant": False, "ai": False, "model": False}
+_USER, _ASSISTANT = np.int32(1), np.int32(2)  # their voices
 _NO_SPEAKERS = ("system", "developer", "tool", "function")
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _HAS_NAME = re.compile(r"[a-z,] [A-Z]\w")
@@ -84,7 +85,7 @@ def _resolver(
         ranked,
         cluster=cluster,
         score=np.full(len(ranked.score), np.nan, np.float32),  # these clusters are not the ranker's
-        columns={"voice": np.array(by_user, np.int32)[ranked.doc]},
+        columns={"voice": np.where(by_user, _USER, _ASSISTANT)[ranked.doc]},
     )
     return Resolver(prediction, starts, groups=groups)
 

@@ -76,7 +76,8 @@ def _misfit(kind: int, mention: np.void) -> float:
             return UNLIKELY if is_plural or not mention["entity"] else DOUBTFUL + DOUBTFUL / 2
         return 0.0 if mention["animacy"] == s.ANIMATE and not is_plural else IMPOSSIBLE
     if is_person and not is_plural and (has_gender or not is_name):
-        return HARDLY
+        is_a_band_perhaps = is_name and kind == s.THEY
+        return UNLIKELY + DOUBTFUL / 2 if is_a_band_perhaps else HARDLY
     if kind == s.THEY:
         if is_plural or mention["semclass"] == _ORGANIZATION:
             return 0.0 if is_plural or is_name else DOUBTFUL / 2

@@ -1,5 +1,6 @@
 """Fit the probability that a replacement is right, on a ranker's predictions for unseen text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,10 @@ from ..english.pronouns import is_pronoun_word
 from ..output.confidence import Features, probability
 from ..output.replacements import Replacer
 
-REGULARISATION = 0.3  # scikit-learn's C
+REGULARISATION = 0.05  # scikit-learn's C
+# The paths are the estimate, and the other features only correct it, so these are held back less.
+_MAIN_FEATURES, _MAIN_SCALE = ("bias", "path", "path share"), 4.0
+MAX_WEIGHT = 50  # examples that one document counts for: its errors come in chains
 N_FOLDS = 5
 
 
@@ -28,7 +32,6 @@ class Judged(NamedTuple):
     document: str
     features: Features
     is_right: bool
-    weight: float = 1.0
 
 
 class Annotation:
@@ -49,10 +52,9 @@ class Annotation:
         has_last_name = main.root.pos_ == "PROPN" and bare(main.text).split()[-1] in wordings
         if name_at in self._cluster_of[at] or bare(main.text) in wordings or has_last_name:
             return True
-        if name_at is None and document.coverage != "full":
-            return None
-        is_unnamed = document.coverage == "full" and all(map(is_pronoun_word, wordings))
-        return None if is_unnamed else False
+        if document.coverage == "pairs":  # any name but the two may be a third way to say it
+            return None if name_at is None else False
+        return None if all(map(is_pronoun_word, wordings)) else False
 
     def _marked(self, span: Span) -> Offsets | None:
         """Return the gold mention around the span's head that fits the span best.
@@ -67,8 +69,8 @@ class Annotation:
 
 
 def judged(prediction: Prediction, document: Document) -> Iterator[Judged]:
-    """Yield each replacement, of any pronoun or noun phrase, that the annotation can judge."""
-    replacer, annotation = Replacer(prediction, (1, 2, 3), nominals=True), Annotation(document)
+    """Yield each replacement, of a third person or noun phrase, that the annotation can judge."""
+    replacer, annotation = Replacer(prediction, (3,), nominals=True), Annotation(document)
     referents = replacer.referents
     for row, _, _ in replacer.possible():
         is_right = annotation.judge(referents.spans[row], referents.of_row[row].main)
@@ -80,9 +82,14 @@ def fit(examples: Sequence[Judged]) -> Features:
     """Return the weight of each feature."""
     vectorizer = DictVectorizer(sparse=False)
     table = vectorizer.fit_transform([example.features for example in examples])
+    names = vectorizer.feature_names_
+    is_main = [name.split(": ")[-1] in _MAIN_FEATURES for name in names]
+    scales = np.where(is_main, _MAIN_SCALE, 1.0)
+    sizes = Counter(example.document for example in examples)
+    weights = [min(1.0, MAX_WEIGHT / sizes[example.document]) for example in examples]
     model = LogisticRegression(C=REGULARISATION, fit_intercept=False, max_iter=1000)
-    model.fit(table, [e.is_right for e in examples], [e.weight for e in examples])
-    return dict(zip(vectorizer.feature_names_, model.coef_[0].tolist(), strict=True))
+    model.fit(table * scales, [example.is_right for example in examples], weights)
+    return dict(zip(names, (model.coef_[0] * scales).tolist(), strict=True))
 
 
 def cross_validated(examples: Sequence[Judged]) -> Array:
