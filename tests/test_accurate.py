@@ -1,19 +1,30 @@
 """The accurate model, with the real encoder."""
 
+import shutil
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 import spacy
-from helpers import LAMP, LAMP_CLUSTERS, STORY, need_package, pipeline, texts
+from helpers import LAMP, LAMP_CLUSTERS, ROOT, STORY, need_package, pipeline, texts
 from spacy.training import Example
 from tiny_corpus import chains_only, story
 
 from spacy_coref_rank import explain
+from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.docs import to_doc
-from spacy_coref_rank.encoder import frozen as encoder
+from spacy_coref_rank.corpora.files import write_corpus
+from spacy_coref_rank.encoder.checkpoint import Checkpoint
+from spacy_coref_rank.encoder.frozen import run_frozen
 from spacy_coref_rank.pipeline.registered import make_trainer
 
-need_package("transformers")
+need_package("onnxruntime")
+from tiny_encoder import write_encoder  # noqa: E402
+
 NAME = "FacebookAI/roberta-base"
+CLOCK = "Lucy bought a clock at the market. She showed it to Frank. He liked the clock."
+CLOCK_CLUSTERS = [["Lucy", "She"], ["a clock", "it", "the clock"], ["Frank", "He"]]
 
 
 @pytest.fixture(scope="module")
@@ -21,44 +32,82 @@ def accurate():
     return pipeline(pretrained="accurate")
 
 
+@pytest.fixture(autouse=True)
+def no_torch(monkeypatch):
+    """Importing either of these is an error here."""
+    for name in ("torch", "transformers"):
+        monkeypatch.setitem(sys.modules, name, None)
+
+
 def test_it_resolves_and_explains(accurate):
     empty, doc, other = accurate.pipe(["", LAMP, "Thanks"])
     assert (texts(empty), texts(doc), texts(other)) == ([], LAMP_CLUSTERS, [])
     assert explain(accurate, doc[7]).antecedent.text == "a lamp"
+    assert texts(accurate(" ")) == []
 
 
-def test_overlapping_windows_give_each_mention_one_vector(accurate):
-    doc = accurate("\n\n".join([STORY] * 30) + " " + "qzx" * 600 + "\n\n" + LAMP)
-    analysis = accurate.get_pipe("coref_ranker").analyse([doc])
-    windows = list(encoder.run_frozen(analysis.words, analysis.mentions, NAME, [2], [0, 1]))
-    rows = np.concatenate([window.rows for window in windows])
-    assert len(windows) > 3 and rows.tolist() == list(range(len(analysis.mentions)))
-    assert windows[1].attention[0, 0].all()  # the first mention still sees the one before it
-    assert LAMP_CLUSTERS[1] in texts(doc)
+def test_a_word_longer_than_a_window_does_no_harm(accurate):
+    assert LAMP_CLUSTERS[0] in texts(accurate(f"{'qzx' * 300}\n\n{LAMP}"))
+
+
+def test_int8_stays_close_to_float32(accurate, monkeypatch):
+    """RoBERTa's outlier dimensions are what makes this hard, so it takes the real encoder."""
+    doc = accurate(STORY)
+    int8 = accurate.get_pipe("coref_ranker").analyse([doc]).encoded.vectors.of(slice(None))
+    monkeypatch.setenv("COREF_RANK_PRECISION", "float32")
+    ranker = pipeline(pretrained="accurate").get_pipe("coref_ranker")
+    exact = ranker.analyse([doc]).encoded.vectors.of(slice(None))
+    assert 0.99 < np.corrcoef(int8.ravel(), exact.ravel())[0, 1] < 1
 
 
 def test_the_encoder_from_a_folder_in_a_saved_pipeline(tmp_path):
-    import transformers
-
-    for loader in (transformers.AutoTokenizer, transformers.AutoModel):
-        loader.from_pretrained(NAME).save_pretrained(tmp_path / "encoder")
-    pipeline(pretrained="accurate", encoder=str(tmp_path / "encoder")).to_disk(tmp_path / "saved")
+    folder = Checkpoint(NAME).file("model.safetensors").parent
+    for file in ("config.json", "tokenizer.json"):
+        Checkpoint(NAME).file(file)
+    pipeline(pretrained="accurate", encoder=str(folder)).to_disk(tmp_path / "saved")
+    assert (tmp_path / "saved/coref_ranker/heads.npz").exists()
     assert texts(spacy.load(tmp_path / "saved")(LAMP)) == LAMP_CLUSTERS
     with pytest.raises(OSError, match="could not be loaded"):
         pipeline(pretrained="accurate", encoder=str(tmp_path))(LAMP)
 
 
-@pytest.mark.parametrize("precision", ["float32", "bfloat16", "int8"])
-def test_each_precision(accurate, monkeypatch, precision):
-    monkeypatch.setenv("COREF_RANK_PRECISION", precision)
-    assert texts(accurate(LAMP)) == LAMP_CLUSTERS
+def test_training_on_from_it_keeps_the_heads(cli):
+    write_corpus(Path("own.jsonl"), [chains_only(story(str(i))[1]) for i in range(6)], "jsonl")
+    done = cli("train", "own.jsonl", "own", "--pretrained", "accurate", "--epochs", 1)
+    assert done.status == 0, done.err
+    for part in ("heads", "mixing"):
+        assert Weights.open("own").data(part) == Weights.open("accurate").data(part)
+    assert texts(pipeline(pretrained="own")(CLOCK)) == CLOCK_CLUSTERS
 
 
-def test_training_with_an_encoder():
+def test_a_released_ranker_that_reads_a_frozen_encoder(tmp_path):
+    """Release 0.1 trained this one on the tiny corpus, with torch and two layers."""
+    Weights.open("fast").to_disk(tmp_path / "model", ["lexicon", "parser"])
+    shutil.copytree(ROOT / "tests/fixtures/frozen-encoder", tmp_path / "model", dirs_exist_ok=True)
+    assert texts(pipeline(pretrained=str(tmp_path / "model"))(CLOCK)) == CLOCK_CLUSTERS
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    monkeypatch.setenv("COREF_RANK_PRECISION", "float32")  # which leaves nothing in the cache
+    return str(write_encoder(tmp_path / "encoder"))
+
+
+def test_overlapping_windows_give_each_mention_one_vector(nlp, tiny):
+    docs = [nlp(LAMP), nlp("\n\n".join([STORY] * 12) + " " + "qzx" * 600 + "\n\n" + LAMP)]
+    analysis = nlp.get_pipe("coref_ranker").analyse(docs)
+    windows = list(run_frozen(analysis.words, analysis.mentions, tiny, [2], [0, 1]))
+    rows = np.concatenate([window.rows for window in windows])
+    assert len(windows) > 3 and sorted(rows.tolist()) == list(range(len(analysis.mentions)))
+    assert not windows[1].attention[0].any()  # a document's first mention sees no other's
+    assert windows[2].attention[0, 0].all()  # a window's first still sees the one before it
+
+
+def test_training_a_ranker_with_a_frozen_encoder(tiny):
     nlp = pipeline(pretrained=None)
     references = [to_doc(chains_only(story(str(i))[1]), nlp.vocab) for i in range(20)]
     examples = [Example(nlp.make_doc(doc.text), doc) for doc in references]
-    settings = {"name": NAME, "layers": [1, 2], "heads": 4, "axes": 8}
+    settings = {"name": tiny, "layers": [1, 2], "heads": 4, "axes": 8}
     trainers = {
         "a": make_trainer("mentions"),
         "b": make_trainer("network", {"encoder": settings, "batch_size": 16, "networks": 1}),
