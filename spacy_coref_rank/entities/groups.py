@@ -13,7 +13,7 @@ from ..english.wordlists import FLOATING_QUANTIFIERS
 MAX_BACK = 16  # mentions before the pronoun that are searched
 MAX_MEMBERS = 3
 MAX_GAP = 40  # tokens from the last member to the pronoun
-# The probability that a group is right. See docs/entities.md for what they rest on.
+# Rough probabilities that a group is right; docs/entities.md has the few cases that they rest on.
 _CLEAR, _DOUBTFUL = 0.7, 0.25
 _LIKELY_PERSON = 128  # of the ranker's 255
 _PERSON = ENTITY_TYPES.index("person")
