@@ -16,7 +16,7 @@ from .errors import WeightsError
 from .files import atomic
 from .versions import require_readable
 
-FORMAT = 1
+FORMAT = 2
 MODELS = Path(__file__).parents[1] / "models"
 # A bundled model takes each part from the first of its folders that has it.
 BUNDLED = {"fast": ("fast", "kernels"), "accurate": ("accurate", "fast", "kernels")}
