@@ -111,6 +111,7 @@ class Conversation:
             [["nobody"], *evidence.values()],
             np.array([cluster in allowed for cluster in candidates], bool),
             list(self._link(at)),
+            self.called[at][-1] if self.called[at] else NOBODY,
         )
 
     def _add_narration(self, at: int, evidence: Evidence) -> None:

@@ -1,7 +1,8 @@
 """A conditional random field over the utterances of a document.
 
-Its state is a pair: who speaks, and who was the last other person to speak. Each utterance is then
-one of four moves, and a tag anywhere in an exchange settles the turns before and after it.
+Its state is a pair: who speaks, and to whom. That is whoever is called by name, or else the last
+other person to speak. Each utterance is then one of four moves, and a tag anywhere in an exchange
+settles the turns before and after it.
 """
 
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ class Choice(NamedTuple):
     features: list[list[str]]  # [candidate]
     allowed: Array  # [candidate]: whether the utterance's tag, if it has one, fits
     link: list[str]  # the features of the step from the utterance before, which weigh the moves
+    called: int  # the candidate whom the utterance calls by name, or NOBODY
 
 
 class Step(NamedTuple):
@@ -53,7 +55,10 @@ def steps_of(choices: Sequence[Choice]) -> list[Step]:
         goes_on = (new == speaker) & (new > 0)
         move = np.where(other == 0, SECOND_JOINS, np.where(new == other, ANSWERS, THIRD_JOINS))
         move = np.where(goes_on, GOES_ON, move).astype(np.int8)
-        steps.append(Step(move, new * len(place) + np.where(goes_on, other, speaker)))
+        listener = np.where(goes_on, other, speaker)
+        if called := place.get(choice.called, 0):
+            listener = np.where(new == called, listener, np.int16(called))
+        steps.append(Step(move, new * len(place) + listener))
         before = choice.candidates
     return steps
 
