@@ -100,7 +100,9 @@ def _looks_like_acronym(text: str) -> bool:
     capitals = sum(char.isupper() for char in text)
     has_digit = any(char.isdigit() for char in text)
     return (
-        len(text) <= MAX_ACRONYM and text[0].isalnum() and (capitals > 1 or capitals and has_digit)
+        len(text) <= MAX_ACRONYM
+        and text[0].isalnum()
+        and (capitals > 1 or capitals == 1 and has_digit)
     )
 
 
