@@ -130,8 +130,8 @@ def _aliases(name: str, mentions: list[Span]) -> list[str]:
         if (count := wordings.pop(mention.text, 0)) and (alias := name_in(mention)):
             uses[_without_article(spelled(alias))] += count
     aliases = {_without_article(name).casefold(): name}
-    for alias, _ in uses.most_common():
-        aliases.setdefault(alias.casefold(), alias)
+    for wording, _ in uses.most_common():
+        aliases.setdefault(wording.casefold(), wording)
     return list(aliases.values())[1:]
 
 

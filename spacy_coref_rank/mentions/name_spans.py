@@ -46,7 +46,7 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
         in_person = continues and words.entity[following] == ENTITY["PERSON"]
         recurs = (words.document[word], words.lower[word]) in alone and not in_person
         kept[row] = (is_whole or recurs) and words.spelling(word).lower not in TITLE_OF
-    return Spans(*(column[kept] for column in spans))
+    return _only(spans, kept)
 
 
 def with_whole_roles(words: Words, spans: Spans) -> Spans:
@@ -64,7 +64,7 @@ def with_whole_roles(words: Words, spans: Spans) -> Spans:
     outer = np.full(len(words) + 1, len(head), np.int64)
     outer[spans.end[rows]] = rows
     kept = np.arange(len(head), dtype=np.int64) <= outer[spans.end]
-    return Spans(*(column[kept] for column in spans._replace(head=head)))
+    return _only(spans._replace(head=head), kept)
 
 
 def _ends_in_role_and_name(words: Words, start: int, end: int, head: int) -> bool:
@@ -114,7 +114,7 @@ def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spa
         places = np.array(sorted(exact), np.int64)
         at = np.maximum(places[:, 0].searchsorted(spans.head, side="right") - 1, 0)
         outside = (spans.head < places[at, 0]) | (spans.head >= places[at, 1])
-        spans = _with(Spans(*(column[outside] for column in spans)), _spans(words, sorted(exact)))
+        spans = _with(_only(spans, outside), _spans(words, sorted(exact)))
     defining = {definition.term[0] for definition in definitions}
     wanted = {d.meaning for d in definitions if d.meaning}
     wanted |= {
@@ -143,13 +143,15 @@ def _spans(words: Words, ranges: list[Range]) -> Spans:
 
 def _with(spans: Spans, added: Spans) -> Spans:
     """Add spans, in place of those that cross them or have the same head."""
-    kept = ~np.isin(spans.head, added.head)
-    start, end, head, refers = (
-        np.concatenate([new, old[kept]]) for new, old in zip(added, spans, strict=True)
-    )
-    is_added = np.arange(len(start), dtype=np.int64) < len(added.start)
-    chosen = uncrossed(start, end, is_added.astype(np.float64))
-    return Spans(start[chosen], end[chosen], head[chosen], refers[chosen])
+    kept = _only(spans, ~np.isin(spans.head, added.head))
+    columns: list[Array] = [np.concatenate(pair) for pair in zip(added, kept, strict=True)]
+    both = Spans(*columns)
+    is_added = np.arange(len(both.start), dtype=np.int64) < len(added.start)
+    return _only(both, uncrossed(both.start, both.end, is_added.astype(np.float64)))
+
+
+def _only(spans: Spans, rows: Array) -> Spans:
+    return Spans(spans.start[rows], spans.end[rows], spans.head[rows], spans.refers[rows])
 
 
 def rows_of(spans: Spans, ranges: list[Range]) -> list[int]:

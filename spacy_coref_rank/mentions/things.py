@@ -43,7 +43,8 @@ def group_things(
                 by_initials[initials].append(name)
         if name.words[-1] in LEGAL_FORMS:
             legal_forms[words].add(_legal_form(name))
-    doubtful, keys = set(bare_people), {}
+    doubtful = set(bare_people)
+    keys: dict[Name, Hashable] = {}
     for name, words in content.items():
         rarest = min((containing[word] for word in words), key=len)
         longer = [other for other in rarest[:MAX_COMPARED] if set(words) < set(content[other])]
