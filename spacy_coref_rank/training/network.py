@@ -82,10 +82,11 @@ class NetworkTrainer(NetworkSettings):
             svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)]
         else:
             svms = []
-        versions: dict[str, list[Lesson]] = defaultdict(list)
+        versions: dict[tuple[str, str], list[Lesson]] = defaultdict(list)
         for i in tqdm(kept, desc="Features", mininterval=2):
             svm = svms[fold_of(samples[i], len(svms))] if svms else None
-            versions[samples[i].gold.text] += self._lessons(samples[i], analyses[i], svm, model)
+            labelling = samples[i].gold.text, samples[i].gold.extra.get("scheme", "")
+            versions[labelling] += self._lessons(samples[i], analyses[i], svm, model)
         return model, list(versions.values())
 
     def _given(self, defaults: dict[str, Any]) -> dict[str, Any]:
