@@ -62,7 +62,7 @@ class Part:
             version = int(meta["format"])
         except _UNREADABLE as error:
             raise _damaged(source, error) from error
-        require_readable(version, FORMAT, source, WeightsError)
+        require_readable(version, FORMAT, source, WeightsError, "weights format")
         return cls(meta, arrays)
 
 

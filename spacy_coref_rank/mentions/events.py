@@ -52,10 +52,8 @@ def with_events(words: Words, spans: Spans) -> Spans:
     )
     if not len(added):
         return spans
-    columns = zip(spans, (added, added + 1, added, np.zeros(len(added), bool)), strict=True)
-    start, end, head, refers = (np.concatenate(pair) for pair in columns)
-    order = np.lexsort((-end, start))
-    return Spans(start[order], end[order], head[order], refers[order])
+    spans = spans.followed_by(Spans(added, added + 1, added, np.zeros(len(added), bool)))
+    return spans.take(np.lexsort((-spans.end, spans.start)))
 
 
 def mark_events(mentions: Array, words: Words) -> None:

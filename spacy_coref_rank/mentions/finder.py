@@ -40,6 +40,14 @@ class Spans(NamedTuple):
     head: Ints
     refers: Bools  # false for a candidate kept only in case something corefers with it
 
+    def take(self, rows: Ints | Bools) -> "Spans":
+        """Return the chosen mentions."""
+        return Spans(self.start[rows], self.end[rows], self.head[rows], self.refers[rows])
+
+    def followed_by(self, other: "Spans") -> "Spans":
+        """Return both sets of mentions, which are then no longer in order."""
+        return Spans._make(map(np.concatenate, zip(self, other, strict=True)))
+
 
 def first_conjuncts(words: Words) -> Ints:
     """Return for a word that starts a coordination its next conjunct, else -1."""

@@ -59,7 +59,8 @@ def _pieces_with_colons_or_lines(words: Words, n_pieces: int) -> set[int]:
 def _places(words: Words, piece: int, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     if not offsets:
         return []
-    start, end = words.at_chars(*np.array(offsets, np.int64).T, piece)
+    first, last = np.array(offsets, np.int64).T
+    start, end = words.at_chars(first, last, piece)
     return list(zip(start.tolist(), end.tolist(), strict=True))
 
 
@@ -123,9 +124,6 @@ def _with_only(
     trimmed = Spans(np.maximum(spans.start, low), np.minimum(spans.end, high), *spans[2:])
     head = head_words(words, name_start, name_end)
     names = Spans(name_start, name_end, head, np.ones(len(head), bool))
-    merged = [
-        np.concatenate([old[~is_taken[spans.head]], new])
-        for old, new in zip(trimmed, names, strict=True)
-    ]
-    _, order = np.unique(merged[0] * (len(words) + 1) - merged[1], return_index=True)
-    return Spans(*(column[order] for column in merged))
+    merged = trimmed.take(~is_taken[spans.head]).followed_by(names)
+    _, order = np.unique(merged.start * (len(words) + 1) - merged.end, return_index=True)
+    return merged.take(order)

@@ -307,7 +307,7 @@ class _TagReader:
         """Whether quoted words inside a sentence are more than one term or a title."""
         shapes = self.words.shape[start + 1 : end - 1]
         n_lower, n_words = np.count_nonzero(shapes == LOWER), np.count_nonzero(shapes != SYMBOL)
-        return n_words > 1 and 2 * n_lower >= n_words
+        return bool(n_words > 1 and 2 * n_lower >= n_words)
 
     def _has_verb(self, start: int, end: int) -> bool:
         return bool(VERB[self.words.tag[start:end]].any())

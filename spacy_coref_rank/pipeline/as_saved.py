@@ -173,7 +173,7 @@ def _respelled(parsed: Doc, piece: Piece) -> Doc:
     follows = np.append(False, (is_code | is_break)[:-1])
     steps[is_code | follows & (steps == _INSIDE_ENTITY)] = _BEGINS_ENTITY
     steps[is_break] = _OUTSIDE_ENTITY
-    doc.from_array(_ATTRIBUTES, table)
+    doc.from_array(_ATTRIBUTES, table)  # type: ignore[arg-type]
     for key, group in parsed.spans.items():
         doc.spans[key] = [Span(doc, span.start, span.end, label=span.label) for span in group]
     return doc

@@ -5,10 +5,10 @@ pronoun's few candidates mean something else than the same few at the start of a
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from ..corpora.document import Document
 from ..english.wordlists import PERSONAL_PRONOUNS
 from .gold import Sample
 
@@ -50,5 +50,7 @@ def _cut(sample: Sample, start: int, end: int) -> Sample | None:
     if all(len(cluster) == 1 for cluster in clusters):
         return None
     doc = span.as_doc()
-    bare = {"speakers": [], "words": [], "phrases": [], "entities": [], "types": {}}
-    return Sample(doc, replace(sample.gold, text=doc.text, clusters=clusters, **bare))  # type: ignore[arg-type]
+    gold = sample.gold
+    return Sample(
+        doc, Document(gold.id, doc.text, clusters, coverage=gold.coverage, extra=gold.extra)
+    )

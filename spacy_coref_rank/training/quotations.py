@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
@@ -85,7 +85,8 @@ def count_right(model: TurnTaking, lessons: Sequence[Lesson]) -> tuple[int, int]
 def _entities(excerpt: Excerpt, analysis: Analysis, cluster: Array) -> dict[int, str]:
     """Return the entity that most of each cluster's names mean, or else most of its mentions."""
     words, mentions = analysis.words, analysis.mentions
-    by_start, by_end = {}, {}
+    by_start: dict[int, Any] = {}
+    by_end: dict[int, Any] = {}
     for (start, end), entity in sorted(excerpt.mentions.items(), key=lambda m: m[0][0] - m[0][1]):
         by_end[end] = entity  # the shortest mention that ends here
         by_start.setdefault(start, entity)  # the longest that starts here
@@ -116,7 +117,9 @@ def train_turn_taking(lessons: Sequence[Lesson]) -> TurnTaking:
     def loss(weights: Array) -> tuple[float, Array]:
         scores = np.split(of_candidate @ weights[: len(features)], bounds[1:-1])
         moves = of_step @ weights[len(features) :].reshape(-1, len(MOVES))
-        total, by_candidate, by_move = pull @ np.square(weights - prior) / 2, [], []
+        total = pull @ np.square(weights - prior) / 2
+        by_candidate: list[Any] = []
+        by_move: list[Any] = []
         for lesson, steps, first in zip(lessons, lattices, documents, strict=False):
             own = slice(first, first + len(steps))
             free, right = (
