@@ -114,6 +114,10 @@ def rank(
         prediction.columns["voice"] = mentions["voice"].astype("<i4")
         merge_identities(analysis, prediction)
         attribute_quotations(analysis, prediction)
+    if model.scope.events:
+        # A verb that nothing took up was a candidate, but is no mention to the user.
+        alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
+        prediction.columns["idle"] = alone & (mentions["is_event"] != 0)
     return prediction
 
 
