@@ -81,7 +81,9 @@ def to_pieces(words: Words, document: slice, tokenizer: Any) -> Pieces:
         reaching, within = (piece_end.searchsorted(edges[1:], side) for side in ("left", "right"))
         last.append(total + np.minimum(np.maximum(reaching, within - 1), final))
         total += len(ids[-1])
-    return Pieces(*map(np.concatenate, (ids, first, last)), opening, closing)
+    return Pieces(
+        np.concatenate(ids), np.concatenate(first), np.concatenate(last), opening, closing
+    )
 
 
 def windows(n_pieces: int, windowing: Windowing) -> Iterator[Window]:

@@ -140,7 +140,7 @@ class Encoded:
         )
         strength = np.append(np.where(beaten, logit[rival], own), logit[new])
         kept = uncrossed(spans.start, spans.end, strength)
-        return Spans(*(column[kept] for column in spans))
+        return spans.take(kept)
 
     def links(self, mentions: Array) -> Links:
         """The pair head's own scores for the rows of a mention table."""
