@@ -37,6 +37,7 @@ def no_torch(monkeypatch):
     """Importing either of these is an error here."""
     for name in ("torch", "transformers"):
         monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr("thinc.util.has_torch", False)  # else it seeds torch too
 
 
 def test_it_resolves_and_explains(accurate):
