@@ -55,6 +55,7 @@ workflows:
   train: [check, convert, drills, lexicon, parser, anaphoricity, ranker, evaluate]
   train-kernels: [check, convert, lexicon, parser, anaphoricity, kernels]
   train-accurate: [check, convert, drills, lexicon, parser, anaphoricity, ranker, tune, accurate]
+  train-taught: [check, convert, drills, lexicon, parser, anaphoricity, ranker, tune, accurate, teach]
   reproduce:
     - check
     - convert
@@ -153,6 +154,16 @@ commands:
       - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [training/tuning/heads.npz, training/fast]
     outputs: [training/accurate]
+
+  - name: teach
+    help: Continue training/fast on news that training/accurate labels, into training/taught.
+    script:
+      - "python -m spacy_coref_rank.workflow teach training/accurate ${vars.base} corpus/parsed 172000 corpus/taught.spacy corpus/tne/train.spacy"
+      - "python -m spacy train configs/taught.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-ranker"
+      - "python -m spacy_coref_rank.workflow export training/taught-ranker/model-last training/taught lexicon parser mentions anaphoricity-drt-dcpt ranker quotations"
+      - "python -m spacy_coref_rank.workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+    deps: [configs/taught.cfg, training/fast, training/accurate]
+    outputs: [training/taught]
 
   - name: bundle
     help: Copy the trained weights into the package.

@@ -32,6 +32,10 @@ RULED_OUT = {
         "A bell rang. [1 The guard] stood. [2 He] smiled.",
     ),
     "a plural noun": ("[1 The lamps] fell. [2 It] broke.", "[1 The lamp] fell. [2 It] broke."),
+    "the weather": (
+        "We drew [1 the water]. [2 It] is raining.",
+        "We drew [1 the water]. [2 It] is cloudy.",
+    ),
     "one of two": (
         "[1 The doctor] met a nurse. [2 They] laughed.",
         "[1 The doctor] lit a lamp. [2 They] laughed.",

@@ -45,6 +45,8 @@ def project(tmp_path_factory):
     folder = new_project(tmp_path_factory.mktemp("project"))
     ranker = folder / "configs/ranker.cfg"  # so little data needs more steps
     ranker.write_text(ranker.read_text().replace("= 3000", "= 10") + "batch_size = 16\n")
+    taught = folder / "configs/taught.cfg"
+    taught.write_text(taught.read_text().replace("= 3000", "= 10"))
     run(folder, "train")
     return folder
 
@@ -66,7 +68,8 @@ def test_train_accurate_makes_a_model_with_tuned_heads(project):
     from tiny_encoder import write_recipe
 
     write_recipe(project)
-    run(project, "train-accurate")
+    run(project, "train-taught")  # which is train-accurate and one more step
+    assert texts(pipeline(pretrained=str(project / "training/taught"))(TEXT)) == CHAINS
     nlp = pipeline(pretrained=str(project / "training/accurate"))
     assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
 

@@ -81,7 +81,9 @@ def describe(
 
     (its,) = ((mentions["kind"] == s.IT) & (mentions["role"] == s.SUBJECT)).nonzero()
     if len(its):
-        mentions["dummy"][its] = dummy_patterns(words, spans.head[its], copulas)
+        mentions["dummy"][its], mentions["is_empty"][its] = dummy_patterns(
+            words, spans.head[its], copulas
+        )
     add_names(mentions, words, word_tables, proper, name_head)
     sense = mentions["sense"]
     for field in _HYPERNYMS:

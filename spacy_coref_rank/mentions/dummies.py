@@ -21,8 +21,11 @@ IS_SURE_DUMMY = np.isin(DUMMIES, ("weather or time", "it seems that"))
 _AUXILIARY = DEP.among("aux auxpass")
 
 
-def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
-    """For each subject, an index into ``DUMMIES``."""
+def dummy_patterns(words: Words, head: Array, is_be: Array) -> tuple[Array, Array]:
+    """Return each subject's index into ``DUMMIES``, and whether its verb alone makes it a dummy.
+
+    That is so in "it rains" and "it seems that", but not in "it is cloudy", which water can be.
+    """
     tree = words.dependencies
 
     def padded(values: Array, none: int = 0) -> Array:
@@ -45,7 +48,7 @@ def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
     weather, linked = among(wordlists.WEATHER_WORDS), predicate >= 0
     clock = among(wordlists.CLOCK_WORDS) | padded(words.entity == ENTITY["TIME"])
     lower = child(words.dep == DEP["xcomp"])[verb]
-    return np.select(
+    pattern = np.select(
         [
             weather[verb] | weather[predicate] | weather[lower] | clock[predicate] & is_be[verb],
             among(wordlists.RAISING_VERBS)[verb] & (clause[verb] > verb) & ~linked,
@@ -57,3 +60,4 @@ def dummy_patterns(words: Words, head: Array, is_be: Array) -> Array:
         ],
         range(1, len(DUMMIES)),
     )
+    return pattern, IS_SURE_DUMMY[pattern] & ~linked

@@ -147,6 +147,7 @@ MENTION = np.dtype(
             "may_be_person",
             "dummy",  # for "it", an index into DUMMIES
             "several",  # a pronoun that is counted, so no singular they: "they both", "two of them"
+            "is_empty",  # a dummy whose verb takes no other subject
             "is_event",  # a verb, which only a later mention can take up
             "in_title",
             "refers",

@@ -21,6 +21,7 @@ from ..ranking.rank import Settings, rank, ranker_parts
 from ..ranking.scorers.loading import load_ranker
 from ..readers.lexicon import read_entries
 from .component import Component, choose
+from .settings import lexicon_of
 
 
 class CorefRanker(Component):
@@ -53,7 +54,7 @@ class CorefRanker(Component):
         self.encoder, self.scorer = encoder, scorer
         if pretrained == "accurate":
             require_extra()
-        self._lexicon = dict(lexicon) if isinstance(lexicon, list) else lexicon
+        self._lexicon = lexicon_of(lexicon)
         # A missing file is an error on first use: a saved pipeline brings its entries along.
         self._known: KnownPhrases | None = None
         if not isinstance(lexicon, str) or Path(lexicon).exists():

@@ -10,10 +10,23 @@ import re
 from collections.abc import Collection, Mapping
 from functools import wraps
 from typing import Any
+from urllib.parse import unquote
 
 from spacy.language import Language
 
 _PLAIN_KEY = re.compile(r"\w+( \w+)*")
+
+
+def _escaped(phrase: Any) -> Any:
+    """A config doubles a dollar sign each time that it is saved."""
+    return phrase.replace("%", "%25").replace("$", "%24") if isinstance(phrase, str) else phrase
+
+
+def lexicon_of(setting: Any) -> Any:
+    """Return the ``lexicon`` setting as the user gave it."""
+    if not isinstance(setting, list):
+        return setting
+    return {unquote(key) if isinstance(key, str) else key: value for key, value in setting}
 
 
 def _storable(setting: str, value: Any) -> Any:
@@ -21,7 +34,7 @@ def _storable(setting: str, value: Any) -> Any:
         return os.fspath(value)
     if setting == "lexicon" and isinstance(value, Mapping):
         plain = all(isinstance(key, str) and _PLAIN_KEY.fullmatch(key) for key in value)
-        return dict(value) if plain else [list(entry) for entry in value.items()]
+        return dict(value) if plain else [[_escaped(key), v] for key, v in value.items()]
     return value
 
 

@@ -28,8 +28,9 @@ def constrain(
 
     Never linked: he and she, two names, two identities, two numbers, two speakers, *he*, *she* or a
     vocative and who says it, a counted *they* and one person, an object pronoun and its own
-    subject, a verb and anything but a later *it*, *this* or definite phrase. A model that has not
-    learned to judge a dummy *it* never links one.
+    subject, a verb and anything but a later *it*, *this* or definite phrase, and the *it* of "it
+    rains" or "it seems that". A model that has not learned to judge the other dummies never links
+    the surest of them either.
     Always linked: a reflexive object and its subject, the mentions of a known speaker, and those of
     a settled identity.
     """
@@ -62,6 +63,7 @@ def constrain(
             | (m.role == s.VOCATIVE) & (option.cluster == speaker)
             | (m.is_event != 0)
             | (first.is_event != 0) & (cluster.size == 1) & ~_TAKES_EVENTS[m.kind]
+            | ((m.is_empty | first.is_empty) != 0)
             | ~learns_dummies & (IS_SURE_DUMMY[m.dummy] | IS_SURE_DUMMY[first.dummy])
         )
         same_identity = (m.identity_is_sure != 0) & (m.identity == cluster.identity)

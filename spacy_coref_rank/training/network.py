@@ -14,7 +14,7 @@ from ..core.arrays import Array, group_softmax, offsets_of, sigmoid
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
-from ..learning.layers import Bags, initialized
+from ..learning.layers import Bags, export_params, initialized
 from ..mentions.schema import IS_PRONOUN
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.context import N_SIMILARITIES
@@ -55,8 +55,13 @@ class NetworkTrainer(NetworkSettings):
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
         model, documents = self.prepare(samples, weights)
+        before = model.to_part().arrays if self.keep and "ranker" in weights else {}
         self.fit(model, documents)
-        weights.put("ranker", model.to_part())
+        part = model.to_part()
+        for name in export_params(model.network) if before else ():
+            old, new = (arrays[name].astype(np.float32) for arrays in (before, part.arrays))
+            part.arrays[name] = (self.keep * old + (1 - self.keep) * new).astype(np.float16)
+        weights.put("ranker", part)
 
     def prepare(
         self, samples: Sequence[Sample], weights: Weights

@@ -101,6 +101,7 @@ class NetworkSettings:
     dropout: float = 0.2
     mention_dropout: float = 0.4
     average: float = 0.5  # the last share of the epochs, over which the weights are averaged
+    keep: float = 0.0  # the share of a continued ranker's old weights in its new ones
     batch_size: int = 256  # mentions
     max_wrong: int = 6  # the best of a mention's wrong options that it is trained against
     side_weight: float = 0.3  # of the loss for entity types and for being given

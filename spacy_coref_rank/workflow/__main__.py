@@ -18,6 +18,8 @@ from .replacements import calibrate
 from .teaching import labelled_by
 from .word_tables import build_word_tables
 
+# In this order, so that a taught model replaces the plain one.
+BUNDLED_AS = {"fast": "fast", "taught": "fast", "kernels": "kernels", "accurate": "accurate"}
 ONLY_ACCURATE = ("heads", "mixing", "replacements")  # it takes its other parts from fast
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -103,9 +105,9 @@ def replacements(model: Path, base: str, cache: str, corpora: list[str]) -> None
 @app.command()
 def bundle(training: Path, models: Path) -> None:
     """Copy what has been trained into the package."""
-    for name in ("fast", "kernels", "accurate"):
+    for name, target in BUNDLED_AS.items():
         files = sorted((training / name).glob("*.npz"))
-        gather(models / name, [f for f in files if name != "accurate" or f.stem in ONLY_ACCURATE])
+        gather(models / target, [f for f in files if name != "accurate" or f.stem in ONLY_ACCURATE])
 
 
 @app.command()
