@@ -15,4 +15,4 @@ def dev(data):
 
 
 def test_ontogum_dev(nlp, dev):
-    assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.61
+    assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.615

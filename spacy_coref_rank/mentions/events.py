@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..syntax.labels import DEP, TAG
-from ..syntax.words import Words
+from ..syntax.words import LOWER, Words
 from . import schema as s
 from .finder import Spans
 from .word_tables import NEUTER
@@ -62,6 +62,8 @@ def mark_events(mentions: Array, words: Words) -> None:
         _FULL_VERB[words.tag[mentions["head"]]]
         & (mentions["end"] - mentions["start"] == 1)
         & _CLAUSE[words.dep[mentions["head"]]]
+        # The tagger takes some speakers' labels and other names for verbs.
+        & ((mentions["refers"] == 0) | (words.shape[mentions["head"]] == LOWER))
     )
     for field, value in _EVENT.items() if len(rows) else ():
         mentions[field][rows] = value

@@ -89,11 +89,8 @@ def with_phrases(words: Words, spans: Spans, matches: Sequence[tuple]) -> Spans:
     missing[match[whole]] = False
     kept = ~inside | whole
     added = Spans(start, end, head, np.ones(len(start), bool))
-    merged = [
-        np.concatenate([old[kept], new[missing]]) for old, new in zip(spans, added, strict=True)
-    ]
-    order = np.lexsort((-merged[1], merged[0]))
-    return Spans(*(column[order] for column in merged))
+    merged = spans.take(kept).followed_by(added.take(missing))
+    return merged.take(np.lexsort((-merged.end, merged.start)))
 
 
 def apply_known(mentions: Array, matches: list[tuple[int, int, str]]) -> None:

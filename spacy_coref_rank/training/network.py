@@ -14,7 +14,7 @@ from ..core.arrays import Array, group_softmax, offsets_of, sigmoid
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
-from ..learning.layers import Bags, export_params, initialized
+from ..learning.layers import Bags, export_params, initialized, shortened
 from ..mentions.schema import IS_PRONOUN
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.context import N_SIMILARITIES
@@ -60,7 +60,7 @@ class NetworkTrainer(NetworkSettings):
         part = model.to_part()
         for name in export_params(model.network) if before else ():
             old, new = (arrays[name].astype(np.float32) for arrays in (before, part.arrays))
-            part.arrays[name] = (self.keep * old + (1 - self.keep) * new).astype(np.float16)
+            part.arrays[name] = shortened(self.keep * old + (1 - self.keep) * new)
         weights.put("ranker", part)
 
     def prepare(
