@@ -50,8 +50,10 @@ class Thing:
         elif len(misfits) > 1:  # the ranker may have joined the two wrongly
             misfits[1] = min(misfits[1], HARDLY)
         misfit = sum(misfits) / len(misfits)
-        if kind in self.pronouns or kind in self.answered_with:
-            return misfit / 2  # and not 0, or a wrong guess would last for good
+        if kind in self.pronouns:
+            return min(misfit, DOUBTFUL) / 2  # and not 0, or a wrong guess would last for good
+        if kind in self.answered_with:
+            return misfit / 2
         if misfit and not self.pronouns.isdisjoint(_GENDER):
             return IMPOSSIBLE
         return misfit + DOUBTFUL if self.pronouns or self.answered_with else misfit

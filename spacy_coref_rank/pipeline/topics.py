@@ -32,6 +32,7 @@ ASKED, SAID = 1.2, 0.6  # something else in the user's message; in the assistant
 SUBJECT, NAMED = 0.3, 0.5  # added for a subject; for a name
 ANSWER = 1.0  # added for the name that answers "who" or "which"
 PAIR = 2.0  # of the topic together with someone who has just been named
+FAMILIAR, MAX_FAMILIAR = 0.1, 0.3  # added for each further mention of a topic; at most
 FADING = 0.5  # lost with each exchange, also by a topic that has no name
 RANKER, RANKER_IN_MESSAGE = 0.5, 2.5  # times its probability, for an earlier message or the same
 LEAST = 0.3
@@ -193,6 +194,7 @@ class _Conversation:
             has_name = topic.is_named or topic.members
             salience = TOPIC if has_name or topic.pronouns else TOPIC - FADING * self._age(topic)
             salience += SUBJECT if topic.answered == self._exchange - 1 else 0
+            salience += min(FAMILIAR * len(topic.rows[1:MAX_THINGS]), MAX_FAMILIAR)
             saliences[topic] = salience - BURIED if is_buried else salience
             is_buried = is_buried or (salience >= TOPIC and self._misfit(kind, topic) < UNLIKELY)
         if kind == s.THEY and (pair := self._pair(recent)):
