@@ -143,3 +143,11 @@ def test_merge_entities_after_the_components():
     for doc in nlp.pipe([text] * 2, n_process=2, batch_size=1):
         assert texts(doc) == expected
         assert [tree.span.text for tree in doc._.constituency_trees] == [text[:43], text[44:]]
+
+
+def test_a_stored_doc_with_quotations_and_a_calibration(base):
+    """The fixture is ``annotated``'s Doc as it was first stored. Never make it again."""
+    (doc,) = DocBin().from_disk(ROOT / "tests/fixtures/doc-with-quotes.spacy").get_docs(base.vocab)
+    prediction = Prediction.of_doc(doc)
+    assert texts(doc) == CLUSTERS and prediction.calibration == {"bias": 0.5}
+    assert prediction.quotes["speaker"].tolist() == [3] and not prediction.refers[2]

@@ -112,7 +112,7 @@ def test_fitting_finds_the_share_that_is_right():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ('"I am late," said Oliver.', '"Oliver is late," said Oliver.'),
+        ('"I am cold," said Lydia.', '"Lydia is cold," said Lydia.'),
         ("ANNA: I sent it.\nBEN: I know.", "ANNA: ANNA sent it.\nBEN: BEN knows."),
     ],
 )

@@ -82,7 +82,8 @@ def _joined(parts: Sequence[tuple[int, dict[str, Any]]]) -> Tables:
             quotes["speaker"] = shifted(quotes["speaker"], n_rows)
             all_quotes.append(quotes)
         n_rows += len(mentions["chars"])
-    calibration = next((part["calibration"] for _, part in parts if part.get("calibration")), {})
+    calibrations = (part.get("calibration", {}) for _, part in parts)
+    calibration: dict[str, float] = next(filter(None, calibrations), {})
     return Tables(
         _concatenated(all_mentions) or _unscored(0, 1), _concatenated(all_quotes), calibration
     )

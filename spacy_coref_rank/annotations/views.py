@@ -223,7 +223,8 @@ def _row(span: Span, key: str) -> tuple[int | None, Table]:
         table = tables.read(doc).mentions if key == storage.SCORES else storage.read_table(doc, key)
         rows: dict[Offsets, int] = {}
         for row, (start, end) in enumerate(table["chars"].tolist() if table else []):
-            rows.setdefault(_offsets(_span(doc, (start, end))), row)
+            if "idle" not in table or not table["idle"][row]:  # a verb that nothing refers to
+                rows.setdefault(_offsets(_span(doc, (start, end))), row)
         return rows, table
 
     rows, table = remembered(doc, key, work_out)

@@ -178,9 +178,9 @@ class Referents:
         if "voice" not in self.prediction.columns:
             span = self.spans[row]
             return self.speakers[row], span.doc, bisect_right(self._marks[span.doc], span.start)
-        quoted: object = self.quotations.get(row)
-        if quoted is not None and (speaker := self.prediction.quotes["speaker"][quoted]) >= 0:
-            quoted = self.of_row[speaker]
+        quotation = self.quotations.get(row)
+        speaker = -1 if quotation is None else int(self.prediction.quotes["speaker"][quotation])
+        quoted = self.of_row.get(speaker, quotation)
         return self.speakers[row], self.prediction.columns["voice"][row], quoted
 
     @cached_property
