@@ -12,7 +12,7 @@ from spacy_coref_rank.annotations.prediction import NEW, NO_CANDIDATE, Predictio
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.output import confidence
-from spacy_coref_rank.training.replacements import Judged, cross_validated, fit, judged
+from spacy_coref_rank.training.replacements import Judged, are_enough, cross_validated, fit, judged
 
 PATH_ALONE = {"path": 1.0}  # the log odds of the paths, so that the score is their probability
 
@@ -118,3 +118,9 @@ def test_fitting_finds_the_share_that_is_right():
 )
 def test_a_plain_speaker_is_likely(nlp, text, expected):
     assert resolve(nlp(text), persons=(1,)).text == expected
+
+
+def test_replacements_that_are_all_right_are_too_few_to_fit_on():
+    right = [Judged(str(i), {"bias": 1.0}, True) for i in range(20)]
+    wrong = [example._replace(is_right=False) for example in right]
+    assert are_enough(right + wrong) and not are_enough(right + wrong[:1])

@@ -24,6 +24,7 @@ REGULARISATION = 0.05  # scikit-learn's C
 _MAIN_FEATURES, _MAIN_SCALE = ("bias", "path", "path share"), 4.0
 MAX_WEIGHT = 50  # examples that one document counts for: its errors come in chains
 N_FOLDS = 5
+MIN_DOCUMENTS = 2 * N_FOLDS
 
 
 class Judged(NamedTuple):
@@ -76,6 +77,13 @@ def judged(prediction: Prediction, document: Document) -> Iterator[Judged]:
         is_right = annotation.judge(referents.spans[row], referents.of_row[row].main)
         if is_right is not None and row not in referents.groups:
             yield Judged(document.id, replacer.evidence.features(row), is_right)
+
+
+def are_enough(examples: Sequence[Judged]) -> bool:
+    """Return whether right and wrong replacements each occur in enough documents to fit on."""
+    right = {example.document for example in examples if example.is_right}
+    wrong = {example.document for example in examples if not example.is_right}
+    return min(len(right), len(wrong)) >= MIN_DOCUMENTS
 
 
 def fit(examples: Sequence[Judged]) -> Features:

@@ -15,7 +15,7 @@ from ..corpora.docs import from_doc
 from ..corpora.document import Document
 from ..output.confidence import LIKELY, PART, as_part
 from ..training.parsed_corpus import ParsedCorpus
-from ..training.replacements import Judged, cross_validated, fit, judged, scored
+from ..training.replacements import Judged, are_enough, cross_validated, fit, judged, scored
 from .sources import NON_COMMERCIAL, genre
 
 MAX_WORDS = 40_000  # of each corpus
@@ -36,6 +36,12 @@ def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output:
         for prediction, document in _predictions(nlp, corpus, base, cache):
             is_restricted = document.id.startswith("GUM_") and genre(document.id) in NON_COMMERCIAL
             (measured if is_restricted else fitted).extend(judged(prediction, document))
+    if not are_enough(fitted):
+        print(
+            f"Too few documents have right and wrong replacements to fit on, so no {PART}.npz is "
+            "written. A model without one borrows the bundled fast model's."
+        )
+        return
     calibration = fit(fitted)
     write_file(output / f"{PART}.npz", as_part(calibration).to_bytes())
     scores = np.concatenate([cross_validated(fitted), scored(measured, calibration)])
