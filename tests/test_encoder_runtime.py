@@ -2,11 +2,12 @@
 
 import json
 import multiprocessing
+import os
 import sys
 
 import numpy as np
 import pytest
-from helpers import LAMP, STORY, need_package
+from helpers import LAMP, STORY, need_package, python
 
 from spacy_coref_rank.encoder import pieces, runtime
 from spacy_coref_rank.encoder.checkpoint import Checkpoint, Delta
@@ -114,11 +115,13 @@ def test_a_bad_folder_is_named_with_its_file(tmp_path, file, fault):
         states(Checkpoint(str(path.parent)), int8=True)
 
 
-def test_offline_the_error_says_what_to_do(monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    with pytest.raises(OSError, match=r"(?s)roberta-base' could not be loaded.*give their folder"):
-        states(Checkpoint("FacebookAI/roberta-base"))
+def test_offline_the_error_says_what_to_do(tmp_path):
+    """In a process of its own, since Hugging Face's client reads its settings only once."""
+    code = "from spacy_coref_rank.encoder.checkpoint import *\n"
+    code += "Checkpoint('FacebookAI/roberta-base').config"
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    error = python("-c", code, env=offline, check=False).stderr
+    assert "roberta-base' could not be loaded" in error and "give their folder" in error
 
 
 @pytest.mark.parametrize(
