@@ -1,6 +1,7 @@
 """The bundled weights on real development data, a little under what they score."""
 
 import pytest
+from helpers import need_package, pipeline
 
 from spacy_coref_rank.corpora.document import BrokenMentions
 from spacy_coref_rank.pipeline.evaluation import predictions
@@ -16,3 +17,12 @@ def dev(data):
 
 def test_ontogum_dev(nlp, dev):
     assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.615
+
+
+def test_accurate_on_a_third_of_ontogum_dev(nlp, dev):
+    need_package("onnxruntime")
+    fast, accurate = (
+        corpus_scores(predictions(model, dev[::3]))["coref_conll_f"]
+        for model in (nlp, pipeline(pretrained="accurate"))
+    )
+    assert accurate > max(0.65, fast + 0.03)

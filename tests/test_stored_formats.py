@@ -35,6 +35,15 @@ def test_a_saved_pipeline(base):
     assert_reads_as(spacy.load(FIXTURES / "pipeline")(base(EXPECTED["text"])), "pipeline")
 
 
+def test_a_ranker_of_weights_format_2(tmp_path):
+    folder = shutil.copytree(FIXTURES / "pipeline/coref_ranker", tmp_path / "model")
+    shutil.copy(FIXTURES.parent / "format-2/ranker.npz", folder)
+    clusters, scores = reading(pipeline(pretrained=str(folder))(EXPECTED["text"]))
+    expected = json.loads((FIXTURES.parent / "format-2/expected.json").read_text())
+    assert clusters and clusters == expected[0]
+    assert scores == pytest.approx(expected[1], abs=0.01)
+
+
 def test_pickles(base):
     ranker, *values = pickle.loads((FIXTURES.parent / "pickles/0.1.0.pickle").read_bytes())
     assert_reads_as(ranker(base(EXPECTED["text"])), "pipeline")
