@@ -13,19 +13,9 @@ from spacy.tokens import Doc
 from spacy_coref_rank import resolve
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.english.pronouns import is_pronoun_word
-from spacy_coref_rank.output.confidence import LIKELY
-from spacy_coref_rank.training.replacements import Annotation
+from spacy_coref_rank.training.replacements import THIRD_PERSON, Annotation, f_half, replaceable
 
-THIRD_PERSON = frozenset("he him his she her hers it its they them their theirs".split())
-MIN_SCORES = (0, 0.4, 0.5, LIKELY, 0.8, 0.9)
-
-
-def replaceable(document: Document) -> int:
-    """Count the third-person pronouns whose gold cluster has more than pronouns."""
-    clusters = ([document.text[a:b].lower() for a, b in cluster] for cluster in document.clusters)
-    named = (words for words in clusters if not all(map(is_pronoun_word, words)))
-    return sum(len([word for word in words if word in THIRD_PERSON]) for words in named)
+MIN_SCORES = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def judged_edits(doc: Doc, document: Document) -> Iterator[tuple[float, bool]]:
@@ -50,8 +40,8 @@ def report(pairs: Iterable[tuple[Doc, Document]]) -> None:
     for least in MIN_SCORES:
         made = [is_right for score, is_right in edits if score >= least]
         right = made.count(True)
-        share, f_half = right / max(len(made), 1), 125 * right / (len(made) + possible / 4)
-        print(f"{least:9.2f} {len(made):6} {share:6.1%} {right / possible:6.1%} {f_half:6.1f}")
+        share, merit = right / max(len(made), 1), 100 * f_half(right, len(made), possible)
+        print(f"{least:9.2f} {len(made):6} {share:6.1%} {right / possible:6.1%} {merit:6.1f}")
 
 
 def main(corpus: str, model: str = "fast") -> None:

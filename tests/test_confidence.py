@@ -38,10 +38,10 @@ def scores(doc):
 
 def test_a_sure_link_to_a_doubtful_pronoun_is_doubtful(base):
     marked = "[1 Tom] met [2 Ben]. [1 He] sat. [1 He] ate."
-    doc = scored(base, marked, {2: {0: 0.6, 1: 0.4}, 3: {2: 0.9, NEW: 0.1}})
-    assert scores(doc) == pytest.approx([0.6, 0.54])
+    doc = scored(base, marked, {2: {0: 0.55, 1: 0.45}, 3: {2: 0.9, NEW: 0.1}})
+    assert scores(doc) == pytest.approx([0.55, 0.495])
     assert doc._.coref_resolved == doc.text
-    assert resolve(doc, min_score=0.55).text == "Tom met Ben. Tom sat. He ate."
+    assert resolve(doc, min_score=0.5).text == "Tom met Ben. Tom sat. He ate."
 
 
 def test_candidates_that_lead_to_one_name_add_up(base):
@@ -102,7 +102,7 @@ def test_the_annotation_judges_what_it_covers(base, clusters, coverage, expected
 
 
 def test_fitting_finds_the_share_that_is_right():
-    examples = [Judged(str(i // 40), {"bias": 1.0}, i % 4 > 0) for i in range(2000)]
+    examples = [Judged(str(i // 40), {"bias": 1.0}, i % 4 > 0, i) for i in range(2000)]
     weights = Weights()
     weights.put(confidence.PART, confidence.as_part(fit(examples)))
     assert confidence.calibration_of(weights)["bias"] == pytest.approx(math.log(3), abs=0.02)
@@ -124,3 +124,10 @@ def test_replacements_that_are_all_right_are_too_few_to_fit_on():
     right = [Judged(str(i), {"bias": 1.0}, True) for i in range(20)]
     wrong = [example._replace(is_right=False) for example in right]
     assert are_enough(right + wrong) and not are_enough(right + wrong[:1])
+
+
+def test_a_calibration_sets_the_default_minimum(base):
+    marked, links = "[1 Tom] came. [1 He] sat.", {1: {0: 0.65, NEW: 0.35}}
+    strict = {**PATH_ALONE, confidence.DEFAULT_MIN_SCORE: 0.7}
+    assert resolve(scored(base, marked, links)).edits
+    assert not resolve(scored(base, marked, links, strict)).edits

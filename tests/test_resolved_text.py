@@ -89,6 +89,7 @@ MAIN = {
     "[1 Our neighbour, Tom Hale,] left. [1 He] ran.": "Tom Hale",
     "[1 Anna's] dog bit [1 her].": "Anna",
     "[1 The mayor of Leeds] spoke. [1 She] left.": "The mayor of Leeds",
+    "[1 Norton] ruled. [1 The Emperor of the United States] lost [1 his] hat.": "Norton",
     "[1 The son of Mr. and Mrs. Amory] left. [1 He] ran.": "The son of Mr. and Mrs. Amory",
     "[1 The son of Mr. and Mrs. X.] left. [1 He] ran.": "The son of Mr. and Mrs. X.",
     "[1 A report on farms in the north of Wales by two of our staff] came. [1 It] is long.": (

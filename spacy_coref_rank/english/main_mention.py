@@ -7,7 +7,7 @@ from spacy.tokens import Span, Token
 
 from .names import fullest_name
 from .pronouns import plain, pronoun_of
-from .wordlists import DEMONSTRATIVES
+from .wordlists import DEMONSTRATIVES, TITLES
 
 _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}
@@ -123,9 +123,15 @@ def _has_determiner(mention: Span) -> bool:
     )
 
 
+def _is_rank(mention: Span) -> bool:
+    """Return whether it is as "the Emperor of Japan", which is long but not its bearer's name."""
+    root = mention.root
+    return root.lower_ in TITLES and root.i + 1 < mention.end and root.nbor().lower_ == "of"
+
+
 def main_mention(mentions: Sequence[Span]) -> Span:
     """Return the fullest name, else the first noun phrase's core, else the first mention."""
-    main = fullest_name(mentions)
+    main = fullest_name(list(filterfalse(_is_rank, mentions))) or fullest_name(mentions)
     if main is None:
         descriptions = [mention for mention in mentions if is_nominal(mention)]
         main = _shortened(trimmed(_first_whole(descriptions))) if descriptions else mentions[0]

@@ -23,13 +23,13 @@ def bare(phrase: str) -> str:
 
 
 def binds(phrase: Span) -> bool:
-    """Return whether it is a quantifier or as vague as one, so that it names nothing."""
+    """Return whether it is a quantifier, whose pronouns are variables and name nothing."""
     first = phrase[0].lower_
     if phrase.root.tag_.startswith("NNP") and first not in ("each", "every", "no", "any"):
         return False
     if first == "no" and phrase[0].dep_ != "det" and phrase.root.lower_ != "one":
         return False  # "No Doubt", "No. 10"
-    is_vague = phrase.text.lower() in ("one", "few", "people", "others")
+    is_vague = phrase.text.lower() in ("one", "few")
     return first in _BINDERS or phrase.root.lower_ in _BINDERS or is_vague
 
 

@@ -21,7 +21,10 @@ from .paths import Paths
 from .referents import Referent, Referents
 
 PART = "replacements"
-LIKELY = 0.65  # the least probability of an edit that is made by default
+# A calibration also has, under this key, the least probability of an edit that is made by default.
+# It is higher for a better ranker, which loses fewer right edits by it.
+DEFAULT_MIN_SCORE = "default min_score"
+LIKELY = 0.6  # the lowest such default
 _SURE = 0.999  # the ranker's probabilities tell nothing more beyond this
 _LONG_PHRASE = 6  # words
 _PLACES_AND_FIRMS = ("GPE", "LOC", "ORG")
@@ -54,6 +57,11 @@ def probability(features: Features, calibration: Features) -> float:
     weights = calibration or _borrowed()
     total = sum(value * weights.get(name, 0.0) for name, value in features.items())
     return (1 + math.tanh(total / 2)) / 2
+
+
+def default_min_score(calibration: Features) -> float:
+    """Return the least probability of an edit that is made by default."""
+    return round(calibration.get(DEFAULT_MIN_SCORE, LIKELY), 2)
 
 
 def _log_odds(chance: float) -> float:

@@ -16,7 +16,7 @@ from ..english.noun_phrases import is_plural
 from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from ..english.pronouns import Pronoun, plain
 from ..entities.groups import Group
-from .confidence import Evidence
+from .confidence import Evidence, default_min_score
 from .edits import Change
 from .referents import Referents, overlap
 from .wording import Phrase, Wording
@@ -45,6 +45,7 @@ class Plan(NamedTuple):
 
     replacements: list[Replacement]
     namings: list[Naming]
+    default_min_score: float
 
 
 class Replacer:
@@ -90,7 +91,7 @@ class Replacer:
             for row in range(len(offsets) if replacements else 0)
             if self._says_who(row)
         ]
-        return Plan(replacements, namings)
+        return Plan(replacements, namings, default_min_score(referents.prediction.calibration))
 
     def possible(self) -> Iterator[tuple[int, Phrase, list[Change]]]:
         """Yield each mention that can be replaced, with its phrase and the changes in its Doc."""
@@ -154,8 +155,7 @@ class Replacer:
             token, pronoun, token.lower_ == "her" and self._means(subject_of_clause(token), row)
         )
         main = self.referents.of_row[row].main
-        # "members of the party's candidate" would be read as the party's.
-        if possessive is None or (possessive and _ends_in_other_noun(main)):
+        if possessive is None or (possessive and _has_no_possessive(main)):
             return []
         text = self._wording.possessive(phrase) if possessive else phrase.text
         # A name that only looks plural, such as "Jaws", shows its number by its pronoun.
@@ -176,9 +176,11 @@ def _person(pronoun: Pronoun | None) -> int:
     return pronoun.person if pronoun else 3
 
 
-def _ends_in_other_noun(main: Span) -> bool:
+def _has_no_possessive(main: Span) -> bool:
+    """Return whether one would mislead ("members of the party's") or say nothing ("people's")."""
     root = main.root
-    return root.tag_ == "NNS" and any(w.dep_ == "prep" and w.i < main.end for w in root.rights)
+    ends_in_other_noun = any(word.dep_ == "prep" and word.i < main.end for word in root.rights)
+    return (root.tag_ == "NNS" and ends_in_other_noun) or main.text.lower() in ("people", "others")
 
 
 def _cased(replaced: Token, text: str, phrase: Phrase) -> str:

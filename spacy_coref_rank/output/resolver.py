@@ -8,7 +8,6 @@ from typing import TypeVar
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
 from ..entities.groups import Group
-from .confidence import LIKELY
 from .edits import Edit
 from .replacements import Naming, Plan, Replacement, Replacer
 
@@ -95,7 +94,7 @@ def choose(
     editable: Editable | None = None,
 ) -> Iterator[Replacement]:
     """Yield the replacements to make in a stretch. Of nested mentions the outer one is replaced."""
-    least = LIKELY if min_score is None else min_score
+    least = plan.default_min_score if min_score is None else min_score
     named_at: dict[str, int] = {}  # by key, where the stretch first names it
     for naming in _between(plan.namings, start, end) if once else ():
         named_at.setdefault(naming.key, naming.mention[0])

@@ -22,8 +22,9 @@ from ..output.replacements import Replacer
 REGULARISATION = 0.05  # scikit-learn's C
 # The paths are the estimate, and the other features only correct it, so these are held back less.
 _MAIN_FEATURES, _MAIN_SCALE = ("bias", "path", "path share"), 4.0
-MAX_WEIGHT = 50  # examples that one document counts for: its errors come in chains
+MAX_WEIGHT = 4  # examples that one cluster counts for, since its errors come together
 N_FOLDS = 5
+THIRD_PERSON = frozenset("he him his she her hers it its they them their theirs".split())
 MIN_DOCUMENTS = 2 * N_FOLDS
 
 
@@ -33,6 +34,7 @@ class Judged(NamedTuple):
     document: str
     features: Features
     is_right: bool
+    chain: int = 0  # its cluster's number in the document
 
 
 class Annotation:
@@ -76,7 +78,20 @@ def judged(prediction: Prediction, document: Document) -> Iterator[Judged]:
     for row, _, _ in replacer.possible():
         is_right = annotation.judge(referents.spans[row], referents.of_row[row].main)
         if is_right is not None and row not in referents.groups:
-            yield Judged(document.id, replacer.evidence.features(row), is_right)
+            chain = int(prediction.cluster[row])
+            yield Judged(document.id, replacer.evidence.features(row), is_right, chain)
+
+
+def replaceable(document: Document) -> int:
+    """Count the third-person pronouns whose gold cluster has more than pronouns."""
+    clusters = ([document.text[a:b].lower() for a, b in cluster] for cluster in document.clusters)
+    named = (words for words in clusters if not all(map(is_pronoun_word, words)))
+    return sum(len([word for word in words if word in THIRD_PERSON]) for words in named)
+
+
+def f_half(right: int, made: int, possible: int) -> float:
+    """Return F0.5, by which a wrong edit costs more than a pronoun that is left alone."""
+    return 1.25 * right / max(made + possible / 4, 1)
 
 
 def are_enough(examples: Sequence[Judged]) -> bool:
@@ -93,8 +108,8 @@ def fit(examples: Sequence[Judged]) -> Features:
     names = vectorizer.feature_names_
     is_main = [name.split(": ")[-1] in _MAIN_FEATURES for name in names]
     scales = np.where(is_main, _MAIN_SCALE, 1.0)
-    sizes = Counter(example.document for example in examples)
-    weights = [min(1.0, MAX_WEIGHT / sizes[example.document]) for example in examples]
+    sizes = Counter((example.document, example.chain) for example in examples)
+    weights = [min(1.0, MAX_WEIGHT / sizes[e.document, e.chain]) for e in examples]
     model = LogisticRegression(C=REGULARISATION, fit_intercept=False, max_iter=1000)
     model.fit(table * scales, [example.is_right for example in examples], weights)
     return dict(zip(names, (model.coef_[0] * scales).tolist(), strict=True))

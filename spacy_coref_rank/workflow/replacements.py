@@ -1,6 +1,6 @@
 """The step that fits a ranker's part ``replacements``, on documents that it was not trained on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -9,18 +9,26 @@ import spacy
 from spacy.language import Language
 
 from ..annotations.prediction import Prediction
-from ..core.arrays import Array
 from ..core.files import write_file
 from ..corpora.docs import from_doc
 from ..corpora.document import Document
-from ..output.confidence import LIKELY, PART, as_part
+from ..output.confidence import DEFAULT_MIN_SCORE, LIKELY, PART, as_part
 from ..training.parsed_corpus import ParsedCorpus
-from ..training.replacements import Judged, are_enough, cross_validated, fit, judged, scored
+from ..training.replacements import (
+    Judged,
+    are_enough,
+    cross_validated,
+    f_half,
+    fit,
+    judged,
+    replaceable,
+    scored,
+)
 from .sources import NON_COMMERCIAL, genre
 
 MAX_WORDS = 40_000  # of each corpus
-_THRESHOLDS = sorted({0.0, 0.3, 0.5, 0.6, LIKELY, 0.7, 0.8, 0.9})
-_THIRD_PERSON = ("he or she", "it", "its", "they")
+_DEFAULTS = (LIKELY, 0.65, 0.7, 0.75, 0.8)
+_PRONOUNS = ("he or she", "it", "its", "they")  # the features that say what is replaced
 
 
 def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output: Path) -> None:
@@ -30,12 +38,23 @@ def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output:
     """
     nlp = spacy.blank("en")
     nlp.add_pipe("coref_ranker", config={"pretrained": model})
+    pairs = (pair for corpus in corpora for pair in _predictions(nlp, corpus, base, cache))
+    fit_to(pairs, output)
+
+
+def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path) -> None:
+    """Fit and write the part, from predictions and their gold documents.
+
+    The default ``min_score`` is the one with the best F0.5 on the fully annotated documents.
+    """
     fitted: list[Judged] = []
     measured: list[Judged] = []
-    for corpus in corpora:
-        for prediction, document in _predictions(nlp, corpus, base, cache):
-            is_restricted = document.id.startswith("GUM_") and genre(document.id) in NON_COMMERCIAL
-            (measured if is_restricted else fitted).extend(judged(prediction, document))
+    possible: dict[str, int] = {}  # by document
+    for prediction, document in pairs:
+        is_restricted = document.id.startswith("GUM_") and genre(document.id) in NON_COMMERCIAL
+        (measured if is_restricted else fitted).extend(judged(prediction, document))
+        if document.coverage == "full":
+            possible[document.id] = replaceable(document)
     if not are_enough(fitted):
         print(
             f"Too few documents have right and wrong replacements to fit on, so no {PART}.npz is "
@@ -43,9 +62,14 @@ def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output:
         )
         return
     calibration = fit(fitted)
+    scores = [*cross_validated(fitted).tolist(), *scored(measured, calibration)]
+    outcomes = [
+        (score, example.is_right)
+        for score, example in zip(scores, [*fitted, *measured], strict=True)
+        if example.document in possible and not example.features.keys().isdisjoint(_PRONOUNS)
+    ]
+    calibration[DEFAULT_MIN_SCORE] = _best_min_score(outcomes, sum(possible.values()))
     write_file(output / f"{PART}.npz", as_part(calibration).to_bytes())
-    scores = np.concatenate([cross_validated(fitted), scored(measured, calibration)])
-    _report([*fitted, *measured], scores)
 
 
 def _predictions(
@@ -59,12 +83,13 @@ def _predictions(
         yield Prediction.of_doc(doc), from_doc(example.reference)
 
 
-def _report(examples: Sequence[Judged], scores: Array) -> None:
-    is_right = np.array([example.is_right for example in examples], np.bool_)
-    counts = np.array([any(k in e.features for k in _THIRD_PERSON) for e in examples], np.bool_)
-    print("Third-person pronouns, cross-validated:\nmin_score   made  right  mean score")
-    for threshold in _THRESHOLDS:
-        made = counts & (scores >= threshold)
-        if made.any():
-            right, mean = is_right[made].mean(), scores[made].mean()
-            print(f"{threshold:9.2f} {made.sum():6} {right:6.1%} {mean:11.1%}")
+def _best_min_score(outcomes: Sequence[tuple[float, bool]], possible: int) -> float:
+    """Print how each default would do, given each edit's score and whether it is right."""
+    print("Third-person pronouns, cross-validated:\nmin_score   made  right   F0.5")
+    merits = {}
+    for least in _DEFAULTS:
+        made = [is_right for score, is_right in outcomes if score >= least]
+        right = made.count(True)
+        merits[least] = f_half(right, len(made), possible)
+        print(f"{least:9.2f} {len(made):6} {right / max(len(made), 1):6.1%} {merits[least]:6.1%}")
+    return max(merits, key=merits.__getitem__)
