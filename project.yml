@@ -151,7 +151,7 @@ commands:
     help: Join the tuned heads to training/fast, as training/accurate.
     script:
       - "python -m spacy_coref_rank.workflow.accurate mix configs/accurate.cfg training/tuning training/fast training/accurate"
-      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy"
     deps: [training/tuning/heads.npz, training/fast]
     outputs: [training/accurate]
 
