@@ -67,7 +67,7 @@ def _without_collection() -> Iterator[None]:
 @cache
 def _announce() -> None:
     logging.getLogger(_PACKAGE).warning(
-        "spacy-coref-rank is compiling for this machine. That takes up to half a minute, once."
+        "spacy-coref-rank is compiling for this machine. That can take a minute, once."
     )
 
 
