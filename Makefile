@@ -25,6 +25,7 @@ test: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	@$(BIN)/python scripts/demo.py "$$TEXT" >/dev/null  # compiles once, for both test processes
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 $(BIN)/python:
