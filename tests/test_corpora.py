@@ -15,6 +15,7 @@ from spacy_coref_rank.corpora import craft, tne
 from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import FORMATS, read_corpus, write_corpus
 from spacy_coref_rank.corpora.penn import add_trees, parse_trees
+from spacy_coref_rank.corpora.sections import sections
 from spacy_coref_rank.workflow import sources
 
 CONLL = """#begin document (bc/show/00/a); part 002
@@ -257,7 +258,7 @@ def test_craft_joins_appositions_and_leaves_out_discontinuous_mentions(tmp_path)
     (tmp_path / "a.xml").write_text(knowtator(phrases, relations))
     article = craft.read(tmp_path / "a.xml", tmp_path / "a.txt")
     assert mentions(article) == [["Eye pressure (IOP)", "It", "IOP"], ["young mice"]]
-    assert [mentions(section) for section in craft.sections(article, words=10)] == [
+    assert [mentions(section) for section in sections(article, words=10)] == [
         [["Eye pressure (IOP)"], ["young mice"]],
         [["It", "IOP"]],
     ]

@@ -5,9 +5,6 @@ mention, as in OntoNotes. A discontinuous mention (*the CE/J … mice*) is left 
 that ends inside a word; the coverage is partial, so these are unknown rather than wrong.
 """
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,7 +13,6 @@ from ..core.spans import Offsets
 from ..readers.encoding import read_text
 from .document import Document, cuts_word
 
-SECTION_WORDS = 1500
 _SINGLETON_CLASSES = {"Noun Phrase", "Nonreferential pronoun"}
 _IN_CHAIN = "Coreferring strings"
 _IN_APPOSITION = {"APPOS Head", "APPOS Attributes"}
@@ -30,37 +26,6 @@ def read(annotations: Path, article: Path) -> Document:
     except (ElementTree.ParseError, KeyError, ValueError) as error:
         raise CorpusError(f"{annotations}: not a Knowtator file for {article} ({error})") from None
     return Document(article.stem, text, clusters, coverage="partial", extra={"scheme": "craft"})
-
-
-def sections(document: Document, words: int = SECTION_WORDS) -> Iterator[Document]:
-    """Cut an article between paragraphs into documents of at most ``words`` words.
-
-    A longer paragraph is a section by itself. A mention that crosses a cut is left out.
-    """
-    for number, (start, end) in enumerate(_section_offsets(document.text, words), 1):
-        clusters = (
-            [(left - start, right - start) for left, right in c if start <= left and right <= end]
-            for c in document.clusters
-        )
-        yield replace(
-            document,
-            id=f"{document.id}-{number}",
-            text=document.text[start:end],
-            clusters=sorted(filter(None, clusters)),
-        )
-
-
-def _section_offsets(text: str, limit: int) -> list[Offsets]:
-    found: list[Offsets] = []
-    words = 0
-    for paragraph in re.finditer(r"\S(?:.*\S)?", text):
-        length = len(paragraph[0].split())
-        if found and words + length <= limit:
-            found[-1], words = (found[-1][0], paragraph.end()), words + length
-        else:
-            found.append(paragraph.span())
-            words = length
-    return found
 
 
 def _clusters(root: ElementTree.Element, text: str) -> list[list[Offsets]]:

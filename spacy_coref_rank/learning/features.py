@@ -17,8 +17,8 @@ mixed = step(mix)
 
 @step
 def bin_of(count: int) -> int:
-    """Return the bin of one count that is not negative; see ``BIN_NAMES``."""
-    return BINS[count if count < _LAST_BINNED else _LAST_BINNED]
+    """Return the bin of one count or distance, of which a negative one is 0; see ``BIN_NAMES``."""
+    return BINS[0 if count < 0 else count if count < _LAST_BINNED else _LAST_BINNED]
 
 
 @step

@@ -96,6 +96,8 @@ class People:
             sum(len(person.uses) for person in self._namesakes(word, index))
             for index in (self._by_given, self._by_surname)
         )
+        if as_surname and not self._dictionary(word).is_given_name:
+            return False  # "Hockney" is David Hockney, however many "Hockney Prints" there are
         return as_given > as_surname or not as_surname and word not in after_title
 
     def _precedence(self, name: Name) -> tuple[bool, bool]:

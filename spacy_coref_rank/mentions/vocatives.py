@@ -24,16 +24,21 @@ _DETERMINED = (s.DEFINITE, s.DEMONSTRATIVE, s.INDEFINITE, s.QUANTIFIED, s.COORDI
 def find_vocatives(mentions: Array, words: Words) -> Array:
     """Return the mentions that stand apart from a sentence which is spoken to somebody."""
     head, kind, start = mentions["head"], mentions["kind"], mentions["start"]
+    is_person = mentions["semclass"] == s.PERSON
+    can_call = (kind == s.NAME) | s.IS_DESCRIPTION[kind] & is_person
+    if not can_call.any():
+        return head[:0]
     is_quoted = mentions["quote"] > 0
     is_spoken = np.zeros(len(words.segment_offsets), bool)
-    is_spoken[mentions["segment"][(kind <= s.YOU) | is_quoted | (mentions["voice"] != 0)]] = True
+    is_spoken[
+        mentions["segment"][s.IS_PARTICIPANT[kind] | is_quoted | (mentions["voice"] != 0)]
+    ] = True
     is_spoken[words.segment[(words.tag == TAG["VB"]) & (words.head < 0)]] = True
     is_spoken[words.segment[words.has_form(frozenset("?!"))]] = True
-    is_person = mentions["semclass"] == s.PERSON
     possible = (
         is_spoken[mentions["segment"]]
         & (mentions["end"] - start <= MAX_VOCATIVE)
-        & ((kind == s.NAME) | (kind > s.NAME) & is_person)
+        & can_call
         & (is_person | ~_NOT_ADDRESSED[words.entity[head]])
     )
     return np.array(

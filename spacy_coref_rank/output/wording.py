@@ -64,11 +64,12 @@ class Wording:
     @cached_property
     def _always_capital(self) -> set[str]:
         """The words that have a capital in mid-sentence, and never lack it."""
-        tokens = [token for doc in self._referents.prediction.docs for token in doc]
-        lower = {token.text for token in tokens if token.is_lower}
+        docs = self._referents.prediction.docs
+        lower = {token.text for doc in docs for token in doc if token.is_lower}
         return {
             token.text
-            for token in tokens
+            for doc in docs
+            for token in doc
             if token.is_title and token.lower_ not in lower and not starts_sentence(token)
         }
 

@@ -150,12 +150,15 @@ class Analysis:
 
     @cached_property
     def trees(self) -> FocusTrees:
+        return self._new_trees()
+
+    def _new_trees(self) -> FocusTrees:
         return FocusTrees(self.words, self.forest, self.mentions, is_be(self.words))
 
     def anaphoricity(self, kernel: str) -> Array:
-        """Each mention's probability of having an antecedent."""
+        """Each mention's probability of having an antecedent. The trees for it are not kept."""
         svm = self.weights.load(anaphoricity_part(kernel), TreeSvm.from_part)
-        return svm.probabilities(svm.margins(self.trees, len(self.mentions)))
+        return svm.probabilities(svm.margins(self._new_trees(), len(self.mentions)))
 
 
 def _places(words: Words, piece: int, offsets: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -13,7 +13,6 @@ from ..annotations.prediction import NEW, NO_CANDIDATE
 from ..core.arrays import Array
 from ..core.jit import compiled, step
 from ..learning.features import Vocabulary, probe
-from ..mentions.schema import IS_PRONOUN
 from .analysis import Analysis
 from .clusters import gather, join
 from .constraints import constrain, overrule
@@ -124,12 +123,11 @@ def _walk(
     """Decide the mentions from ``start`` to ``stop``. What is None is not compiled."""
     mentions, state, table, members = t.mentions, o.state, o.table, o.members
     for k in range(start, stop):
-        recent = t.recent_for_pronouns if IS_PRONOUN[mentions[k]["kind"]] else t.recent_for_others
         if len(follow) and follow[k] == UNJUDGED:
             o.sizes[0], o.sizes[1], decisions.cluster[k] = 1, 0, k
             join(k, k, mentions, state)
             continue
-        n = gather(k, mentions, state, t.links, suggested, recent, t.members, table, members)
+        n = gather(k, mentions, state, t.links, suggested, t.recent[k], t.members, table, members)
         n_pairs = table[n - 1]["end_pair"]
         o.sizes[0], o.sizes[1] = n, n_pairs
 

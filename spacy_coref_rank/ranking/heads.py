@@ -142,6 +142,15 @@ class Encoded:
         kept = uncrossed(spans.start, spans.end, strength)
         return spans.take(kept)
 
+    def all_mentions(self) -> tuple[Array, Array]:
+        """The starts and ends of the spans that are likely mentions, linked or not."""
+        starts, ends = [], []
+        for block, logits, possible in self.encoder.span_scores(self.vectors, self.words.paragraph):
+            first, more = np.nonzero((logits[ANY_MENTION] > 0) & possible)
+            starts.append(block.start + first)
+            ends.append(block.start + first + more + 1)
+        return np.concatenate(starts), np.concatenate(ends)
+
     def links(self, mentions: Array) -> Links:
         """The pair head's own scores for the rows of a mention table."""
         start, end, head = mentions["start"], mentions["end"], mentions["head"]

@@ -8,12 +8,14 @@ import numpy as np
 from ..core.arrays import Array
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
+from ..mentions.schema import IS_PRONOUN
 from . import clusters
 from .analysis import Analysis
 from .clusters import ALL
 from .features import catalogue
 from .features.preferences import expectations
 
+FEW_RECENT = 2
 _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
 
 
@@ -28,6 +30,8 @@ class Scope:
     summaries: int = catalogue.FIRST_SUMMARIES  # how many of them an extended model knows
     events: bool = False  # whether verbs are among its mentions
     learns_dummies: bool = False  # else an *it* that looks like a dummy is never linked
+    # A noun phrase whose anaphoricity is under this has only FEW_RECENT of the recent clusters.
+    unlikely_under: float = 0.0
 
     @property
     def path_base(self) -> int:
@@ -52,8 +56,8 @@ class Tables(NamedTuple):
     path_keys: Array  # the model's vocabulary of paths
     path_slots: Array
     path_base: int
-    recent_for_pronouns: int
-    recent_for_others: int
+    recent: Array  # [mention]: how many of the latest clusters are its options
+    most_recent: int  # the largest of those numbers, or ALL
     members: int
     extended: bool
     learns_dummies: bool
@@ -81,7 +85,11 @@ class Tables(NamedTuple):
         """``anaphoricity`` is evidence on NULL, and ``threshold`` a link's least probability."""
         mentions, lower = analysis.mentions, analysis.words.lower
         null = np.full(len(mentions), catalogue.NULL_BASE, np.int64)
+        limits = scope.recent_for_pronouns, scope.recent_for_others
+        is_pronoun = IS_PRONOUN[mentions["kind"]]
+        recent = np.where(is_pronoun, *map(np.int64, limits))
         if anaphoricity is not None:
+            recent[(anaphoricity < scope.unlikely_under) & ~is_pronoun] = FEW_RECENT
             null += 1 + catalogue.ANAPHORICITY_EDGES.searchsorted(anaphoricity)
         paths = paths or _NO_PATHS
         return cls(
@@ -99,8 +107,8 @@ class Tables(NamedTuple):
             paths.keys,
             paths.slots,
             scope.path_base,
-            scope.recent_for_pronouns,
-            scope.recent_for_others,
+            recent,
+            ALL if ALL in limits else max(*limits, FEW_RECENT),
             scope.members,
             scope.extended,
             scope.learns_dummies,
@@ -139,15 +147,14 @@ class Options(NamedTuple):
         """Allocate buffers that hold the options of any mention of the tables."""
         n_mentions = len(tables.mentions)
         n_options = n_pairs = n_mentions + 2
-        if ALL not in (tables.recent_for_pronouns, tables.recent_for_others):
-            recent = max(tables.recent_for_pronouns, tables.recent_for_others)
-            n_options = min(n_options, 1 + recent + clusters.MAX_INDEXED)
+        if tables.most_recent != ALL:
+            n_options = min(n_options, 1 + tables.most_recent + clusters.MAX_INDEXED)
             if tables.members != ALL:
                 n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
         table = np.zeros(n_options, clusters.OPTION)
         table["allowed"] = 1
-        summaries = np.zeros(n_options, catalogue.SUMMARY_ROW)
-        relations = np.zeros(n_pairs, catalogue.RELATION)
+        summaries = np.zeros((n_options, len(catalogue.SUMMARY_ROW)), np.int64)
+        relations = np.zeros((n_pairs, len(catalogue.RELATION)), np.int64)
         offsets = np.zeros(n_options + 1, np.int64)
         offsets[1] = n_null = 2 if tables.extended else 0
         n_ids = n_null + n_pairs * (tables.n_relations + 1) + n_options * tables.n_summaries + 1
@@ -157,11 +164,11 @@ class Options(NamedTuple):
             table,
             np.zeros(n_options, np.float32),
             np.zeros(n_options, np.float32),
+            np.ndarray(n_options, catalogue.SUMMARY_ROW, summaries),
             summaries,
-            summaries.view(np.int64).reshape(n_options, -1),
             np.zeros(n_pairs, np.int64),
+            np.ndarray(n_pairs, catalogue.RELATION, relations),
             relations,
-            relations.view(np.int64).reshape(n_pairs, -1),
             np.zeros(n_pairs, np.int64),
             np.zeros(n_pairs, np.int32),
             np.zeros(catalogue.RELATION_OFFSETS[-1], np.int64),

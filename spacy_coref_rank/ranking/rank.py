@@ -16,7 +16,7 @@ from .identities import merge_identities
 from .options import Options, Tables
 from .places import locate
 from .quotations import attribute_quotations
-from .scorers.network_model import NetworkScorer
+from .scorers.network_model import NetworkModel, NetworkScorer
 
 # For the network, which learns anaphoricity itself: higher values trade recall for precision.
 FILTER_THRESHOLD = 0.05
@@ -89,10 +89,29 @@ def rank(
     observe: Callable[[int, Options, Any], None] | None = None,
 ) -> Prediction:
     """Cluster the mentions. ``observe`` is shown each mention's options, and the scorer."""
-    (tables, scores), scorer = (
-        decoder_inputs(model, analysis, docs, settings),
-        model.scorer(analysis),
-    )
+    prediction = _decoded(model, analysis, docs, settings, observe)
+    if isinstance(model, NetworkModel):  # the papers' systems go without our passes
+        prediction.columns["voice"] = analysis.mentions["voice"].astype("<i4")
+        merge_identities(analysis, prediction)
+        attribute_quotations(analysis, prediction)
+    if model.scope.events:
+        # A verb that nothing took up was a candidate, but is no mention to the user.
+        alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
+        prediction.columns["idle"] = alone & (analysis.mentions["is_event"] != 0)
+    return prediction
+
+
+def _decoded(
+    model: RankingModel,
+    analysis: Analysis,
+    docs: Sequence[Doc],
+    settings: Settings,
+    observe: Callable[[int, Options, Any], None] | None,
+) -> Prediction:
+    """The decoder's own result. Its tables and its scorer are freed on return."""
+    tables, scores = decoder_inputs(model, analysis, docs, settings)
+    scorer = model.scorer(analysis)
+    analysis.words.forget_records()
     record = (lambda k, options: observe(k, options, scorer)) if observe else None
     decisions = decode(tables, scorer, record=record)
     words, mentions = analysis.words, analysis.mentions
@@ -109,15 +128,8 @@ def rank(
         probabilities=decisions.probabilities,
         columns={} if scores is None else {"anaphoricity": scores.astype("<f4")},
     )
-    if isinstance(scorer, NetworkScorer):  # the papers' systems go without our passes
+    if isinstance(scorer, NetworkScorer):
         prediction.columns["types"] = (255 * scorer.entity_types()).astype(np.uint8)
-        prediction.columns["voice"] = mentions["voice"].astype("<i4")
-        merge_identities(analysis, prediction)
-        attribute_quotations(analysis, prediction)
-    if model.scope.events:
-        # A verb that nothing took up was a candidate, but is no mention to the user.
-        alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
-        prediction.columns["idle"] = alone & (mentions["is_event"] != 0)
     return prediction
 
 

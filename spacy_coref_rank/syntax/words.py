@@ -169,6 +169,10 @@ class Words:
         """Each word with its neighbours and relatives, for compiled loops; see ``records.WORD``."""
         return word_records(self)
 
+    def forget_records(self) -> None:
+        """Free ``records``, a third of a book's memory. They are built again on demand."""
+        vars(self).pop("records", None)
+
     @cached_property
     def derived(self) -> dict[object, Any]:
         """Where a later stage keeps what it has looked up for these words, under its own key."""

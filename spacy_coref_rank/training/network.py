@@ -15,7 +15,7 @@ from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, export_params, initialized, shortened
-from ..mentions.schema import IS_PRONOUN
+from ..mentions.schema import IS_PRONOUN, IS_THIRD_PERSON
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.context import N_SIMILARITIES
 from ..ranking.decoder import decode
@@ -48,6 +48,12 @@ class Piece(NamedTuple):
     start: int
     end: int
     new_weight: float  # of the loss where the right option is NULL
+
+    @property
+    def kinds(self) -> Array:
+        """The kind of each of its mentions."""
+        rows = self.rollout.mention[self.rollout.queries[self.start : self.end]]
+        return self.lesson.analysis.mentions["kind"][rows]
 
 
 class NetworkTrainer(NetworkSettings):
@@ -113,7 +119,7 @@ class NetworkTrainer(NetworkSettings):
                     "the setting out, or train a new ranker."
                 )
         for name, value in self._given(NEW_DECODING).items():
-            (meta["scope"] if name in meta["scope"] else meta)[name] = value
+            (meta["scope"] if hasattr(Scope, name) else meta)[name] = value
         return NetworkModel.from_part(part, **dropouts)
 
     @property
@@ -152,6 +158,7 @@ class NetworkTrainer(NetworkSettings):
             summaries=len(SUMMARY),
             events=self.events,
             learns_dummies=True,
+            unlikely_under=chosen["unlikely_under"],
         )
         templates = Templates(TEMPLATES)
         vocabulary = Vocabulary.count(
@@ -281,6 +288,8 @@ class NetworkTrainer(NetworkSettings):
         weight = np.repeat([by_coverage[p.lesson.sample.gold.coverage] for p in pieces], counts)
         new_weight = np.repeat([piece.new_weight for piece in pieces], counts)
         weight = weight * np.where(right[queries[:-1]], new_weight, 1) / self.batch_size
+        kinds = np.concatenate([piece.kinds for piece in pieces])
+        weight *= np.where(IS_THIRD_PERSON[kinds], self.pronoun_weight, 1)
         (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
         # Softmax-margin: a wrong option must lose by the cost of its kind of error.

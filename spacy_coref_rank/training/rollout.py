@@ -57,7 +57,7 @@ class Lesson:
         targets = np.full((len(mentions), N_SIDE), -1, np.float32)
         if sample.gold.coverage == "full":
             targets[:, IN_CHAIN] = self.clusters >= 0
-        if sample.gold.entities:
+        if sample.gold.entities and sample.gold.types:
             layer = sample.entities
             match = sample.match(layer, mentions)
             targets[:, GIVEN] = has_antecedent(np.append(layer.cluster, -1)[match])

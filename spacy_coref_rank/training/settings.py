@@ -63,6 +63,7 @@ NEW_NETWORK: dict[str, Any] = {
 NEW_DECODING: dict[str, Any] = {
     "recent_for_pronouns": 32,  # recent clusters that are options
     "recent_for_others": 16,
+    "unlikely_under": 0.0,  # the anaphoricity under which a noun phrase has only two of them
     "members": 4,  # a cluster's latest members that are compared; 0 ranks mentions
     "link_bias": 0.0,  # taken from NULL's score at prediction
     "temperature": 1.0,
@@ -83,6 +84,7 @@ class NetworkSettings:
     encoder: dict[str, Any] | None = None
     recent_for_pronouns: int | None = None
     recent_for_others: int | None = None
+    unlikely_under: float | None = None
     members: int | None = None
     link_bias: float | None = None
     temperature: float | None = None
@@ -107,6 +109,7 @@ class NetworkSettings:
     side_weight: float = 0.3  # of the loss for entity types and for being given
     partial_weight: float = 0.5  # of the loss on partly labelled documents
     pairs_weight: float = 2.0  # of the loss on GAP
+    pronoun_weight: float = 1.0  # of the loss on he, she, it and they
     missed_link_cost: float = 0.0  # margins, by kind of error
     wrong_link_cost: float = 0.0
     swap: bool = (

@@ -8,6 +8,7 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from ..core.errors import CorpusError
@@ -16,11 +17,14 @@ from ..corpora import craft, gap, tne
 from ..corpora.document import BrokenMentions, Document
 from ..corpora.files import read_corpus, write_corpus
 from ..corpora.penn import add_trees, parse_trees, read_penn
+from ..corpora.sections import sections
 from ..readers.encoding import read_lines, read_text
+from ..readers.plain import read_plain
 
 NON_COMMERCIAL = {"essay", "fiction", "letter", "podcast", "whow"}
 SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}
 SPLITS = ("train", "dev", "test")
+_ARTICLE_SECTION, _NOVEL_PASSAGE = 1500, 800  # words
 _TNE_ALSO_IN_GUM = {"r1821"}  # GUM_news_stampede
 # How the notices of CC BY, PLOS and the public domain put it. Other articles allow less.
 _ALLOWS_ANY_USE = re.compile(r"unrestricted use|public domain", re.IGNORECASE)
@@ -157,6 +161,7 @@ def _corpora(data: Path, broken: BrokenMentions) -> Iterator[tuple[str, list[Doc
         yield f"tne/{split}", [d for d in articles if d.id not in _TNE_ALSO_IN_GUM]
         yield f"craft/{split}", list(_craft(data / "craft", split))
     yield "masc", list(_masc(data))
+    yield "novels", list(_novels(data))
 
 
 def _craft(folder: Path, split: str) -> Iterator[Document]:
@@ -164,7 +169,14 @@ def _craft(folder: Path, split: str) -> Iterator[Document]:
     for name in read_text(folder / f"craft-ids-{split}.txt").split():
         if _ALLOWS_ANY_USE.search(read_text(folder / f"txt/{name}.copyright")):
             article = craft.read(folder / f"coreference/{name}.xml", folder / f"txt/{name}.txt")
-            yield from craft.sections(article)
+            yield from sections(article, _ARTICLE_SECTION)
+
+
+def _novels(data: Path) -> Iterator[Document]:
+    """Every ninth passage of LitBank's whole training novels, without labels."""
+    for file in sorted(data.glob("litbank/original/*.txt")):
+        novel = Document(file.stem, read_plain(read_text(file)).prose, coverage="partial")
+        yield from islice(sections(novel, _NOVEL_PASSAGE), 3, None, 9)
 
 
 def _masc(data: Path) -> Iterator[Document]:

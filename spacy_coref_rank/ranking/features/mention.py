@@ -7,10 +7,11 @@ To add a feature, add a field to ``DESCRIPTION``, set it in a loop below, name i
 import numpy as np
 
 from ...core.arrays import Ints, Records, previous_equal, record_type
-from ...core.jit import compiled, step
+from ...core.jit import compiled
 from ...learning.features import Atoms, bin_of, bits
 from ...mentions import schema as s
 from ..analysis import Analysis
+from .summary import clash
 
 TEMPLATES = """
     kind kind+role word kind+head_dep kind+determiner_word first_word adjective_word head_tag+shape
@@ -112,7 +113,7 @@ def _describe_among_others(
         row.sentences_since_head = -1
         if same_head[k] >= m.document_start:
             row.head_before = min(rows[same_head[k]].head_before + 1, MAX_REPEATS)
-            row.sentences_since_head = bin_of(max(m.segment - mentions[same_head[k]].segment, 0))
+            row.sentences_since_head = bin_of(m.segment - mentions[same_head[k]].segment)
         if same_string[k] >= m.document_start:
             row.string_before = min(rows[same_string[k]].string_before + 1, MAX_REPEATS)
         if m.segment != mentions[segment_start].segment:
@@ -120,8 +121,8 @@ def _describe_among_others(
         if m.turn != mentions[turn_start].turn:
             turn_start = k
         row.place_in_sentence = min(k - segment_start, 5)
-        row.sentence_index = bin_of(max(m.segment - mentions[m.document_start].segment, 0))
-        row.place_in_turn = bin_of(max(m.segment - mentions[turn_start].segment, 0)) // 2
+        row.sentence_index = bin_of(m.segment - mentions[m.document_start].segment)
+        row.place_in_turn = bin_of(m.segment - mentions[turn_start].segment) // 2
         row.turn_length = k - turn_start + 1  # so far; the loop below takes the turn's last count
         first_persons = second_persons = 0
         for j in range(max(k - NEARBY, m.document_start), min(k + NEARBY, len(mentions))):
@@ -146,16 +147,10 @@ def _describe_among_others(
             subject = mentions[m.awaits]
             row.awaited_kind, row.awaited_seen = subject.kind, rows[m.awaits].head_before > 0
             if (
-                _differ(m.gender, subject.gender)
-                or _differ(m.number, subject.number)
-                or _differ(m.animacy, subject.animacy)
+                clash(m.gender, subject.gender)
+                or clash(m.number, subject.number)
+                or clash(m.animacy, subject.animacy)
             ):
                 row.awaited_fit = _CLASHES
             else:
                 row.awaited_fit = _AGREES_AS_PERSON if subject.semclass == s.PERSON else _AGREES
-
-
-@step
-def _differ(first: int, second: int) -> bool:
-    """Whether two attributes are both known and unequal."""
-    return first != second and first != 0 and second != 0

@@ -4,8 +4,9 @@ A feature with several axes has a field for each: ``recency``, ``recency_by`` an
 In the loop ``m`` is the mention, ``a`` the option's anchor and ``f`` its row of features.
 """
 
-from ...core.arrays import BINS, Array
+from ...core.arrays import Array
 from ...core.jit import step
+from ...learning.features import bin_of
 from ...mentions import schema as s
 from ...mentions.word_tables import FEMALE, MALE, NEUTER
 from ..clusters import MAX_HALVINGS
@@ -21,12 +22,6 @@ _MAX_SIMILARITY, _NO_SIMILARITY = 9, 10
 _MAX_SUBJECTS, _MAX_PLACE, _MAX_ROLE_DISTANCE, _MAX_SUBJECT_DISTANCE = 4, 5, 2, 3
 _MAIN_CLAUSE, _OTHER_CLAUSE, _NO_SUBJECT = range(3)
 _AWAITS_NONE, _AWAITS_ANOTHER, _AWAITS_THIS = range(3)
-
-
-@step
-def binned(count: int) -> int:
-    """Return the bin of a count or distance."""
-    return BINS[max(min(count, len(BINS) - 1), 0)]
 
 
 @step
@@ -100,19 +95,19 @@ def summarise(
         sentences = m.segment - near.segment
 
         # Distance and prominence.
-        f.recency, f.recency_by = binned(o - 1), family
+        f.recency, f.recency_by = bin_of(o - 1), family
         f.rank_among_agreeing = min(agreeing, _MAX_RANK) if agrees else _DISAGREES
         f.rank_among_matching = min(matching, _MAX_MATCH_RANK) if matches else _NO_MATCH
         f.rank_among_agreeing_by = f.rank_among_matching_by = family
         agreeing, matching = agreeing + agrees, matching + matches
-        f.mentions_between = binned(k - option.nearest - 1)
-        f.words_between, f.words_between_by = binned(m.start - near.end), ~s.HAS_WORDING[m.kind]
-        f.sentences_between, f.sentences_between_by = binned(sentences), family
+        f.mentions_between = bin_of(k - option.nearest - 1)
+        f.words_between, f.words_between_by = bin_of(m.start - near.end), ~s.HAS_WORDING[m.kind]
+        f.sentences_between, f.sentences_between_by = bin_of(sentences), family
         f.turns_between, f.turns_between_by = min(m.turn - near.turn, _MAX_TURNS), person
-        f.cluster_size, f.cluster_size_by = binned(cluster.size), family
-        f.salience = binned(cluster.salience >> min(max(sentences, 0), MAX_HALVINGS))
+        f.cluster_size, f.cluster_size_by = bin_of(cluster.size), family
+        f.salience = bin_of(cluster.salience >> min(max(sentences, 0), MAX_HALVINGS))
         f.subjects = min(cluster.subjects, _MAX_SUBJECTS)
-        f.place_of_first = min(binned(option.cluster - m.document_start), _MAX_PLACE)
+        f.place_of_first = min(bin_of(option.cluster - m.document_start), _MAX_PLACE)
         f.place_of_first_by = first.in_title
 
         # Kinds and roles.
@@ -146,7 +141,7 @@ def summarise(
         best_of_all = max(best_of_all, wording)
         f.best_wording, f.best_wording_by = wording, kind
         f.best_name, f.best_name_by = name, m.personal_name
-        f.sentences_to_best, f.sentences_to_best_by = binned(m.segment - a.segment), matches
+        f.sentences_to_best, f.sentences_to_best_by = bin_of(m.segment - a.segment), matches
         f.new_words = m.word_mask & ~a.word_mask != 0
         f.new_words_by = a.modifier_mask & ~m.word_mask != 0
         f.new_words_and = (wording != c.NO_WORDING) + c.LEMMAS_MATCH[wording]

@@ -136,11 +136,15 @@ def score_options(
                     scores[o] > scores[leader] or not options[leader].allowed
                 ):
                     leader = o
-            lead = scores[leader]
+            lead, is_contested = scores[leader], False
             for o in range(1, n):
                 contends[o] &= scores[o] >= lead - layers.margin
+                is_contested |= contends[o]
+            if not is_contested:  # the other networks would move all scores alike
+                contends[0] = False
+                break
     # An option that only the first network saw stays as far behind its leader as it was.
-    behind = scores[leader] / len(layers.hidden) - lead
+    behind = scores[leader] / len(layers.hidden) - lead if contends[leader] else zero
     for o in range(n):
         mean = scores[o] / len(layers.hidden) if contends[o] else scores[o] + behind
         scores[o] = mean / layers.temperature

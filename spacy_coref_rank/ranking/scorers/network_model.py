@@ -220,9 +220,8 @@ class NetworkScorer:
         )
         rest = (first * gradient).sum() - shares.sum()
         if not option:
-            rest += (
-                scale * (values.own[:, N_BLOCKS * first.shape[1] + NEW] - layers.link_bias).sum()
-            )
+            as_new = values.own[nets, N_BLOCKS * first.shape[1] + NEW]
+            rest += scale * (as_new - layers.link_bias).sum()
         evidence = [
             (names[i] if i < self.model.scope.path_base else "syntactic path", float(share))
             for i, share in zip(ids, shares, strict=True)
