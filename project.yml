@@ -37,7 +37,7 @@ assets:
     description: CRAFT (Cohen et al. 2017)
   - dest: assets/archives/masc.zip
     url: https://codeload.github.com/oanc/masc/zip/7a718b01
-    description: MASC's trees, to test the parser
+    description: MASC's trees, to test the parser; its text is also labelled for teaching
   - dest: assets/archives/ssa-names.zip
     url: https://codeload.github.com/hackerb9/ssa-baby-names/zip/0b1a1316
     description: US Social Security first-name counts
@@ -83,7 +83,7 @@ commands:
     script:
       - "python -m spacy_coref_rank.workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
-    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/masc.spacy]
+    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/masc.spacy, corpus/novels.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.
@@ -144,7 +144,7 @@ commands:
     help: Tune the encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
       - "python -m spacy_coref_rank.workflow.accurate tune configs/accurate.cfg training/tuning"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy]
+    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/drills.spacy]
     outputs: [training/tuning/heads.npz]
 
   - name: accurate
@@ -156,13 +156,15 @@ commands:
     outputs: [training/accurate]
 
   - name: teach
-    help: Continue training/fast on news that training/accurate labels, into training/taught.
+    help: Continue training/fast on text that training/accurate labels, into training/taught.
     script:
-      - "python -m spacy_coref_rank.workflow teach training/accurate ${vars.base} corpus/parsed 172000 corpus/taught.spacy corpus/tne/train.spacy"
+      - "python -m spacy_coref_rank.workflow teach training/accurate ${vars.base} corpus/parsed 500000 corpus/taught.spacy corpus/masc.spacy corpus/novels.spacy corpus/gap/development.spacy corpus/tne/train.spacy"
+      - "python -m spacy_coref_rank.workflow export training/fast training/taught-start lexicon parser anaphoricity-drt-dcpt"
+      - "python -m spacy train configs/taught_finder.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-finder"
       - "python -m spacy train configs/taught.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-ranker"
       - "python -m spacy_coref_rank.workflow export training/taught-ranker/model-last training/taught lexicon parser mentions anaphoricity-drt-dcpt ranker quotations"
       - "python -m spacy_coref_rank.workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
-    deps: [configs/taught.cfg, training/fast, training/accurate]
+    deps: [configs/taught_finder.cfg, configs/taught.cfg, training/fast, training/accurate]
     outputs: [training/taught]
 
   - name: bundle

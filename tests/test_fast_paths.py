@@ -41,6 +41,8 @@ def test_the_compiled_scorer_equals_the_thinc_networks(nlp, analysis, monkeypatc
         plain[0] -= model.meta["link_bias"]
         allowed = scorer.values.contends[:n].copy()
         others = (options.table["allowed"][:n] > 0) & ~allowed
+        if not allowed.any():  # the first network alone has ruled out every link
+            allowed[0], others[0] = True, False
         assert (options.probabilities[:n][others] < 0.01).all()
         plain, fast = plain[allowed] / model.meta["temperature"], options.scores[:n][allowed]
         np.testing.assert_allclose(fast - fast[0], plain - plain[0], atol=1e-3)

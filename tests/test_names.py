@@ -53,6 +53,14 @@ def test_the_fields_of_a_name(nlp):
             "Mr. Pardoe read the paper. Clara Pardoe sat down. Clara smiled.",
             [["Mr. Pardoe"], ["Clara Pardoe", "Clara"]],
         ),
+        (
+            "Thomas Edwin Pardoe was a printer. Edwin Pardoe died young.",
+            [["Thomas Edwin Pardoe", "Edwin Pardoe"]],
+        ),
+        (
+            "Edwin Pardoe had no son. Thomas Edwin Pardoe got the farm.",
+            [["Edwin Pardoe"], ["Thomas Edwin Pardoe"]],
+        ),
         ("Mrs. Pardoe was pleased. Miss Pardoe had danced.", [["Mrs. Pardoe"], ["Miss Pardoe"]]),
         (
             "Elizabeth Pardoe came home. Lizzy was tired. Miss Pardoe slept.",

@@ -2,12 +2,15 @@
 
 import json
 import os
+import runpy
 import shutil
+import sys
 import zipfile
 
 import pytest
 import tiny_corpus
 from helpers import ROOT, need_package, pipeline, python, texts
+from weasel.cli.run import project_run
 
 from spacy_coref_rank import CorpusError, explain
 from spacy_coref_rank.corpora.files import read_corpus
@@ -25,19 +28,37 @@ def new_project(folder):
     return folder
 
 
-def run(project, workflow, check=True):
-    variables = {
-        "checksums": "files.json",
-        "second_base": "en_core_web_sm",
-        "folds": 2,
-        "drills": 20,
-    }
+VARIABLES = {"checksums": "files.json", "second_base": "en_core_web_sm", "folds": 2, "drills": 20}
+
+
+def run_as_a_user(project, workflow, check=True):
     return python(
         *("-m", "spacy", "project", "run", workflow, project),
-        *(f"--vars.{name}={value}" for name, value in variables.items()),
+        *(f"--vars.{name}={value}" for name, value in VARIABLES.items()),
         env={**os.environ, "COREF_DATA": str(project / "data")},
         check=check,
     )
+
+
+def run(project, workflow):
+    """Run the steps in this process, since each new one spends seconds on imports. Return them."""
+    commands = []
+
+    def run_command(command, **options):
+        _, flag, module, *arguments = command
+        assert flag == "-m"
+        commands.append(" ".join(command))
+        patch.setattr(sys, "argv", [module, *arguments])
+        try:
+            runpy.run_module(module, run_name="__main__")
+        except SystemExit as stop:
+            assert not stop.code, command
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COREF_DATA", str(project / "data"))
+        patch.setattr("weasel.cli.run.run_command", run_command)
+        project_run(project, workflow, overrides={f"vars.{k}": v for k, v in VARIABLES.items()})
+    return "\n".join(commands)
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +79,7 @@ def test_train_leaves_a_model_that_has_learned_the_corpus(project):
 def test_training_is_seeded(project):
     first = (project / "training/fast/ranker.npz").read_bytes()
     shutil.rmtree(project / "training/fast")
-    run(project, "ranker")
+    run_as_a_user(project, "ranker")
     assert (project / "training/fast/ranker.npz").read_bytes() == first
 
 
@@ -89,7 +110,7 @@ def test_spacy_evaluate_shows_the_metrics(project, tmp_path):
 
 
 def test_train_kernels_makes_the_other_four(project):
-    assert "Skipping 'parser'" in run(project, "train-kernels").stdout
+    assert "parser.cfg" not in run(project, "train-kernels")
     made = {path.stem for path in (project / "training/kernels").iterdir()}
     assert made == {f"anaphoricity-{name}" for name in ("drt", "det", "dcpt", "drt-det")}
 
@@ -103,7 +124,7 @@ def tables(project):
 def test_reproduce_makes_every_row_and_skips_what_is_done(project, tables):
     for label in [*(row[0] for row in RAHMAN_NG.values()), "DRT+DCPT", "DET", "Golden", "None"]:
         assert f"| {label} |" in tables
-    assert "spacy train" not in run(project, "reproduce").stdout
+    assert "spacy train" not in run(project, "reproduce")
 
 
 @pytest.mark.parametrize("system", RAHMAN_NG)
@@ -133,7 +154,7 @@ def test_bad_data_stops_the_workflow(tmp_path, fault):
         (project / "data" / name).unlink()
     else:
         (project / "data" / name).write_text("## train")
-    done = run(project, "train", check=False)
+    done = run_as_a_user(project, "train", check=False)
     assert done.returncode and f"splits.md is {fault}" in done.stderr
     assert not (project / "corpus/ontogum").exists()
 

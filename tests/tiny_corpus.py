@@ -164,5 +164,7 @@ def write_data(folder):
             "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
             f"{split}\tNora told Lucy that she won.\tshe\t20\tNora\t0\tTRUE\tLucy\t10\tFALSE\n",
         )
+    chapters = (story(f"chapter {i}")[1].text for i in range(120))
+    _write(folder / "litbank/original/novel.txt", "\n\n".join(chapters))
     _write(folder / "masc-treebank/story.mrg", story("masc")[0])
     return {p.relative_to(folder).as_posix(): None for p in folder.rglob("*") if p.is_file()}

@@ -172,6 +172,10 @@ class People:
             return False
         if own == other and name.generation == person.generation:
             return True
+        # Who goes by a middle name is introduced in full. A later, fuller name is a relative's.
+        drops_given_name = own[0] in other[1:-1] and self._dictionary(other[0]).is_given_name
+        if drops_given_name and name.uses[0] < person.uses[0]:
+            return False
         related = abbreviates(own, other) or (
             abbreviates(own[1:], other[1:]) and self._are_variants(own[0], other[0])
         )

@@ -27,6 +27,7 @@ DEFAULT_MIN_SCORE = "default min_score"
 LIKELY = 0.6  # the lowest such default
 _SURE = 0.999  # the ranker's probabilities tell nothing more beyond this
 _LONG_PHRASE = 6  # words
+_DETERMINERS = ("DT", "PRP$")
 _PLACES_AND_FIRMS = ("GPE", "LOC", "ORG")
 
 Features = dict[str, float]
@@ -75,6 +76,9 @@ class _Profile(NamedTuple):
     features: Features
     pronouns: Counter[str]  # by subject form
     name_rows: list[int]
+    since_noun: dict[
+        int, int
+    ]  # by row, the pronouns between it and the referent's last noun phrase
     is_plural: bool
 
 
@@ -115,6 +119,7 @@ class Evidence:
             "mentions since the name": math.log(
                 row - profile.name_rows[n_before - 1] if n_before else 1
             ),
+            "pronouns since a noun": math.log1p(profile.since_noun[row]),
             **profile.features,
             **self._fit_features(row, pronoun, profile),
         }
@@ -129,11 +134,18 @@ class Evidence:
             "long phrase": float(len(main) > _LONG_PHRASE),
             "no noun": float(not main.root.tag_.startswith("NN")),
             "modifier": float(main.root.dep_ in ("compound", "amod", "nmod")),
+            "indefinite": float(main[0].lower_ in ("a", "an")),
+            "bare noun": float(
+                main.root.tag_ in ("NN", "NNS") and main[0].tag_ not in _DETERMINERS
+            ),
             "namings": math.log1p(len(name_rows)),
             "heads": math.log1p(len({noun.root.lower_ for noun in nouns})),
         }
         used = Counter(pronoun.base for pronoun in pronouns if pronoun and pronoun.person == 3)
-        return _Profile(features, used, name_rows, is_plural(main))
+        since_noun, count = {}, 0
+        for row in referent.rows:
+            since_noun[row], count = count, 0 if referents.is_nominal[row] else count + 1
+        return _Profile(features, used, name_rows, since_noun, is_plural(main))
 
     def _fit_features(self, row: int, pronoun: Pronoun, profile: _Profile) -> Features:
         """Return a pronoun's kind, and how it suits the name, the other pronouns and its clause."""

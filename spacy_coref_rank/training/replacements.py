@@ -19,7 +19,7 @@ from ..english.pronouns import is_pronoun_word
 from ..output.confidence import Features, probability
 from ..output.replacements import Replacer
 
-REGULARISATION = 0.05  # scikit-learn's C
+REGULARISATION = 0.2  # scikit-learn's C
 # The paths are the estimate, and the other features only correct it, so these are held back less.
 _MAIN_FEATURES, _MAIN_SCALE = ("bias", "path", "path share"), 4.0
 MAX_WEIGHT = 4  # examples that one cluster counts for, since its errors come together
