@@ -118,7 +118,7 @@ commands:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
       - "python -m spacy_coref_rank.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
       - "python -m spacy_coref_rank.workflow quotations assets training/fast ${vars.base} training/fast"
-      - "python -m spacy_coref_rank.workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+      - "python -m spacy_coref_rank.workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
 
@@ -144,26 +144,26 @@ commands:
     help: Tune the encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
       - "python -m spacy_coref_rank.workflow.accurate tune configs/accurate.cfg training/tuning"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/drills.spacy]
+    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy]
     outputs: [training/tuning/heads.npz]
 
   - name: accurate
     help: Join the tuned heads to training/fast, as training/accurate.
     script:
       - "python -m spacy_coref_rank.workflow.accurate mix configs/accurate.cfg training/tuning training/fast training/accurate"
-      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy"
+      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.89"
     deps: [training/tuning/heads.npz, training/fast]
     outputs: [training/accurate]
 
   - name: teach
     help: Continue training/fast on text that training/accurate labels, into training/taught.
     script:
-      - "python -m spacy_coref_rank.workflow teach training/accurate ${vars.base} corpus/parsed 500000 corpus/taught.spacy corpus/masc.spacy corpus/novels.spacy corpus/gap/development.spacy corpus/tne/train.spacy"
+      - "python -m spacy_coref_rank.workflow teach training/accurate ${vars.base} corpus/parsed 574000 corpus/taught.spacy corpus/masc.spacy corpus/novels.spacy corpus/gap/development.spacy corpus/tne/train.spacy"
       - "python -m spacy_coref_rank.workflow export training/fast training/taught-start lexicon parser anaphoricity-drt-dcpt"
       - "python -m spacy train configs/taught_finder.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-finder"
       - "python -m spacy train configs/taught.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-ranker"
       - "python -m spacy_coref_rank.workflow export training/taught-ranker/model-last training/taught lexicon parser mentions anaphoricity-drt-dcpt ranker quotations"
-      - "python -m spacy_coref_rank.workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+      - "python -m spacy_coref_rank.workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [configs/taught_finder.cfg, configs/taught.cfg, training/fast, training/accurate]
     outputs: [training/taught]
 

@@ -9,7 +9,7 @@ from accuracy import conll, gap_scores, predicted
 from spacy.training.initialize import init_nlp
 
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.workflow.sources import NON_COMMERCIAL, data_folder, genre
+from spacy_coref_rank.workflow.sources import data_folder
 
 CLUSTER_FEATURES = (
     "^(cluster_|salience|subjects|first_kind|first_name_fit|turns_since|holds|place_of_first)"
@@ -25,11 +25,7 @@ ROWS: dict[str, dict[str, Any]] = {
 def main(names: list[str]) -> None:
     corpora = [
         list(read_corpus(Path("corpus/ontogum/dev.spacy"))),
-        [
-            d
-            for d in read_corpus(Path("corpus/ontogum/train.spacy"))
-            if genre(d.id) in NON_COMMERCIAL
-        ],
+        list(read_corpus(Path("corpus/ontogum/unseen.spacy"))),
         list(read_corpus(Path("corpus/litbank/dev.spacy"))),
     ]
     print("| Ranker | OntoGUM dev | Unseen genres | LitBank dev | GAP validation |")

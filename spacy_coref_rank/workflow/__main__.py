@@ -97,9 +97,11 @@ def quotations(assets: Path, model: Path, base: str, output: Path) -> None:
 
 
 @app.command()
-def replacements(model: Path, base: str, cache: str, corpora: list[str]) -> None:
+def replacements(
+    model: Path, base: str, cache: str, corpora: list[str], least_right: float = 0.83
+) -> None:
     """Fit the scores of a model's replacements, on corpora that it was not trained on."""
-    calibrate(str(model), corpora, base, cache, model)
+    calibrate(str(model), corpora, base, cache, model, least_right)
 
 
 @app.command()

@@ -27,11 +27,13 @@ from ..training.replacements import (
 from .sources import NON_COMMERCIAL, genre
 
 MAX_WORDS = 40_000  # of each corpus
-_DEFAULTS = (LIKELY, 0.65, 0.7, 0.75, 0.8)
+_DEFAULTS = [round(LIKELY + step / 50, 2) for step in range(11)]
 _PRONOUNS = ("he or she", "it", "its", "they")  # the features that say what is replaced
 
 
-def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output: Path) -> None:
+def calibrate(
+    model: str, corpora: Sequence[str], base: str, cache: str, output: Path, least_right: float
+) -> None:
     """Write the part into the folder ``output``, and print how well it does on unseen documents.
 
     GUM's non-commercial texts are measured, but not fitted on.
@@ -39,13 +41,16 @@ def calibrate(model: str, corpora: Sequence[str], base: str, cache: str, output:
     nlp = spacy.blank("en")
     nlp.add_pipe("coref_ranker", config={"pretrained": model})
     pairs = (pair for corpus in corpora for pair in _predictions(nlp, corpus, base, cache))
-    fit_to(pairs, output)
+    fit_to(pairs, output, least_right)
 
 
-def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path) -> None:
+def fit_to(
+    pairs: Iterable[tuple[Prediction, Document]], output: Path, least_right: float = 0.0
+) -> None:
     """Fit and write the part, from predictions and their gold documents.
 
-    The default ``min_score`` is the one with the best F0.5 on the fully annotated documents.
+    The default ``min_score`` is the one with the best F0.5 on the fully annotated documents, of
+    those at which the share ``least_right`` of the edits is right. If none is, it is the highest.
     """
     fitted: list[Judged] = []
     measured: list[Judged] = []
@@ -68,7 +73,7 @@ def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path) -> None:
         for score, example in zip(scores, [*fitted, *measured], strict=True)
         if example.document in possible and not example.features.keys().isdisjoint(_PRONOUNS)
     ]
-    calibration[DEFAULT_MIN_SCORE] = _best_min_score(outcomes, sum(possible.values()))
+    calibration[DEFAULT_MIN_SCORE] = _best_min_score(outcomes, sum(possible.values()), least_right)
     write_file(output / f"{PART}.npz", as_part(calibration).to_bytes())
 
 
@@ -83,13 +88,17 @@ def _predictions(
         yield Prediction.of_doc(doc), from_doc(example.reference)
 
 
-def _best_min_score(outcomes: Sequence[tuple[float, bool]], possible: int) -> float:
+def _best_min_score(
+    outcomes: Sequence[tuple[float, bool]], possible: int, least_right: float
+) -> float:
     """Print how each default would do, given each edit's score and whether it is right."""
     print("Third-person pronouns, cross-validated:\nmin_score   made  right   F0.5")
     merits = {}
     for least in _DEFAULTS:
         made = [is_right for score, is_right in outcomes if score >= least]
         right = made.count(True)
-        merits[least] = f_half(right, len(made), possible)
-        print(f"{least:9.2f} {len(made):6} {right / max(len(made), 1):6.1%} {merits[least]:6.1%}")
-    return max(merits, key=merits.__getitem__)
+        share, merit = right / max(len(made), 1), f_half(right, len(made), possible)
+        print(f"{least:9.2f} {len(made):6} {share:6.1%} {merit:6.1%}")
+        if share >= least_right:
+            merits[least] = merit
+    return max(merits, key=merits.__getitem__, default=_DEFAULTS[-1])

@@ -143,6 +143,8 @@ def _corpora(data: Path, broken: BrokenMentions) -> Iterator[tuple[str, list[Doc
                     "ontogum/train-commercial",
                     [onto for onto, _ in both if genre(onto.id) not in NON_COMMERCIAL],
                 )
+                # No model trains on these, so they serve as more development data.
+                yield "ontogum/unseen", [o for o, _ in both if genre(o.id) in NON_COMMERCIAL]
     for split in SPLITS:
         names = read_text(data / f"litbank/splits/{split}.ids").split()
         files = [data / "litbank/coref/conll" / f"{Path(name).stem}.conll" for name in names]
