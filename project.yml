@@ -151,7 +151,7 @@ commands:
     help: Join the tuned heads to training/fast, as training/accurate.
     script:
       - "python -m spacy_coref_rank.workflow.accurate mix configs/accurate.cfg training/tuning training/fast training/accurate"
-      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.89"
+      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.87"
     deps: [training/tuning/heads.npz, training/fast]
     outputs: [training/accurate]
 

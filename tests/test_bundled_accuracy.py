@@ -16,7 +16,7 @@ def dev(data):
 
 
 def test_ontogum_dev(nlp, dev):
-    assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.615
+    assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.63
 
 
 def test_accurate_on_a_third_of_ontogum_dev(nlp, dev):

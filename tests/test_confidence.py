@@ -13,6 +13,7 @@ from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.output import confidence
 from spacy_coref_rank.training.replacements import Judged, are_enough, cross_validated, fit, judged
+from spacy_coref_rank.workflow.replacements import _best_min_score
 
 PATH_ALONE = {"path": 1.0}  # the log odds of the paths, so that the score is their probability
 
@@ -131,3 +132,9 @@ def test_a_calibration_sets_the_default_minimum(base):
     strict = {**PATH_ALONE, confidence.DEFAULT_MIN_SCORE: 0.7}
     assert resolve(scored(base, marked, links)).edits
     assert not resolve(scored(base, marked, links, strict)).edits
+
+
+@pytest.mark.parametrize("least_right, expected", [(0.5, 0.6), (0.9, 0.66), (1.1, 0.8)])
+def test_the_default_is_the_best_threshold_that_is_right_often_enough(least_right, expected):
+    outcomes = [(0.9, True)] * 10 + [(0.65, True)] * 20 + [(0.65, False)] * 6
+    assert _best_min_score(outcomes, 100, least_right) == expected

@@ -5,7 +5,8 @@ import pytest
 from helpers import unmark
 
 from spacy_coref_rank.ranking.decoder import decode
-from spacy_coref_rank.ranking.options import Tables
+from spacy_coref_rank.ranking.log import NO_CLUSTER
+from spacy_coref_rank.ranking.options import FEW_RECENT, Tables
 
 # The control differs from the case only in what the constraint looks at.
 RULED_OUT = {
@@ -86,3 +87,19 @@ def test_a_name_is_no_second_mention_of_the_name_around_it(nlp):
 def test_a_reflexive_is_tied_to_its_subject(nlp):
     assert links(nlp, "[1 The cat] washed [2 itself].", wants=False)
     assert not links(nlp, "[1 The cat] washed [2 its] paws.", wants=False)
+
+
+def test_an_unlikely_anaphor_has_few_options_unless_it_is_a_pronoun(nlp):
+    ranker = nlp.get_pipe("coref_ranker")
+    analysis = ranker.analyse([nlp("Cats, rain and taxes bored a clerk. Nobody sold him a lamp.")])
+    mentions, scope = analysis.mentions, ranker.ranker.scope
+
+    def n_options(anaphoricity):
+        counts = []
+        tables = Tables.of(analysis, scope, anaphoricity=np.full(len(mentions), anaphoricity))
+        alone = np.full(len(mentions), NO_CLUSTER)
+        decode(tables, None, follow=alone, record=lambda k, options: counts.append(options.n))
+        return counts[-2:]  # of "him" and "a lamp"
+
+    assert n_options(0.5) == [len(mentions) - 1, len(mentions)]
+    assert n_options(0.01) == [len(mentions) - 1, 1 + FEW_RECENT]

@@ -34,6 +34,11 @@ def identities(nlp, text):
     return list(groups.values())
 
 
+def test_a_surname_stays_with_its_bearer_when_another_name_starts_with_it(nlp):
+    text = "Nick Okell met Okell Jones. Later Okell Jones left. Then Okell laughed."
+    assert ["Nick Okell", "Okell"] in identities(nlp, text)
+
+
 def test_the_fields_of_a_name(nlp):
     found = dict(table(nlp, "Mrs. Alice Brandon wrote to Bill Turner III about the harvest."))
     alice, bill = (next(m for text, m in found.items() if name in text) for name in ("Al", "Bill"))

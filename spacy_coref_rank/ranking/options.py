@@ -153,8 +153,8 @@ class Options(NamedTuple):
                 n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
         table = np.zeros(n_options, clusters.OPTION)
         table["allowed"] = 1
-        summaries = np.zeros((n_options, len(catalogue.SUMMARY_ROW)), np.int64)
-        relations = np.zeros((n_pairs, len(catalogue.RELATION)), np.int64)
+        summaries = np.zeros((n_options, catalogue.N_AXES * len(catalogue.SUMMARY)), np.int64)
+        relations = np.zeros((n_pairs, len(catalogue.RELATIONS)), np.int64)
         offsets = np.zeros(n_options + 1, np.int64)
         offsets[1] = n_null = 2 if tables.extended else 0
         n_ids = n_null + n_pairs * (tables.n_relations + 1) + n_options * tables.n_summaries + 1
