@@ -30,6 +30,8 @@ from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.workflow.sources import data_folder, genre
 from spacy_coref_rank.workflow.tables import markdown
 
+N_ARTICLES = 150  # of TNE's, for the recall on descriptions
+
 Pairs = list[tuple[Document, Document]]
 Rows = Iterator[tuple[str, float]]
 
@@ -67,6 +69,21 @@ def gap_scores(nlp: Language, path: Path) -> Rows:
         ("", ", masculine", ", feminine"), [tally.sum(0), *tally], strict=True
     ):
         yield f"GAP{name}", 200 * hits / total
+
+
+def description_recall(nlp: Language, documents: list[Document]) -> float:
+    """The share that are linked of the noun phrases that share no word with earlier mentions."""
+    found = []
+    for document, doc in zip(documents, nlp.pipe(d.text for d in documents), strict=True):
+        for cluster in map(sorted, document.clusters):
+            words = [
+                set(re.findall(r"\w+", document.text[start:end].lower())) - nlp.Defaults.stop_words
+                for start, end in cluster
+            ]
+            for i, own in enumerate(words):
+                if own and any(words[:i]) and own.isdisjoint(set().union(*words[:i])):
+                    found.append(any(linked(doc, cluster[i], other) for other in cluster[:i]))
+    return 100 * float(np.mean(found))
 
 
 def winobias(nlp: Language, path: Path) -> float:
@@ -110,6 +127,7 @@ def figures(nlp: Language, corpus: Path, data: Path) -> Rows:
         yield f"OntoGUM test, {metric}", 100 * corpus_scores(test)[f"coref_{metric}_f"]
     yield "OntoGUM dev", conll(predicted(nlp, read("ontogum/dev")))
     yield from gap_scores(nlp, data / "gap/gap-test.tsv")
+    yield "TNE dev, recall on descriptions", description_recall(nlp, read("tne/dev")[:N_ARTICLES])
     novels = predicted(nlp, read("litbank/test"))
     yield "LitBank test", conll(novels)
     if (data / "fantasycoref").exists():
