@@ -131,7 +131,10 @@ def _is_rank(mention: Span) -> bool:
 
 def main_mention(mentions: Sequence[Span]) -> Span:
     """Return the fullest name, else the first noun phrase's core, else the first mention."""
-    main = fullest_name(list(filterfalse(_is_rank, mentions))) or fullest_name(mentions)
+    without_ranks = list(filterfalse(_is_rank, mentions))
+    main = fullest_name(without_ranks)
+    if main is None and len(without_ranks) < len(mentions):
+        main = fullest_name(mentions)
     if main is None:
         descriptions = [mention for mention in mentions if is_nominal(mention)]
         main = _shortened(trimmed(_first_whole(descriptions))) if descriptions else mentions[0]

@@ -76,9 +76,7 @@ class _Profile(NamedTuple):
     features: Features
     pronouns: Counter[str]  # by subject form
     name_rows: list[int]
-    since_noun: dict[
-        int, int
-    ]  # by row, the pronouns between it and the referent's last noun phrase
+    since_noun: dict[int, int]  # by row, the pronouns since the referent's last noun phrase
     is_plural: bool
 
 

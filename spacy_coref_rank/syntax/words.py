@@ -170,7 +170,7 @@ class Words:
         return word_records(self)
 
     def forget_records(self) -> None:
-        """Free ``records``, a third of a book's memory. They are built again on demand."""
+        """Free ``records``, the largest table of a book. They are built again on demand."""
         vars(self).pop("records", None)
 
     @cached_property

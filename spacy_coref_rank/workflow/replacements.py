@@ -44,9 +44,7 @@ def calibrate(
     fit_to(pairs, output, least_right)
 
 
-def fit_to(
-    pairs: Iterable[tuple[Prediction, Document]], output: Path, least_right: float = 0.0
-) -> None:
+def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path, least_right: float) -> None:
     """Fit and write the part, from predictions and their gold documents.
 
     The default ``min_score`` is the one with the best F0.5 on the fully annotated documents, of
