@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from helpers import unmark
 
+from spacy_coref_rank.ranking.constraints import DOUBT
 from spacy_coref_rank.ranking.decoder import decode
 from spacy_coref_rank.ranking.log import NO_CLUSTER
 from spacy_coref_rank.ranking.options import FEW_RECENT, Tables
@@ -48,7 +49,7 @@ RULED_OUT = {
 }
 
 
-def links(nlp, marked, wants=True, mentions=None):
+def links(nlp, marked, wants=True, mentions=None, lead=1):
     """Whether the two marked mentions are linked by a scorer that only wants, or shuns, that."""
     text, ((first,), (second,)) = unmark(marked)
     ranker, doc = nlp.get_pipe("coref_ranker"), nlp(text, disable=["coref_ranker"])
@@ -66,7 +67,7 @@ def links(nlp, marked, wants=True, mentions=None):
         scores = np.full(options.n, -1.0)
         scores[0] = 0
         if k == later and wants:
-            scores[1:][options.nearest[1:] == earlier] = 1
+            scores[1:][options.nearest[1:] == earlier] = lead
         return scores
 
     cluster = decode(Tables.of(analysis, ranker.ranker.scope), scorer).cluster
@@ -77,6 +78,11 @@ def links(nlp, marked, wants=True, mentions=None):
 def test_ruled_out(nlp, kind):
     case, control = RULED_OUT[kind]
     assert not links(nlp, case) and links(nlp, control)
+
+
+def test_strong_evidence_beats_a_names_usual_gender_but_not_a_pronouns(nlp):
+    assert links(nlp, "Peter sat. [1 Susan] stood. [2 He] smiled.", lead=DOUBT + 1)
+    assert not links(nlp, "Peter sat. [1 She] stood. [2 He] smiled.", lead=DOUBT + 1)
 
 
 def test_a_name_is_no_second_mention_of_the_name_around_it(nlp):

@@ -163,12 +163,34 @@ def defined(base, text):
         ('"Goods" means the items in the order.', [("Goods", None)]),
         ('Orlo Ltd and Ann Reed (together, the "Parties") agree.', [("Parties", None)]),
         ("Eric Blair, better known as George Orwell, wrote it.", [("George Orwell", "Eric Blair")]),
+        ('Orlo Ltd ("Buyer") signs. Buyer pays.', [("Buyer", "Orlo Ltd")]),
+        ('The prize went to Ann Reed ("Winter Harbour").', []),
+        ("She acted for Tom Lane (The Last Ferry).", []),
+        ("Bath is known as England's finest spa.", []),
+        ("Omar Haddad, 52, also known as Abu Salim, fled.", [("Abu Salim", "Omar Haddad")]),
         ("Ann Reed (USA) won the race (see below).", []),
         ("She was known as a fine singer (", []),
     ],
 )
 def test_definitions(base, text, expected):
     assert defined(base, text) == expected
+
+
+def test_a_long_form_and_its_bracketed_acronym_are_one_mention(nlp):
+    doc = nlp("Data came from the Northern Water Agency (NWA) in May. NWA checked them.")
+    clusters = [[mention.text for mention in cluster] for cluster in doc._.coref_clusters]
+    assert ["the Northern Water Agency (NWA)", "NWA"] in clusters
+
+
+def test_a_filler_is_no_name(nlp):
+    doc = nlp("Leah is asleep.\n\nMhm.\n\nShe had a long day.\n\nMhm.\n\nShe looks tired.")
+    assert [entity.name for entity in doc._.coref_entities if entity.name] == ["Leah"]
+
+
+def test_a_link_that_a_name_forces_has_the_rankers_probability(nlp):
+    doc = nlp("Helen Marsh opened the shop. Helen Marsh sells maps.")
+    ((_, second),) = doc._.coref_clusters
+    assert 0.5 < second._.coref_score < 1
 
 
 def test_a_long_form_has_each_letter_in_order():

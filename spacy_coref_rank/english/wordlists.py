@@ -72,3 +72,9 @@ ORGANIZATION_WORDS = LEGAL_FORMS | _words(
     "motors partners associates university institute association foundation agency committee "
     "commission ministry department"
 )
+
+# Sounds of hesitation and assent in a transcript, which a tagger takes for names.
+FILLERS = frozenset(
+    "ah aha eh er erm hm hmm huh mhm mm mmhm mmm nah nope oh okay ooh oops uh uhm um unhunh "
+    "whoa wow yeah yep yup".split()
+)

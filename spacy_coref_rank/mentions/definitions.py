@@ -4,6 +4,7 @@ Acronyms are matched to their long forms as by Schwartz and Hearst (2003).
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ class Definition(NamedTuple):
     term: Range
     meaning: Range | None  # None where the text explains the term, and names nothing
     is_acronym: bool = False
+    has_cue: bool = True  # false for bare brackets, which may as well hold a title or translation
 
 
 def find_definitions(words: Words) -> list[Definition]:
@@ -71,7 +73,24 @@ def _search(words: Words) -> list[Definition]:
     for word in np.flatnonzero(words.has_form(_TRIGGERS)).tolist():
         for definition in _Site(words, word).definitions():
             found.setdefault(definition.term, definition)
-    return sorted(found.values(), key=lambda definition: definition.term)
+    definitions = sorted(found.values(), key=lambda definition: definition.term)
+    repeated = _repeated_terms(words, [each.term for each in definitions if not each.has_cue])
+    return [each for each in definitions if each.has_cue or each.term in repeated]
+
+
+def _repeated_terms(words: Words, terms: list[Range]) -> set[Range]:
+    """The terms whose words occur a second time in their document."""
+
+    def wording(start: int, length: int) -> tuple[int, ...]:
+        return int(words.document[start]), *words.lower[start : start + length].tolist()
+
+    starts = np.flatnonzero(np.isin(words.lower, [words.lower[start] for start, _ in terms]))
+    counts = Counter(
+        wording(start, length)
+        for length in {end - start for start, end in terms}
+        for start in starts[starts + length <= len(words)].tolist()
+    )
+    return {(start, end) for start, end in terms if counts[wording(start, end - start)] > 1}
 
 
 def long_form_start(acronym: str, before: list[str]) -> int | None:
@@ -149,7 +168,10 @@ class _Site:
         if acronym := self._acronym(term or self._joined(opening + 1), closing):
             yield acronym
         elif term and (self._is_quoted(term) or self._lower(start) == "the" and term[1] == closing):
-            yield from self._with_alternatives(term, self._meaning(opening, term))
+            found = list(self._with_alternatives(term, self._meaning(opening, term)))
+            is_worded = self._text(start) == "the" and self._is_quoted(term)
+            has_cue = is_worded or start > opening + 1 or len(found) > 1
+            yield from (definition._replace(has_cue=has_cue) for definition in found)
         elif _looks_like_acronym(short := self._text(opening - 1)):
             inside = [self._text(word) for word in range(opening + 1, closing)]
             if len(inside) > 1 and long_form_start(short, inside) == (inside[0] == "the"):
@@ -191,13 +213,18 @@ class _Site:
         set_off = self._lower(start - 1) in (",", "(", "-", "--", "—", "–")
         is_predicate = self._lower(start - 1) in ("is", "was", "are", "were")
         term = self._term(after)
-        if not term or not (set_off or is_predicate or self.words.tag[start - 1] == TAG["NNP"]):
+        if not term or self._lower(term[1]) == "'s":  # known as England's oldest city
+            return
+        if not (set_off or is_predicate or self.words.tag[start - 1] == TAG["NNP"]):
             return
         if is_predicate:
             subject = int(self.words.records["subject"][self.at])
             meaning = self._phrase_ending(subject + 1) if subject >= self.low else None
         else:
-            meaning = self._meaning(start - set_off, term)
+            end = start - set_off
+            follows_age = self._lower(end - 2) == "," and self._lower(end - 1).isdigit()
+            follows_age &= bool(self.words.entity[end - 3] == ENTITY["PERSON"])
+            meaning = self._meaning(end - 2 if follows_age else end, term)
         if meaning:
             yield from self._with_alternatives(term, meaning)
 

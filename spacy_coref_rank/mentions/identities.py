@@ -13,7 +13,14 @@ from .couples import mark_they_of_two
 from .definitions import Definition, find_definitions
 from .finder import Spans
 from .name_genders import add_pronoun_evidence
-from .name_spans import rows_of, with_mistagged_names, with_terms, with_whole_roles, without_pieces
+from .name_spans import (
+    rows_of,
+    with_mistagged_names,
+    with_terms,
+    with_whole_roles,
+    without_fillers,
+    without_pieces,
+)
 from .name_uses import Name, quotation_stretches, read_names
 from .people import People
 from .person import SURE, Person
@@ -45,6 +52,7 @@ def with_names(words: Words, spans: Spans, word_tables: WordTables) -> Spans:
         return spans
     if PROPER[words.tag].any():
         spans = with_mistagged_names(words, with_whole_roles(words, without_pieces(words, spans)))
+        spans = without_fillers(words, spans)
     definitions = find_definitions(words)
     return with_terms(words, spans, definitions) if definitions else spans
 
@@ -58,6 +66,8 @@ def settle_identities(mentions: Array, words: Words, word_tables: WordTables) ->
         keys = _settle_names(mentions, words, word_tables, identities)
     if definitions:
         _settle_terms(mentions, words, definitions, keys, identities)
+    if keys or identities.namesakes:
+        _leave_out_doubtful(mentions, keys, identities)
     if keys:
         _fill(mentions, keys, identities)
     mark_they_of_two(mentions, words)
@@ -215,6 +225,17 @@ def _settle_terms(
         keys.update({row: renamed.get(key, key) for row, key in keys.items()})
 
 
+def _leave_out_doubtful(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:
+    """Leave to the ranker the names of things that the finder hardly takes for mentions."""
+    doubtful = set(np.flatnonzero(mentions["refers"] == 0).tolist())
+    doubtful -= {*identities.people, *identities.terms}
+    for row in doubtful:
+        keys.pop(row, None)
+    identities.namesakes = [
+        [row for row in rows if row not in doubtful] for rows in identities.namesakes
+    ]
+
+
 def _fill(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:
     numbers: dict[Hashable, int] = {}
     rows = np.array(list(keys), np.int64)
@@ -225,4 +246,5 @@ def _fill(mentions: Array, keys: dict[int, Hashable], identities: Identities) ->
     outer = mentions["outer"][rows]
     repeats = (outer >= 0) & (identity[outer] == identity[rows])
     mentions["identity_is_sure"][rows] = ~repeats
+    mentions["is_term"][identities.terms] = 1
     identities.repeats = rows[repeats].tolist()

@@ -4,9 +4,10 @@ import numpy as np
 
 from ..core.arrays import Array, mix
 from ..english.titles import TITLE_OF, Style
+from ..english.wordlists import FILLERS
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
-from ..syntax.words import LOWER, TITLE, Words
+from ..syntax.words import LOWER, TITLE, UPPER, Words
 from .definitions import Definition, Range
 from .finder import Spans, head_words
 from .term_uses import term_uses
@@ -15,6 +16,14 @@ _PLACE_AND_FULL_NAME = 3  # words
 _WELL_KNOWN = 3  # uses as a person's name
 _MODIFIER = DEP.among("compound nmod")
 _STANDS_ALONE = ENTITY.among("GPE LOC ORG")
+
+
+def without_fillers(words: Words, spans: Spans) -> Spans:
+    """Drop "Mhm" and its like. In capitals, as in "the ER", such a word may be a name."""
+    is_filler = words.has_form(FILLERS) & (words.shape != UPPER)
+    if not is_filler.any():
+        return spans
+    return _only(spans, ~is_filler[spans.start] | (spans.end - spans.start > 1))
 
 
 def without_pieces(words: Words, spans: Spans) -> Spans:
@@ -128,7 +137,25 @@ def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spa
         for place, row in zip(ranges, rows_of(spans, ranges), strict=True)
         if row < 0 or _is_conjoined(words, place[1], spans.end[row])
     ]
-    return _with(spans, _spans(words, missing)) if missing else spans
+    spans = _with(spans, _spans(words, missing)) if missing else spans
+    return _with_bracketed_acronyms(words, spans, definitions)
+
+
+def _with_bracketed_acronyms(words: Words, spans: Spans, definitions: list[Definition]) -> Spans:
+    """Make "the Orchard Board (OB)" one mention, as the output's scheme does."""
+    past_brackets = np.arange(len(words) + 1, dtype=np.int64)  # by the end of a span
+    for term, meaning, is_acronym, _ in definitions:
+        if is_acronym and meaning:
+            (_, opening), (inside, closing) = sorted((term, meaning))
+            is_closed = closing < len(words) and words.spelling(closing).text == ")"
+            if inside == opening + 1 and is_closed:
+                past_brackets[opening] = closing + 1
+    end = past_brackets[spans.end]
+    if (end == spans.end).all():
+        return spans
+
+    spans, is_longer = spans._replace(end=end), end > spans.end
+    return _only(spans, uncrossed(spans.start, spans.end, is_longer.astype(np.float64)))
 
 
 def _is_conjoined(words: Words, end: int, span_end: int) -> bool:

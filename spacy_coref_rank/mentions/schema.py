@@ -188,6 +188,7 @@ MENTION = np.dtype(
             # identities never share a cluster, and a sure one joins its own at any distance.
             "identity",
             "identity_is_sure",
+            "is_term",  # whether a definition gave it its identity
             # Syntax: words.
             "governor",
             "verb",

@@ -71,6 +71,7 @@ OPTION = np.dtype(
             "nearest",  # its latest member
             "anchor",  # the member that matches best, or else names it
             "allowed",
+            "doubted",  # see constraints.overrule
         )
     ]
 )
@@ -158,7 +159,7 @@ def gather(
     pairs = 0
     for o in range(1, n):
         option, cluster = options[o], state[options[o].cluster]
-        option.first_pair = pairs
+        option.first_pair, option.doubted = pairs, 0
         j = option.nearest = option.via if max_members == 0 else cluster.last
         while True:
             members[pairs] = j

@@ -9,6 +9,7 @@ from .features.catalogue import CLASH, DIFFERENT, NO_NAMES, UNRELATED
 from .features.summary import clash
 
 NEAR = 3  # sentences
+DOUBT = 2.5  # what a doubted option's score loses, which makes it twelve times less likely
 # A name whose female share lies between these is unisex: over 2% of its bearers are the exception.
 ONLY_MEN, ONLY_WOMEN = 1, 7
 _TAKES_EVENTS = s.kinds_among(s.IT, s.THIS, s.DEFINITE, s.DEMONSTRATIVE, s.POSSESSED)
@@ -23,8 +24,8 @@ def constrain(
     n: int,
     relations: Array,
     learns_dummies: bool,
-) -> None:
-    """Set which options are allowed.
+) -> int:
+    """Set which options are allowed. Return the one that the mention's name forces, or else 0.
 
     Never linked: he and she, two names, two identities, two numbers, two speakers, *he*, *she* or a
     vocative and who says it, a counted *they* and one person, an object pronoun and its own
@@ -34,7 +35,7 @@ def constrain(
     Always linked: a reflexive object and its subject, the mentions of a known speaker, and those of
     a settled identity.
     """
-    m, forced = mentions[k], 0
+    m, forced, named = mentions[k], 0, 0
     is_spoken = (m.voice != 0) & (m.quote == 0)
     has_subject = s.IS_PERSONAL[m.kind] & (m.co_subject >= 0) & (m.co_subject < k)
     own_subject = state[m.co_subject].cluster if has_subject else -1
@@ -70,7 +71,7 @@ def constrain(
         same_identity &= ~clash(m.party, cluster.party)
         reflects = bound & (m.role == s.REFLEXIVE) & (option.allowed != 0)
         if (forced == 0) & (same_identity | reflects):
-            forced = o
+            forced, named = o, o * same_identity
         same_party = (m.party_is_sure != 0) & (m.party != 0) & (m.party == cluster.party)
         if same_party & ((option.allowed != 0) | (m.kind == s.I_)):
             # A stray "you" may carry the party too; the cluster that says "I" comes first.
@@ -79,16 +80,17 @@ def constrain(
     options[0].allowed = 1
     for o in range(n if forced else 0):
         options[o].allowed = o == forced
+    return named if (named == forced) & (m.is_term == 0) else 0
 
 
 @step
 def overrule(k: int, mentions: Array, state: Array, options: Array, n: int) -> None:
-    """Rule out the options that the network was trained with, but is not trusted with.
+    """Doubt or rule out the options that the network was trained with, but is not trusted with.
 
     The tables' genders and numbers are wrong just often enough that it learns to let recency beat
-    them. So *he* is no likely woman while a likely man is near, and the reverse. *He*, *she* and
-    *it* are no plural common noun, and *they* is not one of two people who stand in one sentence.
-    Also, *John Paul* in *John Paul Smith* is no second mention.
+    them. So a likely woman is doubted for *he* while a likely man is near, and the reverse. *He*,
+    *she* and *it* are no plural common noun, and *they* is not one of two people who stand in one
+    sentence. Also, *John Paul* in *John Paul Smith* is no second mention.
     """
     m = mentions[k]
     if not options[0].allowed:
@@ -118,10 +120,17 @@ def overrule(k: int, mentions: Array, state: Array, options: Array, n: int) -> N
         common_plural = (cluster.number == s.PLURAL) & (cluster.named < 0) & (first.entity == 0)
         is_person = (cluster.number == s.SINGULAR) & (first.semclass == s.PERSON)
         in_pair = (people > 1) & (mentions[cluster.last].segment == latest)
+        options[o].doubted = agreeing_is_near & (cluster.gender == opposite) & ~unisex
         if (
-            agreeing_is_near & (cluster.gender == opposite) & ~unisex
-            | is_singular & untried & common_plural
+            is_singular & untried & common_plural
             | (m.kind == s.THEY) & (cluster.takes & s.TAKES_THEY == 0) & is_person & in_pair
             | (options[o].cluster == outer)
         ):
             options[o].allowed = 0
+
+
+@step
+def penalise_doubted(options: Array, n: int, scores: Array) -> None:
+    """Lower the scores of the options that ``overrule`` has doubted."""
+    for o in range(1, n):
+        scores[o] -= DOUBT * options[o].doubted

@@ -15,7 +15,7 @@ from ..core.jit import compiled, step
 from ..learning.features import Vocabulary, probe
 from .analysis import Analysis
 from .clusters import gather, join
-from .constraints import constrain, overrule
+from .constraints import constrain, overrule, penalise_doubted
 from .context import Context, context_features
 from .features import relations
 from .features.catalogue import FIRST_SUMMARIES
@@ -134,11 +134,12 @@ def _walk(
         relations.paper_relations(k, mentions, t.lower, members, n_pairs, o.relations)
         relations.paths(k, mentions, t.node_parent, t.node_label, members, n_pairs, o.path_keys)
         probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, _LOOK_UP, o.path_rows)
+        named = 0
         if t.extended:
             relations.name_relations(k, mentions, t.lower, members, n_pairs, o.relations)
             relations.wording_relations(k, mentions, state, members, n_pairs, o.relations)
             relations.discourse_relations(k, mentions, state, members, n_pairs, o.relations)
-            constrain(k, mentions, state, table, n, o.relations, t.learns_dummies)
+            named = constrain(k, mentions, state, table, n, o.relations, t.learns_dummies)
             o.ids[0] = t.anaphoricity[k]
             o.ids[1] = summarise(
                 k, mentions, state, t.vectors, table, n, members, o.relations, o.summaries
@@ -150,6 +151,7 @@ def _walk(
             )  # fmt: skip
         if t.overrules:
             overrule(k, mentions, state, table, n)
+            table[0]["allowed"] |= named != 0  # so that the forced link gets a probability
         number_features(
             table, n, o.relation_matrix, t.n_relations, o.path_rows, t.path_base,
             o.summary_matrix, t.n_summaries, o.counts, o.ids, o.offsets,
@@ -163,11 +165,14 @@ def _walk(
             score_options(k, layers, values, table, n, o.ids, o.offsets, o.scores)
         if pairs is not None:
             add_pair_scores(k, pairs, state, table, n, o.scores)
+        penalise_doubted(table, n, o.scores)
         if log is not None:
             keep(k, o, values.dense, log)
 
         n_open = n if t.resolvable[k] else 1
         best = _choose(k, table, n, n_open, o.scores, o.probabilities, t.closest_first, follow)
+        if 0 < named < n_open and not len(follow):
+            best = named
         if o.probabilities[best] < t.threshold:
             best = 0
         decisions.cluster[k] = table[best]["cluster"] if best else k

@@ -56,7 +56,14 @@ def _release(prediction: Prediction, repeats: list[int], mentions: Array) -> Non
 
 
 def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
-    """Join the clusters that have the same short name, unless something tells them apart."""
+    """Join the clusters that have the same short name, unless something tells them apart.
+
+    A use that is part of another phrase, as in "Mexico City" or "the Church of Scientology", joins
+    nothing: the ranker was nearly always right to leave it apart.
+    """
+    outer = mentions["outer"]
+    in_name = (outer >= 0) & (mentions["kind"][outer] == s.NAME)
+    is_part = in_name | (mentions["role"] == s.MODIFIER)
     target = np.arange(len(cluster), dtype=np.int64)
     # A cluster has at most one value of each of these.
     exclusive = mentions["identity"], mentions["party"], mentions["takes"] & _GENDERED
@@ -65,8 +72,8 @@ def _join(cluster: Array, identities: Identities, mentions: Array) -> None:
         rows = np.flatnonzero(column)
         values[cluster[rows]] = column[rows]
     for namesakes in identities.namesakes:
-        first = None
-        for other in sorted({_root(target, own) for own in cluster[namesakes].tolist()}):
+        first, whole = None, [row for row in namesakes if not is_part[row]]
+        for other in sorted({_root(target, own) for own in cluster[whole].tolist()}):
             if first is None:
                 first = other
                 continue

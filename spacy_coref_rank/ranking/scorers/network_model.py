@@ -13,6 +13,7 @@ from ...encoder.frozen import Encoded, run_frozen
 from ...learning.features import Templates, Vocabulary
 from ...learning.layers import Bags, add_embeddings, export_params, import_params
 from ..analysis import Analysis
+from ..constraints import DOUBT
 from ..context import Context
 from ..features.catalogue import feature_names
 from ..features.mention import MentionFeatures
@@ -229,4 +230,6 @@ class NetworkScorer:
         if self.pairs and option:
             added = cluster_score(k, options.table["cluster"][option], self.pairs, options.state)
             evidence.append(("the encoder's score for the pair", float(added)))
+        if options.table["doubted"][option]:
+            evidence.append(("someone else nearby has the pronoun's gender", -DOUBT))
         return [*evidence, ("the words and their context", float(rest))]
