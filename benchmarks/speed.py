@@ -292,8 +292,13 @@ def book(corpus: Path) -> Rows:
         if (words := words + len(text.split())) >= 500_000:
             break
     results = []
-    most = peak(lambda: results.append(spacy_coref_rank.resolve_long(nlp, "\n\n".join(chapters))))
-    assert results[0].clusters
+
+    def read_all() -> None:
+        reading = spacy_coref_rank.read(nlp, "\n\n".join(chapters))
+        results.extend([reading.clusters, reading.resolve().text, reading.entities, reading.quotes])
+
+    most = peak(read_all)
+    assert results and all(results)
     yield "The process on a 500,000-word book, at its peak", "", f"{most:,.0f}", ""
 
 

@@ -12,8 +12,10 @@ from spacy_coref_rank.annotations.prediction import NEW, NO_CANDIDATE, Predictio
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.output import confidence
-from spacy_coref_rank.training.replacements import Judged, are_enough, cross_validated, fit, judged
-from spacy_coref_rank.workflow.replacements import _best_min_score
+from spacy_coref_rank.pipeline.reading import Reading
+from spacy_coref_rank.readers.plain import read_plain
+from spacy_coref_rank.training.replacements import Judged, are_enough, fit, judged, tallies
+from spacy_coref_rank.workflow.replacements import best_min_score
 
 PATH_ALONE = {"path": 1.0}  # the log odds of the paths, so that the score is their probability
 
@@ -107,7 +109,6 @@ def test_fitting_finds_the_share_that_is_right():
     weights = Weights()
     weights.put(confidence.PART, confidence.as_part(fit(examples)))
     assert confidence.calibration_of(weights)["bias"] == pytest.approx(math.log(3), abs=0.02)
-    assert cross_validated(examples) == pytest.approx(0.75, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +135,42 @@ def test_a_calibration_sets_the_default_minimum(base):
     assert not resolve(scored(base, marked, links, strict)).edits
 
 
-@pytest.mark.parametrize("least_right, expected", [(0.5, 0.6), (0.9, 0.66), (1.1, 0.8)])
-def test_the_default_is_the_best_threshold_that_is_right_often_enough(least_right, expected):
-    outcomes = [(0.9, True)] * 10 + [(0.65, True)] * 20 + [(0.65, False)] * 6
-    assert _best_min_score(outcomes, 100, least_right) == expected
+@pytest.mark.parametrize("least_right, expected", [(0.5, 0.6), (0.9, 0.7), (1.1, 0.95)])
+def test_the_default_is_the_best_threshold_that_is_right_often_enough(base, least_right, expected):
+    def pair(chance, is_right):
+        doc = scored(base, "[1 Tom] met Ben. [1 He] sat.", {1: {0: chance, NEW: 1 - chance}})
+        clusters = [[(0, 3) if is_right else (8, 11), (13, 15)]]
+        return Prediction.of_doc(doc), Document("a", doc.text, clusters)
+
+    curve = tallies([pair(0.9, True), *[pair(0.65, True)] * 6, pair(0.65, False)], (0.6, 0.7, 0.95))
+    assert [row[1:] for row in curve] == [(7, 8, 8), (1, 1, 8), (0, 0, 8)]
+    assert best_min_score(curve, least_right) == expected
+
+
+AIRLINE = "[1 Corvane Air] grew. [1 The airline] hired staff. Rivals feared [1 it]."
+
+
+def airline(base, chance):
+    return scored(base, AIRLINE, {1: {0: chance, NEW: 1 - chance}, 2: {1: 0.9, NEW: 0.1}})
+
+
+def test_a_description_stands_in_for_a_doubtful_name(base):
+    doc = airline(base, 0.55)
+    (edit,) = resolve(doc).edits
+    assert (edit.replacement, edit.score) == ("the airline", pytest.approx(0.9))
+    assert edit.cluster == doc._.coref_clusters[0] and edit.cluster.main.text == "The airline"
+    assert doc._.coref_clusters[0].main.text == "Corvane Air"
+    assert not resolve(doc, min_score=0.95).edits
+
+
+def test_a_name_that_is_likely_enough_comes_before_a_description(base):
+    assert resolve(airline(base, 0.9)).text.endswith("feared Corvane Air.")
+    assert resolve(airline(base, 0.55), min_score=0).text.endswith("feared Corvane Air.")
+
+
+def test_a_chunk_that_has_the_description_is_not_given_it_again(base):
+    doc = airline(base, 0.55)
+    reading = Reading(read_plain(doc.text), {doc: 0}, Prediction.of_doc(doc))
+    assert not reading.chunk(doc.text.index("The"), len(doc.text)).edits
+    (edit,) = reading.chunk(doc.text.index("Rivals"), len(doc.text)).edits
+    assert edit.replacement == "the airline" and edit.cluster.main_offsets == (18, 29)

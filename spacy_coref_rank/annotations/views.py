@@ -5,6 +5,7 @@ A look-up by span or token uses an index of its Doc, so that a loop over all of 
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -28,6 +29,12 @@ class Cluster:
     def main(self) -> Span:
         """The fullest name, else the first noun phrase; less any clause or apposition after it."""
         return self._find_main()
+
+    def with_main(self, main: Span) -> "Cluster":
+        """Return an equal cluster that has another main mention."""
+        other = copy(self)
+        other.main = main
+        return other
 
     def _find_main(self) -> Span:
         from ..english.main_mention import main_mention

@@ -10,6 +10,7 @@ from .pronouns import plain, pronoun_of
 from .wordlists import DEMONSTRATIVES, TITLES
 
 _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
+_RELATIVE = {"that", "which", "who", "whom", "whose"}  # whatever the parser made of the clause
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}
 _EDGE = {",", ":", "HYPH", "-LRB-", "CC", "POS"}
 _LONG_DESCRIPTION = 10  # tokens
@@ -59,7 +60,8 @@ def trimmed(mention: Span) -> Span:
             for word in below
         )
         comma = token.text == "," and not (doc[token.i - 1].like_num and token.ent_iob_ == "I")
-        if loose or comma or token.text in _BREAKS and not _joins(token):
+        opens_clause = token.text in _RELATIVE and doc[token.i - 1].tag_.startswith("NN")
+        if loose or opens_clause or comma or token.text in _BREAKS and not _joins(token):
             end = token.i
             break
     start = mention.start

@@ -75,6 +75,6 @@ ORGANIZATION_WORDS = LEGAL_FORMS | _words(
 
 # Sounds of hesitation and assent in a transcript, which a tagger takes for names.
 FILLERS = frozenset(
-    "ah aha eh er erm hm hmm huh mhm mm mmhm mmm nah nope oh okay ooh oops uh uhm um unhunh "
-    "whoa wow yeah yep yup".split()
+    "ah aha ahh eh er erm hm hmm hmmm huh mhm mm mmhm mmm nah nope oh ohh okay ooh oops uh uhh "
+    "uhhh uhm um umm ummm unhunh whoa wow yeah yep yup".split()
 )

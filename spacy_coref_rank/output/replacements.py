@@ -1,6 +1,6 @@
 """All replacements that a document allows, each with its probability, as plain data."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Replacement(NamedTuple):
     score: float
     names: tuple[str, ...]  # the keys of all that the new words name, the mention's referent first
     is_third_person: bool
+    fallback: "Replacement | None" = None  # by a description, for when this is too unlikely
+    main: int | None = None  # in a fallback, the description's place among the cluster's mentions
 
 
 class Naming(NamedTuple):
@@ -67,9 +69,10 @@ class Replacer:
         """The evidence for each mention's replacement."""
         return Evidence(self.referents)
 
-    def plan(self, starts: Sequence[int]) -> Plan:
-        """Return the plan, in the characters of a text in which each Doc has the given start."""
+    def plan(self, starts: Sequence[int], rows: Sequence[int] | None = None) -> Plan:
+        """Return the plan for some rows or all, in a text where each Doc has the given start."""
         referents = self.referents
+        rows = range(len(referents.spans)) if rows is None else rows
         shifts = [starts[doc] for doc in referents.docs]
         offsets = [
             (shift + span.start_char, shift + span.end_char)
@@ -84,21 +87,20 @@ class Replacer:
                 phrase.names,
                 is_third_person=_person(referents.pronouns[row]) == 3,
             )
-            for row, phrase, changes in self.possible()
+            for row, phrase, changes in self.possible(rows)
         ]
         namings = [
             Naming(offsets[row], referents.of_row[row].key)
-            for row in range(len(offsets) if replacements else 0)
+            for row in (rows if replacements else ())
             if self._says_who(row)
         ]
         return Plan(replacements, namings, default_min_score(referents.prediction.calibration))
 
-    def possible(self) -> Iterator[tuple[int, Phrase, list[Change]]]:
-        """Yield each mention that can be replaced, with its phrase and the changes in its Doc."""
+    def possible(self, rows: Iterable[int]) -> Iterator[tuple[int, Phrase, list[Change]]]:
+        """Yield each row that can be replaced, with its phrase and the changes in its Doc."""
         referents = self.referents
-        for row, (span, pronoun) in enumerate(
-            zip(referents.spans, referents.pronouns, strict=True)
-        ):
+        for row in rows:
+            span, pronoun = referents.spans[row], referents.pronouns[row]
             if self._is_wanted(row) and (phrase := self._wording.phrase(row)):
                 if pronoun:
                     changes = self._pronoun_changes(row, pronoun, phrase)

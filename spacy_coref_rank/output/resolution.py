@@ -9,7 +9,8 @@ from ..annotations.anchored import tokens_covering
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
 from .edits import Edit, Resolution, apply_edits
-from .replacements import Replacement, Replacer
+from .plan import make_plan
+from .replacements import Replacement
 from .resolver import NO_CLUSTER, as_edits, check_settings, choose
 
 __all__ = ["Edit", "Resolution", "apply_edits", "resolve"]
@@ -42,7 +43,7 @@ def resolve(
     plan = views.remembered(
         doc,
         ("plan", frozenset(persons), nominals),
-        lambda: Replacer(Prediction.of_doc(doc), persons, nominals).plan([0]),
+        lambda: make_plan(Prediction.of_doc(doc), [0], persons, nominals),
     )
 
     def cluster_of(replacement: Replacement) -> Cluster:

@@ -7,9 +7,11 @@ from typing import TypeVar
 
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
+from ..english.main_mention import main_mention
 from ..entities.groups import Group
 from .edits import Edit
-from .replacements import Naming, Plan, Replacement, Replacer
+from .plan import make_plan
+from .replacements import Naming, Plan, Replacement
 
 NO_CLUSTER = -1  # the ``i`` of an edit's cluster where the mention corefers with no other
 
@@ -74,9 +76,7 @@ class Resolver:
         check_settings(persons, min_score)
         key = frozenset(persons), nominals
         if key not in self._plans:
-            self._plans[key] = Replacer(self._prediction, *key, self._named_apart).plan(
-                self._starts
-            )
+            self._plans[key] = make_plan(self._prediction, self._starts, *key, self._named_apart)
         replacements = choose(self._plans[key], start, end, min_score, once, editable)
         return as_edits(replacements, self._cluster)
 
@@ -100,6 +100,8 @@ def choose(
         named_at.setdefault(naming.key, naming.mention[0])
     position = start
     for replacement in _between(plan.replacements, start, end):
+        if replacement.score < least and replacement.fallback:
+            replacement = replacement.fallback
         first, last = replacement.mention
         is_named = replacement.is_third_person and named_at.get(replacement.names[0], end) < first
         can_change = all(
@@ -123,7 +125,7 @@ def as_edits(
 ) -> list[Edit]:
     """Return the replacements' changes in text order, less a verb's that lies in another change."""
     edits = [
-        Edit(*change, cluster_of(replacement), replacement.score)
+        Edit(*change, _as_inserted(cluster_of(replacement), replacement), replacement.score)
         for replacement in replacements
         for change in replacement.changes
     ]
@@ -132,3 +134,10 @@ def as_edits(
         if not kept or kept[-1].end_char <= edit.start_char:
             kept.append(edit)
     return kept
+
+
+def _as_inserted(cluster: Cluster, replacement: Replacement) -> Cluster:
+    """An edit's cluster has as its main mention the one that the edit inserts."""
+    if replacement.main is None:
+        return cluster
+    return cluster.with_main(main_mention([cluster[replacement.main]]))

@@ -15,7 +15,7 @@ from ..entities import Cast, Entity, find_entities
 from ..entities.quotes import Quote, find_quotes
 from ..output.edits import Edit, Resolution, apply_edits
 from ..output.html import Mark
-from ..output.resolver import NO_CLUSTER, Resolver, check_settings
+from ..output.resolver import Resolver, check_settings
 from ..readers.formats import read_source
 from ..readers.mapped import MappedText
 from ..readers.plain import read_plain
@@ -223,10 +223,8 @@ class Reading:
 
     def _in_source(self, edit: Edit) -> Edit | None:
         start, end = self.mapped.to_source(edit.start_char, edit.end_char)
-        if edit.cluster.i == NO_CLUSTER:
-            cluster = SourceCluster(NO_CLUSTER, edit.cluster.mentions, self.offsets)
-        else:
-            cluster = self._all_clusters[edit.cluster.i]
+        cluster = SourceCluster(edit.cluster.i, edit.cluster.mentions, self.offsets)
+        cluster.main = edit.cluster.main
         written = self.mapped.escape(edit.replacement, start, end)
         if written is None:
             return None

@@ -19,6 +19,9 @@ from ..syntax.words import Words
 from .pair_scores import PairScores
 
 _LEAST_LOGIT = -4.0  # a span below this is never proposed
+_IS_INDEFINITE = schema.kinds_among(
+    schema.INDEFINITE, schema.BARE_PLURAL, schema.QUANTIFIED, schema.NUMBERED
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Mixing:
     participant_shift: float = 0.0
     third_person_shift: float = 0.0
     name_shift: float = 0.0
+    indefinite_shift: float = 0.0  # OntoGUM seldom links "protesters" again, and TNE does
     # As in PairScores. The ranker's weight is the rest to 1, which keeps the scale of both.
     weight: float = 0.5
     bias: float = 0.7
@@ -65,11 +69,11 @@ class Mixing:
 
     def pair_scores(self, links: Links, kind: Array) -> PairScores:
         """The pair head's scores for mentions of these kinds, as the decoder takes them."""
-        shift = np.select(
-            [schema.IS_PARTICIPANT[kind], schema.IS_THIRD_PERSON[kind], kind == schema.NAME],
-            [self.participant_shift, self.third_person_shift, self.name_shift],
-        )
-        scores = links.scores + shift.astype(np.float32)[:, None]
+        shifts = np.zeros(len(schema.KINDS), np.float32)
+        shifts[schema.IS_PARTICIPANT] = self.participant_shift
+        shifts[schema.IS_THIRD_PERSON] = self.third_person_shift
+        shifts[schema.NAME], shifts[_IS_INDEFINITE] = self.name_shift, self.indefinite_shift
+        scores = links.scores + shifts[kind, None]
         return PairScores(
             links.antecedents, scores, 1 - self.weight, self.weight, self.bias, self.floor
         )

@@ -7,25 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold
 from spacy.tokens import Span
 
 from ..annotations.prediction import Prediction
-from ..core.arrays import Array
 from ..core.spans import Offsets
 from ..corpora.document import Document
 from ..english.noun_phrases import bare
 from ..english.pronouns import is_pronoun_word
-from ..output.confidence import Features, probability
+from ..output.confidence import Features
 from ..output.replacements import Replacer
+from ..output.resolver import Resolver
 
 REGULARISATION = 0.2  # scikit-learn's C
 # The paths are the estimate, and the other features only correct it, so these are held back less.
 _MAIN_FEATURES, _MAIN_SCALE = ("bias", "path", "path share"), 4.0
 MAX_WEIGHT = 4  # examples that one cluster counts for, since its errors come together
-N_FOLDS = 5
 THIRD_PERSON = frozenset("he him his she her hers it its they them their theirs".split())
-MIN_DOCUMENTS = 2 * N_FOLDS
+MIN_DOCUMENTS = 10
 
 
 class Judged(NamedTuple):
@@ -75,7 +73,7 @@ def judged(prediction: Prediction, document: Document) -> Iterator[Judged]:
     """Yield each replacement, of a third person or noun phrase, that the annotation can judge."""
     replacer, annotation = Replacer(prediction, (3,), nominals=True), Annotation(document)
     referents = replacer.referents
-    for row, _, _ in replacer.possible():
+    for row, _, _ in replacer.possible(range(len(referents.spans))):
         is_right = annotation.judge(referents.spans[row], referents.of_row[row].main)
         if is_right is not None and row not in referents.groups:
             chain = int(prediction.cluster[row])
@@ -89,9 +87,54 @@ def replaceable(document: Document) -> int:
     return sum(len([word for word in words if word in THIRD_PERSON]) for words in named)
 
 
-def f_half(right: int, made: int, possible: int) -> float:
-    """Return F0.5, by which a wrong edit costs more than a pronoun that is left alone."""
-    return 1.25 * right / max(made + possible / 4, 1)
+class Tally(NamedTuple):
+    """How the replacements of third-person pronouns do at one ``min_score``."""
+
+    min_score: float
+    right: int
+    made: int
+    possible: int
+
+    @property
+    def share_right(self) -> float:
+        """The share of the edits that are right."""
+        return self.right / max(self.made, 1)
+
+    @property
+    def f_half(self) -> float:
+        """F0.5, by which a wrong edit costs more than a pronoun that is left alone."""
+        return 1.25 * self.right / max(self.made + self.possible / 4, 1)
+
+
+def tallies(
+    pairs: Iterable[tuple[Prediction, Document]], min_scores: Sequence[float]
+) -> list[Tally]:
+    """Resolve fully annotated documents at each ``min_score``, and judge the edits."""
+    outcomes: dict[float, Counter[bool | None]] = {least: Counter() for least in min_scores}
+    possible = 0
+    for prediction, document in pairs:
+        (doc,), annotation = prediction.docs, Annotation(document)
+        resolver = Resolver(prediction, [0])
+        possible += replaceable(document)
+        for least, counts in outcomes.items():
+            for edit in resolver.edits(0, len(document.text), min_score=least):
+                word = doc.char_span(edit.start_char, edit.start_char + 1, alignment_mode="expand")
+                if word is not None and word.text.lower() in THIRD_PERSON:
+                    counts[annotation.judge(word, edit.cluster.main)] += 1
+    return [
+        Tally(least, counts[True], counts[True] + counts[False], possible)
+        for least, counts in outcomes.items()
+    ]
+
+
+def as_table(rows: Iterable[Tally]) -> str:
+    """Return a line for each tally, under a header."""
+    lines = [
+        f"{row.min_score:9.2f} {row.made:6} {row.share_right:6.1%} "
+        f"{row.right / max(row.possible, 1):6.1%} {100 * row.f_half:6.1f}"
+        for row in rows
+    ]
+    return "\n".join(["min_score   made  right  reach   F0.5", *lines])
 
 
 def are_enough(examples: Sequence[Judged]) -> bool:
@@ -113,18 +156,3 @@ def fit(examples: Sequence[Judged]) -> Features:
     model = LogisticRegression(C=REGULARISATION, fit_intercept=False, max_iter=1000)
     model.fit(table * scales, [example.is_right for example in examples], weights)
     return dict(zip(names, (model.coef_[0] * scales).tolist(), strict=True))
-
-
-def cross_validated(examples: Sequence[Judged]) -> Array:
-    """Return each example's probability by weights that were fitted on other documents."""
-    scores = np.zeros(len(examples), np.float64)
-    documents = [example.document for example in examples]
-    for seen, unseen in GroupKFold(N_FOLDS).split(documents, groups=documents):
-        weights = fit([examples[i] for i in seen])
-        scores[unseen] = scored((examples[i] for i in unseen), weights)
-    return scores
-
-
-def scored(examples: Iterable[Judged], calibration: Features) -> list[float]:
-    """Return each example's probability by the given weights."""
-    return [probability(example.features, calibration) for example in examples]

@@ -1,6 +1,7 @@
 """The step that fits a ranker's part ``replacements``, on documents that it was not trained on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -14,27 +15,17 @@ from ..corpora.docs import from_doc
 from ..corpora.document import Document
 from ..output.confidence import DEFAULT_MIN_SCORE, LIKELY, PART, as_part
 from ..training.parsed_corpus import ParsedCorpus
-from ..training.replacements import (
-    Judged,
-    are_enough,
-    cross_validated,
-    f_half,
-    fit,
-    judged,
-    replaceable,
-    scored,
-)
+from ..training.replacements import Judged, Tally, are_enough, as_table, fit, judged, tallies
 from .sources import NON_COMMERCIAL, genre
 
 MAX_WORDS = 40_000  # of each corpus
 _DEFAULTS = [round(LIKELY + step / 50, 2) for step in range(11)]
-_PRONOUNS = ("he or she", "it", "its", "they")  # the features that say what is replaced
 
 
 def calibrate(
     model: str, corpora: Sequence[str], base: str, cache: str, output: Path, least_right: float
 ) -> None:
-    """Write the part into the folder ``output``, and print how well it does on unseen documents.
+    """Write the part into the folder ``output``, and print how well it does.
 
     GUM's non-commercial texts are measured, but not fitted on.
     """
@@ -47,17 +38,15 @@ def calibrate(
 def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path, least_right: float) -> None:
     """Fit and write the part, from predictions and their gold documents.
 
-    The default ``min_score`` is the one with the best F0.5 on the fully annotated documents, of
-    those at which the share ``least_right`` of the edits is right. If none is, it is the highest.
+    The default ``min_score`` is chosen on the fully annotated documents.
     """
     fitted: list[Judged] = []
-    measured: list[Judged] = []
-    possible: dict[str, int] = {}  # by document
+    measured: list[tuple[Prediction, Document]] = []
     for prediction, document in pairs:
-        is_restricted = document.id.startswith("GUM_") and genre(document.id) in NON_COMMERCIAL
-        (measured if is_restricted else fitted).extend(judged(prediction, document))
+        if not (document.id.startswith("GUM_") and genre(document.id) in NON_COMMERCIAL):
+            fitted.extend(judged(prediction, document))
         if document.coverage == "full":
-            possible[document.id] = replaceable(document)
+            measured.append((prediction, document))
     if not are_enough(fitted):
         print(
             f"Too few documents have right and wrong replacements to fit on, so no {PART}.npz is "
@@ -65,14 +54,16 @@ def fit_to(pairs: Iterable[tuple[Prediction, Document]], output: Path, least_rig
         )
         return
     calibration = fit(fitted)
-    scores = [*cross_validated(fitted).tolist(), *scored(measured, calibration)]
-    outcomes = [
-        (score, example.is_right)
-        for score, example in zip(scores, [*fitted, *measured], strict=True)
-        if example.document in possible and not example.features.keys().isdisjoint(_PRONOUNS)
-    ]
-    calibration[DEFAULT_MIN_SCORE] = _best_min_score(outcomes, sum(possible.values()), least_right)
+    curve = tallies(((replace(p, calibration=calibration), d) for p, d in measured), _DEFAULTS)
+    print(as_table(curve))
+    calibration[DEFAULT_MIN_SCORE] = best_min_score(curve, least_right)
     write_file(output / f"{PART}.npz", as_part(calibration).to_bytes())
+
+
+def best_min_score(curve: Sequence[Tally], least_right: float) -> float:
+    """Return the one with the best F0.5 of those that are right so often, or else the last."""
+    good = [row for row in curve if row.share_right >= least_right]
+    return max(good, key=lambda row: row.f_half, default=curve[-1]).min_score
 
 
 def _predictions(
@@ -84,19 +75,3 @@ def _predictions(
     docs = nlp.pipe(example.predicted for example in examples)
     for doc, example in zip(docs, examples, strict=True):
         yield Prediction.of_doc(doc), from_doc(example.reference)
-
-
-def _best_min_score(
-    outcomes: Sequence[tuple[float, bool]], possible: int, least_right: float
-) -> float:
-    """Print how each default would do, given each edit's score and whether it is right."""
-    print("Third-person pronouns, cross-validated:\nmin_score   made  right   F0.5")
-    merits = {}
-    for least in _DEFAULTS:
-        made = [is_right for score, is_right in outcomes if score >= least]
-        right = made.count(True)
-        share, merit = right / max(len(made), 1), f_half(right, len(made), possible)
-        print(f"{least:9.2f} {len(made):6} {share:6.1%} {merit:6.1%}")
-        if share >= least_right:
-            merits[least] = merit
-    return max(merits, key=merits.__getitem__, default=_DEFAULTS[-1])

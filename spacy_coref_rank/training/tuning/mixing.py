@@ -35,6 +35,7 @@ _LINK_STEPS = {
     "third_person_shift": 1.0,
     "participant_shift": 1.0,
     "name_shift": 1.0,
+    "indefinite_shift": 1.0,
     "floor": 2.0,
 }
 _SCHEME_STEPS = {"tne_share": 0.25, "gum_share": 0.25}
