@@ -144,7 +144,7 @@ commands:
     help: Tune the encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
       - "python -m spacy_coref_rank.workflow.accurate tune configs/accurate.cfg training/tuning"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy]
+    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/drills.spacy]
     outputs: [training/tuning/heads.npz]
 
   - name: accurate

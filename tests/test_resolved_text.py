@@ -4,9 +4,11 @@ import sys
 
 import pytest
 from helpers import unmark, with_clusters
+from spacy.tokens import Doc
 
 from spacy_coref_rank import resolve
 from spacy_coref_rank.annotations.prediction import Prediction
+from spacy_coref_rank.english.main_mention import main_mention
 from spacy_coref_rank.entities.groups import Group
 from spacy_coref_rank.output.edits import apply_edits
 from spacy_coref_rank.output.resolver import Resolver
@@ -224,3 +226,10 @@ def test_bad_arguments(base):
         resolve(base("Hi"), persons=(4,))
     with pytest.raises(ValueError, match="probability"):
         resolve(base("Hi"), min_score=50)
+
+
+def test_a_main_mention_stops_before_a_clause_that_the_parser_missed(base):
+    words = ["the", "footage", "that", "I", "'m"]
+    tags, deps = ["DT", "NN", "IN", "PRP", "VBP"], ["det", "ROOT", "dep", "dep", "dep"]
+    doc = Doc(base.vocab, words=words, tags=tags, heads=[1] * 5, deps=deps)
+    assert main_mention([doc[:]]).text == "the footage"

@@ -65,7 +65,7 @@ def run(project, workflow):
 def project(tmp_path_factory):
     folder = new_project(tmp_path_factory.mktemp("project"))
     ranker = folder / "configs/ranker.cfg"  # so little data needs more steps
-    ranker.write_text(ranker.read_text().replace("= 3000", "= 10") + "batch_size = 16\n")
+    ranker.write_text(ranker.read_text().replace("= 1000", "= 10") + "batch_size = 16\n")
     taught = folder / "configs/taught.cfg"
     taught.write_text(taught.read_text().replace("= 3000", "= 10"))
     run(folder, "train")

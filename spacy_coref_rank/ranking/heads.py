@@ -48,6 +48,7 @@ class Mixing:
     weight: float = 0.5
     bias: float = 0.7
     floor: float = -6.0
+    temperature: float = 1.3  # divides the mixed scores, whose probabilities would be too sure
 
     @classmethod
     def from_part(cls, part: Part) -> "Mixing":
@@ -74,9 +75,8 @@ class Mixing:
         shifts[schema.IS_THIRD_PERSON] = self.third_person_shift
         shifts[schema.NAME], shifts[_IS_INDEFINITE] = self.name_shift, self.indefinite_shift
         scores = links.scores + shifts[kind, None]
-        return PairScores(
-            links.antecedents, scores, 1 - self.weight, self.weight, self.bias, self.floor
-        )
+        weights = (1 - self.weight) / self.temperature, self.weight / self.temperature
+        return PairScores(links.antecedents, scores, *weights, self.bias, self.floor)
 
 
 def _head_keys(words: Words, head: Array, end: Array) -> Array:
