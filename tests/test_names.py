@@ -2,13 +2,17 @@
 
 from unicodedata import normalize
 
+import numpy as np
 import pytest
 from helpers import pipeline
+from spacy.tokens import Doc
 
 from spacy_coref_rank.core.arrays import string_id
 from spacy_coref_rank.mentions import schema as s
 from spacy_coref_rank.mentions.definitions import find_definitions, long_form_start
+from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.mentions.known import KnownPhrases
+from spacy_coref_rank.mentions.name_spans import without_fillers
 from spacy_coref_rank.mentions.names import name_id
 from spacy_coref_rank.mentions.word_tables import FEMALE, MALE
 from spacy_coref_rank.syntax.words import Words
@@ -185,6 +189,13 @@ def test_a_long_form_and_its_bracketed_acronym_are_one_mention(nlp):
 def test_a_filler_is_no_name(nlp):
     doc = nlp("Leah is asleep.\n\nMhm.\n\nShe had a long day.\n\nMhm.\n\nShe looks tired.")
     assert [entity.name for entity in doc._.coref_entities if entity.name] == ["Leah"]
+
+
+def test_a_surname_that_is_spelled_like_a_filler_stays(base):
+    parse = {"tags": ["NNP", "NNP", "VBD"], "heads": [2, 2, 2], "deps": ["intj", "nsubj", "ROOT"]}
+    words = Words.from_docs([Doc(base.vocab, words=["Um", "Oh", "resigned"], **parse)])
+    spans = given_spans(words, np.array([0, 1]), np.array([1, 2]))
+    assert without_fillers(words, spans).start.tolist() == [1]
 
 
 def test_a_link_that_a_name_forces_has_the_rankers_probability(nlp):

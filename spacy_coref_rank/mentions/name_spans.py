@@ -15,12 +15,13 @@ from .term_uses import term_uses
 _PLACE_AND_FULL_NAME = 3  # words
 _WELL_KNOWN = 3  # uses as a person's name
 _MODIFIER = DEP.among("compound nmod")
+_ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj poss")
 _STANDS_ALONE = ENTITY.among("GPE LOC ORG")
 
 
 def without_fillers(words: Words, spans: Spans) -> Spans:
-    """Drop "Mhm" and its like. In capitals, as in "the ER", such a word may be a name."""
-    is_filler = words.has_form(FILLERS) & (words.shape != UPPER)
+    """Drop "Mhm" and its like. In capitals or as an argument ("Oh resigned"), it may be a name."""
+    is_filler = words.has_form(FILLERS) & (words.shape != UPPER) & ~_ARGUMENT[words.dep]
     if not is_filler.any():
         return spans
     return _only(spans, ~is_filler[spans.start] | (spans.end - spans.start > 1))
@@ -153,7 +154,6 @@ def _with_bracketed_acronyms(words: Words, spans: Spans, definitions: list[Defin
     end = past_brackets[spans.end]
     if (end == spans.end).all():
         return spans
-
     spans, is_longer = spans._replace(end=end), end > spans.end
     return _only(spans, uncrossed(spans.start, spans.end, is_longer.astype(np.float64)))
 
