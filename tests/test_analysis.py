@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_coref_rank.core.arrays import as_matrix, binned, previous_equal
+from spacy_coref_rank.core.arrays import as_matrix, binned
+from spacy_coref_rank.core.hashing import previous_equal
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.learning import features
 from spacy_coref_rank.learning.features import Atoms, Templates
@@ -22,8 +23,9 @@ from spacy_coref_rank.mentions.word_tables import SUPERSENSES
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.features.mention import MentionFeatures
 from spacy_coref_rank.syntax import parser
+from spacy_coref_rank.syntax.forms import form_of
 from spacy_coref_rank.syntax.labels import DEP, ENTITY, TAG
-from spacy_coref_rank.syntax.words import Words, form_of
+from spacy_coref_rank.syntax.words import Words
 
 VOCAB = spacy.blank("en").vocab
 
@@ -113,21 +115,24 @@ def test_a_word_knows_its_first_dependents_and_the_verb_above(order, data):
 
 def test_a_phrase_takes_the_nearest_dependents_and_no_punctuation():
     doc = parsed("the/DT/det/2 old/JJ/amod/2 dog/NN/ROOT/2 here/RB/advmod/2 ././punct/2")
-    ((start, end, atoms),) = parser.candidates(Words.from_docs([doc]))
+    (atoms,) = parser.candidates(Words.from_docs([doc]))
+    start, end = atoms.rows["first"], atoms.rows["last"] + 1
     of_dog = atoms.rows["head"] == 2
     spans = [doc[a:b].text for a, b in zip(start[of_dog], end[of_dog], strict=True)]
     assert spans == [f"{a}dog{b}" for a in ("", "old ", "the old ") for b in ("", " here")]
     assert atoms.rows["is_top"][of_dog].tolist() == [0, 0, 0, 0, 0, 1]
 
 
-@pytest.mark.parametrize("search", [parser.candidates, edges.candidate_edges])
+@pytest.mark.parametrize(
+    "search", [parser.candidates, lambda words: (e.atoms for e in edges.candidate_edges(words))]
+)
 def test_candidates_do_not_depend_on_the_size_of_their_blocks(base, search, monkeypatch):
     words = Words.from_docs([base(STORY)] * 3)
     (whole,) = search(words)
     monkeypatch.setattr(features, "CHUNK", 130)
-    blocks = [as_matrix(block.atoms.rows) for block in search(words)]
+    blocks = [as_matrix(block.rows) for block in search(words)]
     assert len(blocks) > 2
-    assert np.concatenate(blocks).tolist() == as_matrix(whole.atoms.rows).tolist()
+    assert np.concatenate(blocks).tolist() == as_matrix(whole.rows).tolist()
 
 
 def test_prediction_equals_the_network_that_is_trained(base, weights):

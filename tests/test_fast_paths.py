@@ -135,7 +135,9 @@ def test_uncrossed_spans_nest(spans):
     kept = uncrossed(start, start + length, np.arange(len(spans)))
     assert len(spans) - 1 in kept  # the strongest
     start, end = start[kept], (start + length)[kept]
-    for i, parent in enumerate(enclosing(start, end)):
+    parents = np.empty(len(kept), np.int64)
+    for i in range(len(kept)):
+        parent = parents[i] = enclosing(i, end, parents)
         assert not any(start[j] < start[i] < end[j] < end[i] for j in range(i))
         assert parent == max((j for j in range(i) if end[j] >= end[i]), default=-1)
 

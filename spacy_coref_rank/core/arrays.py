@@ -88,15 +88,6 @@ def find(table: Array, keys: Array) -> Ints:
     return np.where(table.take(at, mode="clip") == keys, at, -1)
 
 
-def previous_equal(keys: Array) -> Ints:
-    """Return for each key the index of the nearest earlier one that equals it, or -1."""
-    order = keys.argsort(kind="stable")
-    previous = np.empty(len(keys), np.int64)
-    previous[order[1:]] = order[:-1]
-    previous[order[run_starts(keys[order])]] = -1
-    return previous
-
-
 _BIN_EDGES = [0, 1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 64, 128]
 BIN_NAMES = (
     "0",

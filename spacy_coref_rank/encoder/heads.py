@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, binned, chunks, offsets_of, previous_equal
+from ..core.arrays import Array, binned, chunks, offsets_of
+from ..core.hashing import previous_equal
 from ..core.weights import Part
 from ..syntax.words import Words
 from .checkpoint import Checkpoint, Delta

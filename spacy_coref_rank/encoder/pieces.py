@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Array, offsets_of, run_starts
-from ..syntax.words import PLAIN_QUOTES, Words
+from ..core.text import PLAIN_QUOTES
+from ..syntax.words import Words
 
 _WORDS_AT_ONCE = 4096  # the tokenizer needs some hundred bytes for each character
 

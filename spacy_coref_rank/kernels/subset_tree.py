@@ -6,6 +6,7 @@ many trees hold it. The result is exact.
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,14 +23,16 @@ from ..core.arrays import (
     ranges,
     run_starts,
 )
-from ..core.jit import compiled, step
-from ..learning.features import Vocabulary, mixed
+from ..core.hashing import empty_slots, link_equal, slot_of
+from ..core.jit import compiled
+from ..learning.features import Vocabulary, bisect, mixed
 from ..syntax.fragments import Fragments
 
 # A query node against the DAG. Its *delta* with a subtree is the weighted count of the fragments
 # that both have at their root. ``deltas[row:]`` lists those with the subtrees ``low:high``, and
 # then the one with every other subtree of its production, which is the decay.
 _MATCH = np.dtype([("low", np.int64), ("high", np.int64), ("row", np.int64), ("sum", np.float64)])
+_TREES_AT_ONCE = 64  # few, so that the table of deltas stays in the cache
 
 
 class Nodes(NamedTuple):
@@ -46,16 +49,16 @@ class Nodes(NamedTuple):
         """Link and hash the nodes of these trees."""
         table = np.empty((4, len(trees.label)), np.int64)
         _link(*trees, table)
-        return cls(trees.offsets, *table)
+        return cls(trees.offsets, table[0], table[1], table[2], table[3])
 
     def norms(self, decay: float) -> Floats:
         """Return the square root of each tree's kernel with itself."""
         offsets, production, _, first_child, next_sibling = self
-        kernels = np.zeros(len(offsets) - 1)
-        largest = max((offsets[1:] - offsets[:-1]).tolist(), default=0)
+        norms = np.zeros(len(offsets) - 1)
+        largest = max([end - start for start, end in pairwise(offsets.tolist())], default=0)
         delta = np.empty((largest, largest))
-        _self_kernels(offsets, production, first_child, next_sibling, decay, delta, kernels)
-        return np.sqrt(kernels)
+        _norms(offsets, production, first_child, next_sibling, decay, delta, norms)
+        return norms
 
 
 class Dag:
@@ -72,7 +75,7 @@ class Dag:
         self.productions, self.bounds, self.child_bounds, children, weights = (
             arrays[name] for name in self.FIELDS
         )
-        self.decay = decay
+        self.decay = float(decay)
         sizes = np.diff(self.bounds)
         production = indices(len(sizes)).repeat(sizes)
         # For each entry of ``children``: whose child it is, and whether the first.
@@ -91,7 +94,6 @@ class Dag:
         self._holders = parent[by_child].astype(np.int32)
         self._production_weights = np.bincount(production, self.weights, len(sizes))
         self._numbers = Vocabulary(self.productions)
-        self._room = np.append(sizes + 1, 0)  # for a node's row; an unknown production needs none
 
     @classmethod
     def merge(cls, nodes: Nodes, decay: float, weights: Floats) -> tuple["Dag", Ints]:
@@ -137,17 +139,19 @@ class Dag:
 
         With ``totals`` (trees by subtrees), also add there each subtree's share.
         """
-        production = self._numbers.rows(nodes.production)
-        # Mentions of one sentence share most subtrees. The last node with each stands for all.
-        same = Vocabulary(nodes.subtree).rows(nodes.subtree)
-        matches, decay = np.empty(len(same), _MATCH), np.float32(self.decay)
-        deltas = np.empty(self._room[production].sum(), np.float32)
+        n, known = len(nodes.production), self._numbers
+        production, same = np.empty(n, np.int64), np.empty(n, np.int64)
+        room = _look_up(
+            *(nodes.production, nodes.subtree, known.keys, known.slots, self.bounds),
+            *(empty_slots(n), production, same),
+        )
+        matches, deltas = np.empty(n, _MATCH), np.empty(room, np.float32)
         sums = np.zeros(len(nodes.offsets) - 1)
         query = nodes.offsets, production, same
         _compare(
             *(*query, nodes.first_child, nodes.next_sibling),
             *(self.bounds, self.child_bounds, self._sorted_children, self._holders),
-            *(self.weights, self._production_weights, decay),
+            *(self.weights, self._production_weights, self.decay),
             *(matches, deltas, sums),
         )
         if totals is not None:
@@ -157,13 +161,11 @@ class Dag:
 
 def weighted_kernel_sums(dag: Dag, trees: Fragments) -> Floats:
     """Return for each tree the weighted sum of its normalised kernels with the DAG's trees."""
-    sums = np.empty(trees.size)
-    for chunk in chunks(trees.size, 64):  # small, so that the table of deltas stays in the cache
-        offsets = trees.offsets[chunk.start : chunk.stop + 1]
-        first, last = offsets.item(0), offsets.item(-1)
-        nodes = Nodes.of(Fragments(offsets - first, *(column[first:last] for column in trees[1:])))
-        sums[chunk] = dag.compare(nodes) / nodes.norms(dag.decay)
-    return sums
+    if trees.size > _TREES_AT_ONCE:
+        parts = (trees.run(chunk) for chunk in chunks(trees.size, _TREES_AT_ONCE))
+        return np.concatenate([weighted_kernel_sums(dag, part) for part in parts])
+    nodes = Nodes.of(trees)
+    return dag.compare(nodes) / nodes.norms(dag.decay)
 
 
 def weighted_dag(trees: Fragments, weights: Floats, decay: float) -> Dag:
@@ -210,17 +212,17 @@ def _link(offsets: Ints, label: Ints, word: Ints, parent: Ints, table: Ints) -> 
 
 
 @compiled
-def _self_kernels(
+def _norms(
     offsets: Ints,
     production: Ints,
     first_child: Ints,
     next_sibling: Ints,
     decay: float,
     delta: Floats,
-    kernels: Floats,
+    norms: Floats,
 ) -> None:
-    for tree in range(len(kernels)):
-        first = offsets[tree]
+    for tree in range(len(norms)):
+        first, kernel = offsets[tree], 0.0
         for a in range(offsets[tree + 1] - 1, first - 1, -1):
             for b in range(offsets[tree + 1] - 1, a - 1, -1):
                 if production[a] == production[b]:
@@ -230,17 +232,34 @@ def _self_kernels(
                             value *= 1 + delta[x - first, y - first]
                         x, y = next_sibling[x], next_sibling[y]
                     delta[a - first, b - first] = delta[b - first, a - first] = value
-                    kernels[tree] += value if a == b else 2 * value
+                    kernel += value if a == b else 2 * value
+        norms[tree] = np.sqrt(kernel)
 
 
-@step
-def _bisect(values: Ints, low: int, high: int, value: int) -> int:
-    """The first place in a sorted stretch whose value is not below this one."""
-    while low < high:
-        middle = (low + high) >> 1
-        below = values[middle] < value
-        low, high = middle + 1 if below else low, high if below else middle
-    return low
+@compiled
+def _look_up(
+    productions: Ints,
+    subtrees: Ints,
+    known: Ints,
+    slots: Ints,
+    bounds: Ints,
+    own_slots: Ints,
+    production: Ints,
+    same: Ints,
+) -> int:
+    """Write the DAG's number of each node's production, or -1. Return the room for their deltas.
+
+    Mentions of one sentence share most subtrees. The last node with each, ``same``, stands for all.
+    """
+    link_equal(subtrees, own_slots, same)
+    room = 0
+    for node in range(len(productions)):
+        production[node] = slots[slot_of(productions[node], known, slots)]
+    for node in range(len(productions)):
+        p, same[node] = production[node], own_slots[slot_of(subtrees[node], subtrees, own_slots)]
+        if p >= 0 and same[node] == node:
+            room += bounds[p + 1] - bounds[p] + 1
+    return room
 
 
 @compiled
@@ -256,7 +275,7 @@ def _compare(
     holders: Ints,
     weights: Floats,
     production_weights: Floats,
-    decay: float,
+    exact_decay: float,
     matches: Records,
     deltas: Floats,
     sums: Floats,
@@ -266,7 +285,7 @@ def _compare(
     A delta is the decay times, for each child, one plus the children's delta. That factor is 1
     unless the two children have one production, so only those entries of a column are visited.
     """
-    row, tree = 0, len(sums) - 1
+    row, tree, decay = 0, len(sums) - 1, np.float32(exact_decay)
     for node in range(len(production) - 1, -1, -1):
         while node < offsets[tree]:
             tree -= 1
@@ -280,8 +299,8 @@ def _compare(
             if child >= 0 and next_sibling[child] < 0:
                 q, width = production[child], 0
                 if q >= 0:
-                    start = _bisect(children, column, column + size, bounds[q])
-                    width = _bisect(children, start, column + size, bounds[q + 1]) - start
+                    start = bisect(children, column, column + size, bounds[q])
+                    width = bisect(children, start, column + size, bounds[q + 1]) - start
                     low += start - column
             match.low, match.high, match.row = low, low + width, row
             own = deltas[row:]
@@ -291,8 +310,8 @@ def _compare(
             while child >= 0:
                 q = production[child]
                 if q >= 0:
-                    start = _bisect(children, column, column + size, bounds[q])
-                    stop = _bisect(children, start, column + size, bounds[q + 1])
+                    start = bisect(children, column, column + size, bounds[q])
+                    stop = bisect(children, start, column + size, bounds[q + 1])
                     its, theirs, holding = matches[same[child]], children[start:], holders[start:]
                     below, its_low = deltas[its.row :], its.low
                     listed = np.uint64(its.high - its_low)

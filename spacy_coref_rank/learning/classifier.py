@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
+from ..core.jit import compiled
 from ..core.weights import Part
 from .features import Atoms, Templates, Vocabulary
-from .layers import Bags, Classifier, export_params, import_params, initialized, parameters, summed
+from .layers import Classifier, export_params, import_params, initialized, parameters
+from .sums import add_bag, affine, in_whole_blocks, rectify, with_bias
 
 
 class FeatureClassifier:
@@ -54,18 +56,45 @@ class FeatureClassifier:
         )
 
     @cached_property
-    def _trained(self) -> list[Any]:
-        return [node.get_param(name) for node, name in parameters(self.model)]
+    def _trained(self) -> tuple[Any, Floats, Floats]:
+        """The embeddings, and the matrices of the hidden and the last layer."""
+        embeddings, *layers = (node.get_param(name) for node, name in parameters(self.model))
+        return embeddings, with_bias(*layers[:2]), in_whole_blocks(with_bias(*layers[2:]))
 
     def predict(self, atoms: Atoms) -> Floats:
         """Return a trained classifier's scores, candidates by outputs.
 
         They are those of ``model``, without thinc's cost per call.
         """
-        embeddings, *layers = self._trained
-        features = Bags.of_rows(self.vocabulary.rows(self.templates.keys(atoms)))
-        values = summed(features, embeddings)
-        for weights, bias in zip(layers[::2], layers[1::2], strict=True):
-            values = np.maximum(values, 0, out=values) @ weights.T
-            values += bias
-        return values
+        features = self.templates.numbers(atoms, self.vocabulary)
+        embeddings, hidden, last = self._trained
+        scores = np.empty((len(features), self._shape["n_out"]), np.float32)
+        room = len(hidden) + len(last) + last.shape[1]
+        values, active = np.empty(room, np.float32), np.empty(room, np.int64)
+        _forward(features, embeddings, hidden, last, values, active, scores)
+        return scores
+
+
+@compiled
+def _forward(
+    features: Ints,
+    embeddings: Floats,
+    hidden: Floats,
+    last: Floats,
+    values: Floats,
+    active: Ints,
+    scores: Floats,
+) -> None:
+    """Score each row of features. ``values`` is room for the three layers of one candidate."""
+    first, rest = values[: embeddings.shape[1]], values[embeddings.shape[1] :]
+    second, third = rest[: hidden.shape[1]], rest[hidden.shape[1] :][: last.shape[1]]
+    for row in range(len(features)):
+        for unit in range(len(first)):
+            first[unit] = 0
+        add_bag(features[row], embeddings, first)
+        rectify(first)
+        affine(first, hidden, second, active)
+        rectify(second)
+        affine(second, last, third, active)
+        for unit in range(scores.shape[1]):
+            scores[row, unit] = third[unit]

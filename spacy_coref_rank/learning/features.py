@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import BINS, CHUNK, Ints, Records, as_matrix, mix
+from ..core.hashing import empty_slots, link_equal, slot_of
 from ..core.jit import compiled, step
 
 _ITSELF = -1  # in place of a word's field: the atom is the candidate's own column
 _WORD_FIELDS = {"word": "lower"}  # where templates and the words' table differ in name
 _LAST_BINNED = len(BINS) - 1
+_ROWS_AT_ONCE = 32  # candidates whose keys fit into the processor's first cache
 
 mixed = step(mix)
 
@@ -25,6 +27,16 @@ def bin_of(count: int) -> int:
 def bits(ones: bool, twos: bool, fours: bool) -> int:
     """Number a combination of up to three answers, so that it makes one atom."""
     return (1 if ones else 0) | (2 if twos else 0) | (4 if fours else 0)
+
+
+@step
+def bisect(values: Ints, low: int, high: int, value: int) -> int:
+    """Return the first place in a sorted stretch whose value is not below this one."""
+    while low < high:
+        middle = (low + high) >> 1
+        below = values[middle] < value
+        low, high = middle + 1 if below else low, high if below else middle
+    return low
 
 
 class Atoms(NamedTuple):
@@ -65,31 +77,47 @@ class Templates:
     def keys(self, atoms: Atoms | Mapping[str, np.ndarray]) -> Ints:
         """Return one hash for each candidate (a row) and template (a column)."""
         if isinstance(atoms, Atoms):
-            plan = self._plan(atoms.rows.dtype.names or (), atoms.words.dtype.names or ())
-            table, words = as_matrix(atoms.rows), as_matrix(atoms.words)
+            table, words, plan = self._sources(atoms)
         else:
             plan = self._plan(tuple(atoms), ())
             table = words = np.array(list(atoms.values()), np.int64).T.copy()
-        keys = np.empty((len(table), len(self.names)), np.int64)
+        keys = np.empty((len(self.names), len(table)), np.int64)
         _hash(table, words, plan, keys)
-        return keys
+        return keys.T.copy()
+
+    def numbers(self, atoms: Atoms, vocabulary: "Vocabulary") -> Ints:
+        """Return ``vocabulary.rows(self.keys(atoms))``, without holding all keys at once."""
+        table, words, plan = self._sources(atoms)
+        numbers = np.empty((len(table), len(self.names)), np.int32)
+        keys = np.empty((len(self.names), _ROWS_AT_ONCE), np.int64)
+        _number(table, words, plan, vocabulary.keys, vocabulary.slots, keys, numbers)
+        return numbers
+
+    def _sources(self, atoms: Atoms) -> tuple[Ints, Ints, Ints]:
+        rows, words = atoms
+        plan = self._plan(rows.dtype.names or (), words.dtype.names or ())
+        return as_matrix(rows), as_matrix(words), plan
 
     def _plan(self, fields: tuple[str, ...], word_fields: tuple[str, ...]) -> Ints:
         """A row for each atom of each template: the template, a field, and a word's field."""
-
-        def source(atom: str) -> tuple[int, int]:
-            if atom in fields:
-                return fields.index(atom), _ITSELF
-            field, _, attribute = atom.rpartition("_")
-            attribute = _WORD_FIELDS.get(attribute, attribute)
-            if field not in fields or attribute not in word_fields:
-                raise ValueError(f"A feature template names {atom!r}, which this version lacks.")
-            return fields.index(field), word_fields.index(attribute)
-
         if (plan := self._plans.get(fields)) is None:
-            rows = [(i, *source(atom)) for i, atoms in enumerate(self._parts) for atom in atoms]
+            rows = [
+                (template, *_source(atom, fields, word_fields))
+                for template, atoms in enumerate(self._parts)
+                for atom in atoms
+            ]
             plan = self._plans[fields] = np.array(rows, np.int64)
         return plan
+
+
+def _source(atom: str, fields: tuple[str, ...], word_fields: tuple[str, ...]) -> tuple[int, int]:
+    if atom in fields:
+        return fields.index(atom), _ITSELF
+    field, _, attribute = atom.rpartition("_")
+    attribute = _WORD_FIELDS.get(attribute, attribute)
+    if field not in fields or attribute not in word_fields:
+        raise ValueError(f"A feature template names {atom!r}, which this version lacks.")
+    return fields.index(field), word_fields.index(attribute)
 
 
 class Vocabulary:
@@ -97,9 +125,8 @@ class Vocabulary:
 
     def __init__(self, keys: Ints) -> None:
         self.keys = keys
-        self.slots = np.empty(1 << (3 * len(keys)).bit_length(), np.int32)
-        self.slots.fill(-1)
-        probe(keys, keys, self.slots, True, np.empty(len(keys), np.int32))
+        self.slots = empty_slots(len(keys))
+        link_equal(keys, self.slots, np.empty(len(keys), np.int64))
 
     @classmethod
     def count(cls, keys: Iterable[Ints], min_count: int, limit: int | None = None) -> "Vocabulary":
@@ -116,35 +143,37 @@ class Vocabulary:
     def rows(self, keys: Ints) -> Ints:
         """Return the number of each key, in the shape of ``keys``."""
         rows = np.empty(keys.shape, np.int32)
-        self.fill(keys.ravel(), rows.ravel())
+        probe(keys.ravel(), self.keys, self.slots, rows.ravel())
         return rows
-
-    def fill(self, keys: Ints, rows: Ints) -> None:
-        """Write the numbers of a flat array of keys into ``rows``."""
-        probe(keys, self.keys, self.slots, False, rows)
 
 
 @compiled
 def _hash(table: Ints, words: Ints, plan: Ints, keys: Ints) -> None:
-    for row in range(len(table)):
-        key, last_template = 0, -1
-        for atom in range(len(plan)):
-            template, attribute = plan[atom, 0], plan[atom, 2]
-            value = table[row, plan[atom, 1]]
+    """Write the keys, templates by candidates."""
+    for atom in range(len(plan)):
+        template, field, attribute = plan[atom, 0], plan[atom, 1], plan[atom, 2]
+        is_first, own = atom == 0 or plan[atom - 1, 0] != template, keys[template]
+        for row in range(len(table)):
+            value = table[row, field]
             if attribute != _ITSELF:
                 value = words[value, attribute]
-            key = mixed(key if template == last_template else template + 1, value)
-            keys[row, template], last_template = key, template
+            own[row] = mixed(template + 1 if is_first else own[row], value)
 
 
 @compiled
-def probe(keys: Ints, known: Ints, slots: Ints, insert: bool, rows: Ints) -> None:
-    """Look keys up in, or with ``insert`` add them to, a vocabulary's open-addressed table."""
-    mask = len(slots) - 1
+def _number(
+    table: Ints, words: Ints, plan: Ints, known: Ints, slots: Ints, keys: Ints, numbers: Ints
+) -> None:
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        some, theirs = table[start : start + _ROWS_AT_ONCE], numbers[start:]
+        _hash(some, words, plan, keys)
+        for template in range(len(keys)):
+            for row in range(len(some)):
+                theirs[row, template] = slots[slot_of(keys[template, row], known, slots)]
+
+
+@compiled
+def probe(keys: Ints, known: Ints, slots: Ints, rows: Ints) -> None:
+    """Write into ``rows`` the number of each key in a vocabulary's table, or -1."""
     for i in range(len(keys)):
-        slot = (keys[i] >> 20) & mask
-        while slots[slot] >= 0 and known[slots[slot]] != keys[i]:
-            slot = (slot + 1) & mask
-        if insert:
-            slots[slot] = i
-        rows[i] = slots[slot]
+        rows[i] = slots[slot_of(keys[i], known, slots)]

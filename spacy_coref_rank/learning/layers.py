@@ -8,6 +8,8 @@ from thinc.api import Linear, Model, NumpyOps, chain
 
 from ..core.arrays import Array, Bools, Floats, Ints, indices
 from ..core.jit import compiled
+from ..core.simd import aligned
+from .sums import add_bag
 
 Backprop = Callable[[Any], Any]
 
@@ -27,7 +29,7 @@ class Bags(NamedTuple):
 def summed(bags: Bags, embeddings: Any) -> Floats:
     """Return the sum of each bag's rows of ``embeddings``."""
     out = np.zeros((len(bags.offsets) - 1, embeddings.shape[1]), np.float32)
-    add_embeddings(bags.ids, bags.offsets, len(out), embeddings, out)
+    _add_bags(bags.ids, bags.offsets, np.ascontiguousarray(embeddings, np.float32), out)
     return out
 
 
@@ -127,7 +129,8 @@ def export_params(model: Model) -> dict[str, Array]:
 def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
     """Set the weights that ``export_params`` gave, and return the model."""
     for i, (node, name) in enumerate(parameters(model)):
-        node.set_param(name, arrays[f"param_{i}"].astype(np.float32))
+        values: Any = aligned(arrays[f"param_{i}"])
+        node.set_param(name, values)
     return model
 
 
@@ -137,27 +140,9 @@ def _kept(shape: tuple[int, ...], dropout: float) -> Bools:
 
 
 @compiled
-def add_embeddings(ids: Ints, offsets: Ints, n_rows: int, table: Floats, out: Floats) -> None:
-    """Add to each of the first ``n_rows`` rows of ``out`` its bag's rows of ``table``.
-
-    Four features go at a time, which halves the stores. A missing one has weight 0.
-    """
-    for row in range(n_rows):
-        end = offsets[row + 1]
-        for i in range(offsets[row], end, 4):
-            a = ids[i]
-            b = ids[i + 1] if i + 1 < end else -1
-            c = ids[i + 2] if i + 2 < end else -1
-            d = ids[i + 3] if i + 3 < end else -1
-            wa, wb = np.float32(a >= 0), np.float32(b >= 0)
-            wc, wd = np.float32(c >= 0), np.float32(d >= 0)
-            for unit in range(table.shape[1]):
-                out[row, unit] += (
-                    wa * table[a, unit]
-                    + wb * table[b, unit]
-                    + wc * table[c, unit]
-                    + wd * table[d, unit]
-                )
+def _add_bags(ids: Ints, offsets: Ints, table: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        add_bag(ids[offsets[row] : offsets[row + 1]], table, out[row])
 
 
 @compiled

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.arrays import Bools, Ints, Records, indices
+from ..core.arrays import Bools, Ints, Records
 from ..core.jit import compiled
-from ..syntax.forest import Forest, enclosing
-from ..syntax.labels import DEP, TAG, VERB, code_table
+from ..syntax.forest import Forest, enclosing, node_over
+from ..syntax.labels import DEP, TAG, code_table
 from ..syntax.words import Words
 from . import schema as s
-from .dummies import dummy_patterns
+from .dummies import add_dummies
 from .finder import Spans
-from .kinds import add_kinds, function_words, inside
+from .function_words import listed
+from .kinds import add_kinds, inside
 from .known import apply_known
-from .meaning import add_meaning, add_wording
+from .meaning import add_hypernyms, add_meaning, add_wording
 from .names import add_names, proper_nouns
 from .word_tables import WordTables
 
@@ -34,21 +35,14 @@ _ROLE = code_table(
         s.MODIFIER: "compound nmod amod",
     },
 )
-_BE = frozenset("be am is are was were been being 's 're 'm".split())
 _APPOS, _ATTR, _CONJ = DEP.codes("appos attr conj")
 _FULL_STOP, _NUMERAL = TAG.codes(". CD")
-_HYPERNYMS = ("hypernym_1", "hypernym_2", "hypernym_3", "hypernym_4")
-
-
-def is_be(words: Words) -> Bools:
-    """Return whether each word is a form of the verb *be*."""
-    return words.has_form(_BE) & VERB[words.tag]
 
 
 def mention_at_head(words: Words, head: Ints) -> Ints:
     """Return the mention that each word heads (the shorter, of two), or -1. Index -1 is none."""
-    at_head = np.full(len(words) + 1, -1, np.int64)
-    np.maximum.at(at_head, head, indices(len(head)))
+    at_head = np.empty(len(words) + 1, np.int64)
+    _index_heads(head, at_head)
     return at_head
 
 
@@ -63,39 +57,53 @@ def describe(
     mentions = np.zeros(len(spans.start), s.MENTION)
     if not len(mentions):
         return mentions
-    for field, values in zip(Spans._fields, spans, strict=True):
-        mentions[field] = values
-    mentions["node"] = forest.nodes(spans.start, spans.end)
-    mentions["outer"] = enclosing(spans.start, spans.end)
-
-    records, function, copulas = words.records, function_words(words), is_be(words)
-    singulars = word_tables.lookup(words)[1]
-    entries = word_tables.entries.take(singulars)
-    proper = proper_nouns(words, word_tables, singulars)
+    records, entries, rows = words.records, word_tables.entries, word_tables.lookup(words)
+    proper = proper_nouns(words, word_tables)
     name_head = np.empty(len(mentions), np.int64)
-    _add_syntax(mentions, records, function, copulas, mention_at_head(words, spans.head))
-    add_kinds(mentions, records, function, entries, proper, name_head)
-    add_wording(mentions, records, singulars)
-    vectors = word_tables.vector_rows(words)
-    add_meaning(mentions, records, function, entries, vectors, word_tables.supersense)
-
-    (its,) = ((mentions["kind"] == s.IT) & (mentions["role"] == s.SUBJECT)).nonzero()
-    if len(its):
-        mentions["dummy"][its], mentions["is_empty"][its] = dummy_patterns(
-            words, spans.head[its], copulas
-        )
+    tree = forest.preterminal, forest.start, forest.end, forest.parent
+    _add_places(mentions, *spans, *tree, np.empty(len(mentions), np.int64))
+    _add_syntax(mentions, records, mention_at_head(words, spans.head))
+    add_kinds(mentions, records, rows.singular, entries, proper, name_head)
+    add_wording(mentions, records, rows.singular)
+    add_meaning(mentions, records, rows.singular, rows.vector, entries, word_tables.supersense)
+    add_dummies(mentions, words)
     add_names(mentions, words, word_tables, proper, name_head)
-    sense = mentions["sense"]
-    for field in _HYPERNYMS:
-        sense = mentions[field] = word_tables.hypernym[sense]
+    add_hypernyms(mentions, word_tables.hypernym)
     apply_known(mentions, list(known))
     return mentions
 
 
 @compiled
-def _add_syntax(
-    mentions: Records, words: Records, function: Records, copulas: Bools, at_head: Ints
+def _index_heads(head: Ints, at_head: Ints) -> None:
+    for word in range(len(at_head)):
+        at_head[word] = -1
+    for k in range(len(head)):
+        at_head[head[k]] = k
+
+
+@compiled
+def _add_places(
+    mentions: Records,
+    start: Ints,
+    end: Ints,
+    head: Ints,
+    refers: Bools,
+    preterminal: Ints,
+    node_start: Ints,
+    node_end: Ints,
+    node_parent: Ints,
+    outer: Ints,
 ) -> None:
+    """Copy the spans, and write each one's node and the mention around it."""
+    for k in range(len(mentions)):
+        m = mentions[k]
+        m.start, m.end, m.head, m.refers = start[k], end[k], head[k], refers[k]
+        m.node = node_over(m.start, m.end, preterminal[m.start], node_start, node_end, node_parent)
+        m.outer = outer[k] = enclosing(k, end, outer)
+
+
+@compiled
+def _add_syntax(mentions: Records, words: Records, at_head: Ints) -> None:
     """Write each mention's place in its document and in its clause."""
     document, document_start, outermost = -1, 0, 0
     for k in range(len(mentions)):
@@ -115,13 +123,13 @@ def _add_syntax(
 
         governor, verb, role = words[head.parent], words[head.verb], _ROLE[head.dep]
         scope = head if head.parent < 0 else governor
-        m.role = s.REFLEXIVE if function[m.head].is_reflexive else role
+        m.role = s.REFLEXIVE if listed(head).is_reflexive else role
         m.governor, m.scope_start, m.scope_end = head.parent, scope.left, scope.right + 1
         m.verb, m.verb_word, m.upper_verb = head.verb, verb.lower, verb.verb
         m.possessor = at_head[inside(m, head.poss)]
         m.apposed_to = head.parent if head.dep == _APPOS else -1
         m.has_apposition = head.appos >= 0
-        is_predicate = head.dep == _ATTR and head.parent >= 0 and copulas[head.parent]
+        is_predicate = head.dep == _ATTR and governor.is_be != 0
         m.subject_of_predicate = governor.subject if is_predicate else -1
 
         m.awaits, clause = -1, verb
@@ -137,8 +145,9 @@ def _add_syntax(
         m.co_subject = at_head[clause.subject] if role == s.OBJECT else -1
 
         # "they both" and "two of them"
-        floated = m.role == s.SUBJECT and function[head.next].is_floating != 0
+        floated = m.role == s.SUBJECT and listed(words[head.next]).is_floating != 0
         counts = (
-            function[governor.parent].is_floating != 0 or words[governor.parent].tag == _NUMERAL
+            listed(words[governor.parent]).is_floating != 0
+            or words[governor.parent].tag == _NUMERAL
         )
-        m.several = floated or (function[head.parent].is_of != 0 and counts)
+        m.several = floated or (listed(governor).is_of != 0 and counts)

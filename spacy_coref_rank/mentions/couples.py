@@ -1,7 +1,5 @@
 """A *they* that follows two people is no singular they for one of them."""
 
-import numpy as np
-
 from ..core.arrays import Array
 from ..syntax.words import Words
 from . import schema as s
@@ -16,8 +14,8 @@ def mark_they_of_two(mentions: Array, words: Words) -> None:
     patient that they should rest" may well mean one.
     """
     kind = mentions["kind"]
-    pronouns = np.flatnonzero(kind == s.THEY).tolist()
-    if not pronouns:
+    pronouns = [k for k, each in enumerate(kind.tolist()) if each == s.THEY]
+    if not pronouns or mentions["semclass"].tolist().count(s.PERSON) < 2:
         return
     is_one_person = (
         (mentions["semclass"] == s.PERSON)

@@ -63,8 +63,7 @@ class Definition(NamedTuple):
 def find_definitions(words: Words) -> list[Definition]:
     """Return the definitions in a batch, in text order."""
     if find_definitions not in words.derived:
-        has_trigger = any(form.lower in _TRIGGERS for form in words.forms)
-        words.derived[find_definitions] = _search(words) if has_trigger else []
+        words.derived[find_definitions] = _search(words) if words.has_any(_TRIGGERS) else []
     return words.derived[find_definitions]
 
 
@@ -74,7 +73,8 @@ def _search(words: Words) -> list[Definition]:
         for definition in _Site(words, word).definitions():
             found.setdefault(definition.term, definition)
     definitions = sorted(found.values(), key=lambda definition: definition.term)
-    repeated = _repeated_terms(words, [each.term for each in definitions if not each.has_cue])
+    uncued = [each.term for each in definitions if not each.has_cue]
+    repeated = _repeated_terms(words, uncued) if uncued else set()
     return [each for each in definitions if each.has_cue or each.term in repeated]
 
 

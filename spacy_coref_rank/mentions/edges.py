@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ..core.arrays import Bools, Ints, Records, record_type, string_id
+from ..core.arrays import Ints, Records, record_type, string_id
 from ..core.jit import compiled
 from ..learning.features import Atoms, bin_of, bits, in_blocks
 from ..syntax.labels import DEP, NOUN, PROPER, PUNCTUATION, TAG, VERB
 from ..syntax.words import Words
+from .function_words import listed
 
 SLOTS = LEFT, RIGHT, COORDINATION = range(3)  # the edges to choose for one head
 MAX_LEFT, MAX_RIGHT = 12, 60  # words searched from the head; the subtree's own edges count too
@@ -22,7 +23,6 @@ _NEVER_FIRST = TAG.among(", . : -RRB- HYPH CC TO POS MD VBZ VBP")
 _NEVER_LAST = TAG.among(", . : -LRB- HYPH CC `` MD PRP$ WDT")
 _ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj attr dative poss appos")
 _MODIFIER = DEP.among("det nummod mark")
-_ALONE = frozenset({"this", "that", "these", "those", "both", "all", "here", "there"})
 _COMPOUND, _CONJ = DEP.codes("compound conj")
 _NUMERAL, _COMMA, _OPENING, _CLOSING = TAG.codes("CD , -LRB- -RRB-")
 _QUOTE = string_id('"')
@@ -66,17 +66,17 @@ class Edges(NamedTuple):
 
 def candidate_edges(words: Words) -> Iterator[Edges]:
     """Yield, in blocks, the candidate edges of every word that may head a mention."""
-    fill = partial(_list_edges, words.records, words.has_form(_ALONE))
+    fill = partial(_list_edges, words.records)
     for rows in in_blocks(fill, CANDIDATE, len(words), _MOST_EDGES):
         _describe_edges(words.records, rows)
         yield Edges(rows["head"], rows["slot"], rows["edge"], Atoms(rows, words.records))
 
 
 @compiled
-def _list_edges(words: Records, stands_alone: Bools, start: int, rows: Records) -> tuple[int, int]:
+def _list_edges(words: Records, start: int, rows: Records) -> tuple[int, int]:
     """Write ``head``, ``slot`` and ``edge``; see ``in_blocks``."""
     count = 0
-    for head in range(start, len(stands_alone)):
+    for head in range(start, len(words) - 1):
         if count + _MOST_EDGES > len(rows):
             return head, count
         word = words[head]
@@ -87,7 +87,7 @@ def _list_edges(words: Records, stands_alone: Bools, start: int, rows: Records) 
             _ARGUMENT[dep]
             or word.det >= 0
             or word.poss >= 0
-            or ((tag == _NUMERAL or stands_alone[head]) and not _MODIFIER[dep])
+            or (not _MODIFIER[dep] and (tag == _NUMERAL or listed(word).stands_alone != 0))
         )
         if not (is_noun or is_pronoun or (acts_as_noun and not NEVER_HEAD[tag])):
             continue
@@ -120,7 +120,7 @@ def _list_edges(words: Records, stands_alone: Bools, start: int, rows: Records) 
                 row.head, row.edge = head, edge
                 row.slot = COORDINATION if coordinates and edge >= word.conj else RIGHT
                 count += 1
-    return len(stands_alone), count
+    return len(words) - 1, count
 
 
 @compiled

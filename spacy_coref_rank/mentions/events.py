@@ -2,25 +2,20 @@
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Ints, Records
+from ..core.jit import compiled
+from ..syntax.forms import LOWER
 from ..syntax.labels import DEP, TAG
-from ..syntax.words import LOWER, Words
+from ..syntax.words import Words
 from . import schema as s
 from .finder import Spans
+from .function_words import POINTERS, listed
 from .word_tables import NEUTER
 
-_POINTERS = frozenset({"it", "this", "that"})
 _FULL_VERB = TAG.among("VB VBD VBG VBN VBP VBZ")
 MAX_VERBS = 12  # that are looked back over
-_EVENT = {
-    "is_event": 1,
-    "kind": s.BARE_SINGULAR,
-    "number": s.SINGULAR,
-    "gender": NEUTER,
-    "animacy": s.INANIMATE,
-    **dict.fromkeys(("semclass", "supersense", "sense", "second_sense", "may_be_person"), 0),
-}
 _CLAUSE = DEP.among("ROOT ccomp xcomp advcl conj")
+_HEADS_MENTION, _POINTS, _POINTED_TO = 1, 2, 4  # the bits of a word's state
 
 
 def with_events(words: Words, spans: Spans) -> Spans:
@@ -29,41 +24,54 @@ def with_events(words: Words, spans: Spans) -> Spans:
     They are the main verb of the sentence before, and the nearest earlier verb that heads a clause
     and does not govern the pronoun. None of them counts as a mention unless it is pointed to.
     """
-    pointers = spans.head[words.has_form(_POINTERS)[spans.head] & (spans.end - spans.start == 1)]
-    if not len(pointers):
+    if not words.has_any(POINTERS):
         return spans
-    segment, parent = words.segment, words.dependencies.parent
-    verbs = np.flatnonzero(_FULL_VERB[words.tag] & _CLAUSE[words.dep])
-    found = set()
-    for pointer in pointers.tolist():
-        governors = (parent[pointer], parent[parent[pointer]])
-        before = slice(
-            *verbs.searchsorted([words.segment_offsets[max(segment[pointer] - 1, 0)], pointer])
-        )
-        earlier = [
-            verb
-            for verb in verbs[before][-MAX_VERBS:].tolist()
-            if verb not in governors and words.document[verb] == words.document[pointer]
-        ]
-        found.update(earlier[-1:])
-        found.update(v for v in earlier if parent[v] < 0 and segment[v] != segment[pointer])
-    added = np.array(
-        sorted(found.difference(spans.head[_FULL_VERB[words.tag[spans.head]]].tolist())), np.int64
-    )
-    if not len(added):
+    table = np.zeros((3, len(words)), np.int64)
+    count = _list_pointed_verbs(words.records, spans.start, spans.end, spans.head, table)
+    if not count:
         return spans
-    spans = spans.followed_by(Spans(added, added + 1, added, np.zeros(len(added), bool)))
+    added = table[0, :count]
+    spans = spans.followed_by(Spans(added, added + 1, added, np.zeros(count, bool)))
     return spans.take(np.lexsort((-spans.end, spans.start)))
 
 
-def mark_events(mentions: Array, words: Words) -> None:
+@compiled
+def _list_pointed_verbs(words: Records, start: Ints, end: Ints, head: Ints, table: Ints) -> int:
+    """List in the first row of ``table`` those that head no mention yet. Return their number."""
+    found, verbs, state = table[0], table[1], table[2]
+    for k in range(len(head)):
+        is_pointer = end[k] - start[k] == 1 and listed(words[head[k]]).is_pointer != 0
+        state[head[k]] |= _HEADS_MENTION | _POINTS * is_pointer
+    n_verbs = count = 0
+    for at in range(len(state)):
+        word, is_nearest = words[at], True
+        for i in range(n_verbs - 1, max(n_verbs - MAX_VERBS, 0) - 1, -1):
+            verb = words[verbs[i]]
+            if not state[at] & _POINTS or verb.segment < word.segment - 1:
+                break
+            governs = verbs[i] == word.parent or verbs[i] == words[word.parent].parent
+            if not governs and verb.document == word.document:
+                if is_nearest or (verb.parent < 0 and verb.segment != word.segment):
+                    state[verbs[i]] |= _POINTED_TO
+                is_nearest = False
+        if _FULL_VERB[word.tag] and _CLAUSE[word.dep]:
+            verbs[n_verbs] = at
+            n_verbs += 1
+    for at in verbs[:n_verbs]:
+        found[count] = at
+        count += state[at] == _POINTED_TO
+    return count
+
+
+@compiled
+def mark_events(mentions: Records, words: Records) -> None:
     """Describe each mention that is a lone verb as one thing that happened."""
-    rows = np.flatnonzero(
-        _FULL_VERB[words.tag[mentions["head"]]]
-        & (mentions["end"] - mentions["start"] == 1)
-        & _CLAUSE[words.dep[mentions["head"]]]
+    for k in range(len(mentions)):
+        m = mentions[k]
+        head = words[m.head]
         # The tagger takes some speakers' labels and other names for verbs.
-        & ((mentions["refers"] == 0) | (words.shape[mentions["head"]] == LOWER))
-    )
-    for field, value in _EVENT.items() if len(rows) else ():
-        mentions[field][rows] = value
+        is_verb = _FULL_VERB[head.tag] and (m.refers == 0 or head.shape == LOWER)
+        if is_verb and _CLAUSE[head.dep] and m.end - m.start == 1:
+            m.is_event, m.kind, m.number = 1, s.BARE_SINGULAR, s.SINGULAR
+            m.gender, m.animacy = NEUTER, s.INANIMATE
+            m.semclass = m.supersense = m.sense = m.second_sense = m.may_be_person = 0

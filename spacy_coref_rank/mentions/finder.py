@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Bools, Ints, best_per_group, indices, ranges, sigmoid
+from ..core.arrays import Bools, Floats, Ints, Records, best_per_group, indices, ranges
+from ..core.jit import compiled
 from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, NOUN
 from ..syntax.words import Words
-from .edges import LEFT, NEVER_HEAD, PRONOUN, SLOTS, candidate_edges
+from .edges import LEFT, NEVER_HEAD, PRONOUN, candidate_edges
 
 EDGE, REFERS, COREFERS = range(3)  # the network's outputs
+_MOST_PER_HEAD = 2  # mentions: its own, and the coordination that it starts
 
 TEMPLATES = """
     slot head_word head_tag+head_dep head_entity+slot governor_tag+head_dep governor_word head_shape
@@ -81,25 +83,51 @@ class MentionFinder:
 
     def __init__(self, part: Part) -> None:
         self.classifier = FeatureClassifier.from_part(part)
-        self.min_corefers = part.meta["min_corefers"]
+        self.min_corefers = float(part.meta["min_corefers"])
 
     def __call__(self, words: Words) -> Spans:
         """Return the likely mentions. Of two that cross, the likelier stays."""
-        found = [np.empty((5, 0))]
-        first_word = np.empty(len(words), np.int64)  # of each head's mentions
-        for head, slot, word, atoms in candidate_edges(words):
-            scores = self.classifier.predict(atoms)
-            best = best_per_group(head * len(SLOTS) + slot, scores[:, EDGE])
-            is_left = slot[best] == LEFT
-            left, right = best[is_left], best[~is_left]
-            first_word[head[left]] = word[left]
-            head, probability = head[right], sigmoid(scores[right])
-            refers, corefers = probability[:, REFERS], probability[:, COREFERS]
-            columns = [first_word[head], word[right] + 1, head, refers, refers + 2 * corefers]
-            wanted = (refers > 0.5) | (corefers > self.min_corefers)
-            found.append(np.array(columns, np.float64).compress(wanted, axis=1))
-        table = np.concatenate(found, axis=1)
-        places, refers, strength = table[:3].astype(np.int64), table[3], table[4]
-        kept = uncrossed(places[0], places[1], strength)
+        room, count = _MOST_PER_HEAD * len(words), 0
+        places, refers = np.empty((3, room), np.int64), np.empty(room, bool)
+        strength = np.empty(room)
+        for edges in candidate_edges(words):
+            rows, scores = edges.atoms.rows, self.classifier.predict(edges.atoms)
+            count = _add_likely(rows, scores, self.min_corefers, count, places, refers, strength)
+        kept = uncrossed(places[0, :count], places[1, :count], strength[:count])
         start, end, head = places.take(kept, axis=1)
-        return Spans(start, end, head, refers[kept] > 0.5)
+        return Spans(start, end, head, refers.take(kept))
+
+
+@compiled
+def _add_likely(
+    edges: Records,
+    scores: Floats,
+    min_corefers: float,
+    count: int,
+    places: Ints,
+    refers: Bools,
+    strength: Floats,
+) -> int:
+    """Add the mentions that the best edges make, after the first ``count``. Return the new count.
+
+    The rows of ``places`` are their starts, ends and heads.
+    """
+    best = first_word = 0
+    for i in range(len(edges)):
+        edge, following = edges[i], edges[min(i + 1, len(edges) - 1)]
+        if scores[i, EDGE] > scores[best, EDGE]:
+            best = i
+        if i + 1 < len(edges) and following.head == edge.head and following.slot == edge.slot:
+            continue
+        if edge.slot == LEFT:
+            first_word = edges[best].edge
+        else:
+            referring = 1 / (1 + np.exp(-scores[best, REFERS]))
+            coreferring = 1 / (1 + np.exp(-scores[best, COREFERS]))
+            if referring > 0.5 or coreferring > min_corefers:
+                places[0, count], places[1, count] = first_word, edges[best].edge + 1
+                places[2, count], refers[count] = edge.head, referring > 0.5
+                strength[count] = referring + 2 * coreferring
+                count += 1
+        best = i + 1
+    return count

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.arrays import Array, mix
-from ..syntax.labels import ENTITY, PROPER
+from ..syntax.labels import ENTITY, TAG
 from ..syntax.words import Words
 from . import schema as s
 from .couples import mark_they_of_two
@@ -29,6 +29,7 @@ from .things import content_words, group_things
 from .word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
+_PROPER_TAGS = TAG.codes("NNP NNPS")
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
 _CLEARLY_A_PERSON, _CLEARLY_A_THING = 1.0, -0.5
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
@@ -50,7 +51,7 @@ def with_names(words: Words, spans: Spans, word_tables: WordTables) -> Spans:
     """Mend the finder's spans where names and definitions say better."""
     if not len(spans.start):
         return spans
-    if PROPER[words.tag].any():
+    if not words.tags.isdisjoint(_PROPER_TAGS):
         spans = with_mistagged_names(words, with_whole_roles(words, without_pieces(words, spans)))
         spans = without_fillers(words, spans)
     definitions = find_definitions(words)

@@ -2,64 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-
-from ..core.arrays import Bools, Ints, Records, record_type
+from ..core.arrays import Bools, Ints, Records
 from ..core.jit import compiled, step
-from ..english import wordlists
+from ..syntax.forms import UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PLURAL, TAG
-from ..syntax.words import UPPER, Words
 from . import schema as s
+from .function_words import NO_KIND, listed
 
-NO_KIND = -1
 _NUMERAL, _CLITIC = TAG.codes("CD POS")
 _APPOS, _PERSON = DEP["appos"], ENTITY["PERSON"]
-
-_AS_PRONOUN = {
-    word: s.KINDS.index(pronoun)
-    for pronoun, forms in wordlists.PERSONAL_PRONOUNS.items()
-    for word in " ".join(forms).split()
-}
-_ALONE = {
-    **dict.fromkeys(wordlists.INDEFINITE_PRONOUNS, s.ONE),
-    **dict.fromkeys(("this", "that"), s.THIS),
-    **dict.fromkeys(("these", "those"), s.THESE),
-}
-_AS_DETERMINER = {
-    **dict.fromkeys(wordlists.INDEFINITE_DETERMINERS, s.INDEFINITE),
-    **dict.fromkeys(wordlists.QUANTIFIERS, s.QUANTIFIED),
-    **dict.fromkeys(wordlists.DEMONSTRATIVES, s.DEMONSTRATIVE),
-    "the": s.DEFINITE,
-}
-# The kind of mention that a word makes in each use, and the lists that it is on.
-_KINDS = {"as_pronoun": _AS_PRONOUN, "alone": _ALONE, "as_determiner": _AS_DETERMINER}
-_LISTS = {
-    "is_reflexive": " ".join(forms[-1] for forms in wordlists.PERSONAL_PRONOUNS.values()).split(),
-    "is_floating": wordlists.FLOATING_QUANTIFIERS,
-    "is_plural": wordlists.PLURAL_WORDS,
-    "is_of": ["of"],
-}
-FUNCTION_WORD = record_type(*_KINDS, *_LISTS)
-_LISTED = ["", *sorted(set().union(*_KINDS.values(), *_LISTS.values()))]  # first, any other word
-_ROW = {word: row for row, word in enumerate(_LISTED)}
-_TABLE = np.array(
-    [
-        (
-            *(kinds.get(word, NO_KIND) for kinds in _KINDS.values()),
-            *(word in listed for listed in _LISTS.values()),
-        )
-        for word in _LISTED
-    ],
-    FUNCTION_WORD,
-)
-
-
-def function_words(words: Words) -> Records:
-    """Return what the closed word classes say of each word. Row -1 stands for no word."""
-    of_form = [_ROW.get(form.lower, 0) for form in words.forms]
-    rows = np.zeros(len(words) + 1, np.int64)
-    rows[:-1] = np.array(of_form, np.int64)[words.form]
-    return _TABLE.take(rows)
 
 
 @step
@@ -72,20 +23,21 @@ def inside(mention: Any, word: int) -> int:
 def add_kinds(
     mentions: Records,
     words: Records,
-    function: Records,
+    singulars: Ints,
     entries: Records,
     proper: Bools,
     name_head: Ints,
 ) -> None:
     """Write ``kind`` and ``determiner``, and into ``name_head`` the head of each one's name or -1.
 
-    ``function``, ``entries`` (of the word tables) and ``proper`` have a row per word.
+    ``singulars`` has each word's row of ``entries``, the word tables'.
     """
     for k in range(len(mentions)):
         m = mentions[k]
-        head, listed, entry = words[m.head], function[m.head], entries[m.head]
+        head, entry = words[m.head], entries[singulars[m.head]]
+        as_pronoun, alone = listed(head).as_pronoun, listed(head).alone
         m.determiner = max(inside(m, head.det), m.start)
-        by_determiner = function[m.determiner].as_determiner
+        by_determiner = listed(words[m.determiner]).as_determiner
         # "Marks and Spencer" is one name, and "US" and the "'s" of a possessor are no pronouns.
         one_name = words[head.conj].continues_entity and head.entity != _PERSON
         looks_like_pronoun = head.tag == _CLITIC or (
@@ -101,10 +53,10 @@ def add_kinds(
         )
         if m.head < head.conj < m.end and not one_name:
             m.kind = s.COORDINATION
-        elif listed.as_pronoun != NO_KIND and not looks_like_pronoun:
-            m.kind = listed.as_pronoun
-        elif listed.alone != NO_KIND and m.head == m.start:
-            m.kind = listed.alone
+        elif as_pronoun != NO_KIND and not looks_like_pronoun:
+            m.kind = as_pronoun
+        elif alone != NO_KIND and m.head == m.start:
+            m.kind = alone
         elif proper[m.head] and not describes:
             m.kind = s.NAME
         elif inside(m, head.poss) >= 0:

@@ -7,6 +7,7 @@ from ..core.jit import compiled
 from ..learning.features import mixed
 from ..syntax.labels import DEP, ENTITY, NOUN, PLURAL, PUNCTUATION, TAG, code_table
 from . import schema as s
+from .function_words import listed
 from .word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
 
 _CLASS = s.CLASSES.index
@@ -102,19 +103,18 @@ def add_wording(mentions: Records, words: Records, singulars: Ints) -> None:
 def add_meaning(
     mentions: Records,
     words: Records,
-    function: Records,
-    entries: Records,
+    singulars: Ints,
     vectors: Ints,
+    entries: Records,
     supersenses: Ints,
 ) -> None:
     """Write what the pronoun, the entity type and the word tables say of each mention.
 
-    ``function``, ``entries`` (of the singular) and ``vectors`` (of the word as it is spelled)
-    have a row per word, and ``supersenses`` one per synset.
+    The first two arrays are those of ``WordRows``, and the last two are the word tables'.
     """
     for k in range(len(mentions)):
         m = mentions[k]
-        head, entry, is_name = words[m.head], entries[m.head], m.kind == s.NAME
+        head, entry, is_name = words[m.head], entries[singulars[m.head]], m.kind == s.NAME
         m.vector = vectors[m.head] if vectors[m.head] else entry.vector
         if s.IS_PERSONAL[m.kind]:
             says = _PRONOUNS[m.kind]
@@ -147,7 +147,18 @@ def add_meaning(
             m.gender = NEUTER
 
         is_plural = PLURAL[head.tag] and not names_person
-        if is_plural or m.kind == s.COORDINATION or function[m.head].is_plural:
+        if is_plural or m.kind == s.COORDINATION or listed(head).is_plural:
             m.number = s.PLURAL
         elif NOUN[head.tag] or not is_nominal:
             m.number = s.SINGULAR
+
+
+@compiled
+def add_hypernyms(mentions: Records, hypernym: Ints) -> None:
+    """Write the four synsets above each mention's sense, given the one above every synset."""
+    for k in range(len(mentions)):
+        m = mentions[k]
+        m.hypernym_1 = hypernym[m.sense]
+        m.hypernym_2 = hypernym[m.hypernym_1]
+        m.hypernym_3 = hypernym[m.hypernym_2]
+        m.hypernym_4 = hypernym[m.hypernym_3]

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from ..core.arrays import Array, mix
+from ..core.arrays import Array, Ints, Records, mix
+from ..core.jit import compiled
 from ..english.titles import TITLE_OF, Style
 from ..english.wordlists import FILLERS
 from ..syntax.forest import uncrossed
+from ..syntax.forms import LOWER, TITLE, UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
-from ..syntax.words import LOWER, TITLE, UPPER, Words
+from ..syntax.words import Words
 from .definitions import Definition, Range
 from .finder import Spans, head_words
 from .term_uses import term_uses
@@ -17,13 +19,15 @@ _WELL_KNOWN = 3  # uses as a person's name
 _MODIFIER = DEP.among("compound nmod")
 _ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj poss")
 _STANDS_ALONE = ENTITY.among("GPE LOC ORG")
+_CLITIC = TAG["POS"]
+_ROLE_LINKS = frozenset({"to", "of", "for"})
 
 
 def without_fillers(words: Words, spans: Spans) -> Spans:
     """Drop "Mhm" and its like. In capitals or as an argument ("Oh resigned"), it may be a name."""
-    is_filler = words.has_form(FILLERS) & (words.shape != UPPER) & ~_ARGUMENT[words.dep]
-    if not is_filler.any():
+    if not words.has_any(FILLERS):
         return spans
+    is_filler = words.has_form(FILLERS) & (words.shape != UPPER) & ~_ARGUMENT[words.dep]
     return _only(spans, ~is_filler[spans.start] | (spans.end - spans.start > 1))
 
 
@@ -33,24 +37,16 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
     A name that qualifies another stays, as in "US President Bush" and "the Lisbon Metro", if the
     entity recogniser ends it there or the document also has it alone.
     """
-    last = spans.end - 1
-    after = np.minimum(spans.end, len(words) - 1)
-    inner = np.flatnonzero(
-        _MODIFIER[words.dep[spans.head]]
-        & (words.head[spans.head] >= spans.end)
-        & PROPER[words.tag[last]]
-        & (
-            PROPER[words.tag[after]]
-            | words.continues_entity[after] & (words.tag[after] != TAG["POS"])
-        )
-    )
-    if not len(inner):
+    inner = np.empty(len(spans.end), np.int64)
+    count = _list_pieces(words.records, words.head, spans.end, spans.head, inner)
+    if not count:
         return spans
     free = spans.head[~_MODIFIER[words.dep[spans.head]]]
     alone = set(zip(words.document[free].tolist(), words.lower[free].tolist(), strict=True))
-    kept = np.ones(len(last), bool)
-    for row in inner.tolist():
-        word, following = last[row], after[row]
+    kept = np.ones(len(inner), bool)
+    for row in inner[:count].tolist():
+        following = spans.end.item(row)
+        word = following - 1
         continues = words.continues_entity[following]
         is_whole = _STANDS_ALONE[words.entity[word]] and not continues
         in_person = continues and words.entity[following] == ENTITY["PERSON"]
@@ -59,8 +55,23 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
     return _only(spans, kept)
 
 
+@compiled
+def _list_pieces(words: Records, governor: Ints, end: Ints, head: Ints, inner: Ints) -> int:
+    """List the spans that modify a later word and stop inside a name. Return their number."""
+    count = 0
+    for row in range(len(end)):
+        last, after = words[end[row] - 1], words[end[row]]
+        modifies = _MODIFIER[words[head[row]].dep] and governor[head[row]] >= end[row]
+        goes_on = PROPER[after.tag] or (after.continues_entity != 0 and after.tag != _CLITIC)
+        inner[count] = row
+        count += modifies and PROPER[last.tag] and goes_on
+    return count
+
+
 def with_whole_roles(words: Words, spans: Spans) -> Spans:
     """Make "Ambassador to Russia Jon Huntsman" one mention of him, where the parser made two."""
+    if ENTITY["PERSON"] not in words.entities or not words.has_any(_ROLE_LINKS):
+        return spans
     ends_name = words.entity[spans.end - 1] == ENTITY["PERSON"]
     ends_name &= spans.end - spans.start > _PLACE_AND_FULL_NAME + 1
     whole: dict[int, int] = {}  # by the end of a name, the shortest span that has its role
@@ -87,15 +98,15 @@ def _ends_in_role_and_name(words: Words, start: int, end: int, head: int) -> boo
     title = TITLE_OF.get(words.spelling(link - 1).lower)
     is_titled = any(words.spelling(word).lower in TITLE_OF for word in range(first, end))
     is_role = title is not None and title.style == Style.OFFICE
-    return is_role and not is_titled and words.spelling(link).lower in ("to", "of", "for")
+    return is_role and not is_titled and words.spelling(link).lower in _ROLE_LINKS
 
 
 def with_mistagged_names(words: Words, spans: Spans) -> Spans:
     """Add the uses of a person's name that the tagger took for another word, such as "Small"."""
+    if words.entity.tolist().count(ENTITY["PERSON"]) < _WELL_KNOWN:
+        return spans
     is_proper = PROPER[words.tag]
     people = np.flatnonzero(is_proper & (words.entity == ENTITY["PERSON"]))
-    if len(people) < _WELL_KNOWN:
-        return spans
     key = mix(words.form, words.document)
     known, counts = np.unique(key[people], return_counts=True)
     is_missed = (words.shape == TITLE) & ~is_proper

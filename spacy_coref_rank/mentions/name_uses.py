@@ -16,8 +16,9 @@ from ..english.wordlists import (
     NAME_SUFFIXES,
     ORGANIZATION_WORDS,
 )
+from ..syntax.forms import TITLE
 from ..syntax.labels import DEP, ENTITY, PROPER, TAG
-from ..syntax.words import TITLE, Words
+from ..syntax.words import Words
 from . import schema as s
 from .word_facts import Dictionary
 

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
-from ..syntax.words import DIGITS, LOWER, SYMBOL, Form, Words
+from ..syntax.forms import DIGITS, LOWER, SYMBOL, Form
+from ..syntax.words import Words
 
 MAX_DEPTH = 4  # of quotations inside each other; further opening marks are ignored
 MAX_UNMARKED_RUN = 300  # words that a quotation may run on in paragraphs that do not reopen it
 
 _DOUBLE = frozenset('"“”„«»')
 _SINGLE = frozenset("'‘’`")
+_MARKS = _DOUBLE | _SINGLE
 _OPENING = frozenset(["“", "„", "«", "``", "`"])
 _CLOSING = frozenset(["”", "»", "''", "’"])
 _LEADS_IN = frozenset("([{-–—_*:")  # the last character before an opening mark that has no space
@@ -41,10 +43,13 @@ def _is_double(form: Form) -> bool:
 
 def quotation_marks(words: Words) -> Array:
     """Return the words that are or hold a quotation mark."""
-    is_mark = [form.text in _SINGLE or _is_double(form) for form in words.forms]
-    if not any(is_mark):
+    if _MARKS.isdisjoint(words.characters):
         return np.zeros(0, np.int64)
-    return np.flatnonzero(np.array(is_mark, bool)[words.form])
+    is_mark = [
+        not _MARKS.isdisjoint(form.text) and (form.text in _SINGLE or _is_double(form))
+        for form in words.forms
+    ]
+    return np.array(is_mark, bool).take(words.form).nonzero()[0]
 
 
 def around_mark(text: str) -> tuple[str, str]:

@@ -9,8 +9,9 @@ from ..annotations import storage
 from ..core.arrays import Array, ranges, run_starts
 from ..core.spans import SpeakerSpan
 from ..readers.labels import find_labels
+from ..syntax.forms import LOWER, SYMBOL, TITLE
 from ..syntax.labels import TAG
-from ..syntax.words import LOWER, SYMBOL, TITLE, Words
+from ..syntax.words import Words
 from .finder import Spans, head_words
 from .speech_words import SPEECH_VERBS
 from .voices import LabelPlace
@@ -36,6 +37,8 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
             labels += [LabelPlace(*a, *b) for a, b in zip(wholes, names, strict=True)]
             turns = [(label.start, label.turn_end, label.speaker) for label in found]
         turns += storage.read_speakers(doc)
+        if not turns:
+            continue
         places = _places(words, piece, [turn[:2] for turn in turns])
         speakers += [
             (start, end, turn[2])
@@ -46,10 +49,10 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
 
 
 def _pieces_with_colons_or_lines(words: Words, n_pieces: int) -> set[int]:
-    has_colon = [":" in form.text for form in words.forms]
     # The first word of each piece has line breaks before it too.
-    if n_pieces == 1 and not any(has_colon) and not words.newlines[1:].any():
+    if ":" not in words.characters and np.count_nonzero(words.newlines) <= n_pieces:
         return set()
+    has_colon = [":" in form.text for form in words.forms]
     is_sign = np.array(has_colon, bool)[words.form] | (words.newlines > 0) & ~run_starts(
         words.piece
     )
@@ -69,7 +72,7 @@ def with_speakers(words: Words, spans: Spans, labels: Sequence[LabelPlace]) -> S
     if labels:
         start, end, name_start, name_end = np.array(labels, np.int64).T
         spans = _with_only(words, spans, start, end, name_start, name_end)
-    if _CLOSING_MARKS.isdisjoint(form.lower for form in words.forms):
+    if not words.has_any(_CLOSING_MARKS):
         return spans
     verb, end = _misread_tags(words, spans)
     return _with_only(words, spans, verb, end, verb + 1, end) if len(verb) else spans

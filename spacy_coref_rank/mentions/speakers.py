@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, run_starts
+from ..core.arrays import Array, Bools, Ints, Records, run_starts
+from ..core.jit import compiled
 from ..core.spans import SpeakerSpan
-from ..syntax.words import LOWER, Words
+from ..syntax.forms import LOWER
+from ..syntax.words import Words
 from . import schema as s
 from .quotation_marks import pair_marks, quotation_marks
 from .speech_tags import Quotation, find_speech
@@ -24,6 +26,7 @@ _FIRST_PERSON = {
     "animacy": s.ANIMATE,
     **dict.fromkeys(("gender", "entity", "name", "identity", "identity_is_sure"), 0),
 }
+_FINAL_I = frozenset({"i."})
 _LINE_ENDS = frozenset(".?!:\"'»…")
 
 
@@ -46,11 +49,10 @@ def add_dialogue(
     ``at_head`` gives the mention that each word heads, or -1.
     """
     voice = word_voices(words, speakers)
-    starts_turn = run_starts(voice) | run_starts(words.document)
-    starts_turn[[label.start for label in labels]] = True
-    turn = np.cumsum(starts_turn | run_starts(words.paragraph) & (voice == 0))
-    mentions["turn"], mentions["voice"] = turn[mentions["head"]], voice[mentions["head"]]
-    mentions["speaker"] = mentions["addressee"] = -1
+    starts_turn = np.zeros(len(words), bool)
+    for label in labels:
+        starts_turn[label.start] = True
+    _add_turns(mentions, words.records, voice, starts_turn, np.empty(len(words), np.int64))
     dialogue = _find_dialogue(mentions, words, at_head, starts_turn)
     if dialogue:
         quote = np.zeros(len(words), np.int64)
@@ -61,9 +63,28 @@ def add_dialogue(
     _add_addressees(mentions, words)
     if dialogue:
         _add_quoted_speakers(mentions, words, dialogue)
-    if voice.any():
+    if speakers and voice.any():
         add_parties(mentions, words, voice, speakers)
     return dialogue
+
+
+@compiled
+def _add_turns(
+    mentions: Records, words: Records, voice: Ints, starts_turn: Bools, turn: Ints
+) -> None:
+    """Mark where the voice or the document changes, and write each mention's turn and voice.
+
+    Where no speaker is known, each paragraph counts as a turn.
+    """
+    count = 0
+    for at in range(len(voice)):
+        word, before = words[at], words[at - 1]
+        starts_turn[at] |= word.document != before.document or voice[at] != voice[at - 1]
+        count += starts_turn[at] or (word.paragraph != before.paragraph and voice[at] == 0)
+        turn[at] = count
+    for k in range(len(mentions)):
+        m = mentions[k]
+        m.turn, m.voice, m.speaker, m.addressee = turn[m.head], voice[m.head], -1, -1
 
 
 def _find_dialogue(
@@ -81,8 +102,10 @@ def _find_dialogue(
 
 def _mend_final_i(mentions: Array, words: Words) -> None:
     """Describe the last word of *"No," said I.* as the pronoun, where it was taken for a name."""
+    if not words.has_any(_FINAL_I):
+        return
     start = mentions["start"]
-    is_alone = words.has_form({"i."})[start] & (mentions["end"] == start + 1)
+    is_alone = words.has_form(_FINAL_I)[start] & (mentions["end"] == start + 1)
     rows = np.flatnonzero(is_alone & (words.shape[start - 1] == LOWER))
     for field, value in _FIRST_PERSON.items() if len(rows) else ():
         mentions[field][rows] = value
@@ -103,7 +126,6 @@ def _paragraph_starts(words: Words) -> Array:
 def _add_addressees(mentions: Array, words: Words) -> None:
     """A vocative is the addressee of its turn or quotation, and likely the next turn's speaker."""
     vocative = find_vocatives(mentions, words)
-    vocative = vocative[mentions["party"][vocative] == 0]  # a label calls nobody
     if not len(vocative):
         return
     mentions["role"][vocative] = s.VOCATIVE

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..syntax.forms import LOWER, SYMBOL
 from ..syntax.labels import DEP, SUBJECT, TAG, VERB
-from ..syntax.words import LOWER, SYMBOL, Words
+from ..syntax.words import Words
 from . import schema as s
 from .quotation_marks import Marked, around_mark
 from .speech_words import ADDRESSING_VERBS, REPORTING_VERBS, SPEECH_VERBS, UTTERANCE_NOUNS

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, Bools, Ints, Records, string_id
+from ..core.jit import compiled
+from ..syntax.forms import SYMBOL
 from ..syntax.labels import DEP, ENTITY, PUNCTUATION, TAG
-from ..syntax.words import SYMBOL, Words
+from ..syntax.words import Words
 from . import schema as s
 
 MAX_VOCATIVE = 5  # words, as in *my dear old Mr. Bennet*
@@ -18,38 +20,45 @@ _RELATIONS = frozenset(
     "friend brother sister son daughter wife husband father mother cousin uncle aunt nephew niece "
     "colleague partner companion".split()
 )
-_DETERMINED = (s.DEFINITE, s.DEMONSTRATIVE, s.INDEFINITE, s.QUANTIFIED, s.COORDINATION, s.NUMBERED)
+_BASE_VERB, _QUESTION, _EXCLAMATION = TAG["VB"], string_id("?"), string_id("!")
+_DETERMINED = s.kinds_among(
+    s.DEFINITE, s.DEMONSTRATIVE, s.INDEFINITE, s.QUANTIFIED, s.COORDINATION, s.NUMBERED
+)
 
 
 def find_vocatives(mentions: Array, words: Words) -> Array:
     """Return the mentions that stand apart from a sentence which is spoken to somebody."""
-    head, kind, start = mentions["head"], mentions["kind"], mentions["start"]
-    is_person = mentions["semclass"] == s.PERSON
-    can_call = (kind == s.NAME) | s.IS_DESCRIPTION[kind] & is_person
-    if not can_call.any():
-        return head[:0]
-    is_quoted = mentions["quote"] > 0
-    is_spoken = np.zeros(len(words.segment_offsets), bool)
-    is_spoken[
-        mentions["segment"][s.IS_PARTICIPANT[kind] | is_quoted | (mentions["voice"] != 0)]
-    ] = True
-    is_spoken[words.segment[(words.tag == TAG["VB"]) & (words.head < 0)]] = True
-    is_spoken[words.segment[words.has_form(frozenset("?!"))]] = True
-    possible = (
-        is_spoken[mentions["segment"]]
-        & (mentions["end"] - start <= MAX_VOCATIVE)
-        & can_call
-        & (is_person | ~_NOT_ADDRESSED[words.entity[head]])
-    )
-    return np.array(
-        [row for row in np.flatnonzero(possible).tolist() if _is_vocative(mentions[row], words)],
-        np.int64,
-    )
+    rows, is_spoken = np.empty(len(mentions), np.int64), np.zeros(len(words), bool)
+    possible = rows[: _list_possible(mentions, words.records, is_spoken, rows)].tolist()
+    return np.array([row for row in possible if _is_vocative(mentions[row], words)], np.int64)
+
+
+@compiled
+def _list_possible(mentions: Records, words: Records, is_spoken: Bools, rows: Ints) -> int:
+    """List and count the short names and nouns for people in the segments that are spoken."""
+    for at in range(len(words) - 1):
+        word = words[at]
+        is_order = word.tag == _BASE_VERB and word.parent < 0
+        is_spoken[word.segment] |= is_order or word.lower == _QUESTION or word.lower == _EXCLAMATION
+    for k in range(len(mentions)):
+        m = mentions[k]
+        is_spoken[m.segment] |= s.IS_PARTICIPANT[m.kind] or m.quote > 0 or m.voice != 0
+    count = 0
+    for k in range(len(mentions)):
+        m = mentions[k]
+        if m.semclass == s.PERSON:
+            can_call = s.IS_NOMINAL[m.kind] and not _DETERMINED[m.kind]
+        else:
+            can_call = m.kind == s.NAME and not _NOT_ADDRESSED[words[m.head].entity]
+        is_label = m.party != 0
+        rows[count] = k
+        count += can_call & is_spoken[m.segment] & (m.end - m.start <= MAX_VOCATIVE) & ~is_label
+    return count
 
 
 def _is_vocative(mention: np.void, words: Words) -> bool:
     first, end, head = int(mention["start"]), int(mention["end"]), int(mention["head"])
-    if mention["kind"] in _DETERMINED or not _is_boundary(words, end, head):
+    if not _is_boundary(words, end, head):
         return False
     if mention["kind"] == s.POSSESSED and words.spelling(first).lower != "my":
         return False

@@ -48,16 +48,16 @@ def dictionary_of(word_tables: WordTables) -> Dictionary:
 
 
 def _facts(word_tables: WordTables, word: str) -> WordFacts:
-    entry = word_tables.entries[word_tables.rows.get(word, 0)]
-    frequency, name_sense = int(entry["name_frequency"]), int(entry["name_sense"])
-    common_sense = 0 if entry["sense"] == name_sense else entry["sense"]
-    formal = (entry["formal_1"], entry["formal_2"], entry["formal_3"])
-    female = _FEMALE_ODDS[entry["female_share"]]
+    entry = word_tables.entry(word_tables.rows.get(word, 0))
+    frequency, name_sense = entry.name_frequency, entry.name_sense
+    common_sense = 0 if entry.sense == name_sense else entry.sense
+    formal = (entry.formal_1, entry.formal_2, entry.formal_3)
+    female = _FEMALE_ODDS[entry.female_share]
     return WordFacts(
         name_frequency=frequency,
         female=female if frequency >= COMMON_GIVEN_NAME else female / 2,
         short_for=tuple(word_tables.words[row] for row in formal if row),
-        is_word=bool(common_sense or entry["vector"] and not name_sense and not frequency),
+        is_word=bool(common_sense or entry.vector and not name_sense and not frequency),
         noun_class=SUPERSENSES[word_tables.supersense[common_sense]] if common_sense else "none",
         name_class=SUPERSENSES[word_tables.supersense[name_sense]] if name_sense else "none",
         name_sense=name_sense,

@@ -1,11 +1,15 @@
 """The word tables that the workflow builds: gender, semantic class, nicknames and vectors."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, Records, string_id
+from ..core.hashing import slot_of
+from ..core.jit import compiled
 from ..core.weights import Part
+from ..learning.features import Vocabulary
 from ..syntax.labels import PLURAL
 from ..syntax.words import Words
 
@@ -16,28 +20,34 @@ SUPERSENSES = (
 ).split()
 UNKNOWN, MALE, FEMALE, NEUTER = range(4)
 
-# A word's entry. Rows and synsets count from 1, so 0 is "none" throughout.
-ENTRY = np.dtype(
-    [
-        (name, np.int32)
-        for name in (
-            "sense",
-            "second_sense",
-            "name_sense",  # synsets; the last is of the capitalised word
-            "may_be_person",
-            "gender",
-            "female_share",
-            "name_frequency",  # as a first name: 1-7 and 1-5
-            "formal_1",
-            "formal_2",
-            "formal_3",  # rows of the names that it is short for
-            "singular",
-            "opposite",  # rows: of an irregular plural; of the other gender's word
-            "vector",
-        )
-    ]
-)
+
+class Entry(NamedTuple):
+    """What the tables say of a word. Rows and synsets count from 1, so 0 is "none" throughout."""
+
+    sense: int  # synsets
+    second_sense: int
+    name_sense: int  # of the capitalised word
+    may_be_person: int
+    gender: int
+    female_share: int  # as a first name, from 1 to 7
+    name_frequency: int  # as a first name, from 1 to 5
+    formal_1: int  # the rows of the names that it is short for
+    formal_2: int
+    formal_3: int
+    singular: int  # the row of an irregular plural's
+    opposite: int  # the row of the other gender's word
+    vector: int
+
+
+ENTRY = np.dtype([(name, np.int32) for name in Entry._fields])
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
+
+
+class WordRows(NamedTuple):
+    """Rows of the tables for each word of a batch. Index -1 is no word."""
+
+    singular: Ints  # of ``entries``: as it is spelled, but of its singular if it is tagged plural
+    vector: Ints  # of ``vectors``, as it is spelled
 
 
 class WordTables:
@@ -53,29 +63,46 @@ class WordTables:
         self.hypernym, self.supersense = arrays["hypernym"], arrays["supersense"]  # per synset
         self.vectors = arrays["vectors"] / np.float32(127)  # unit length; row 0 is zero
         self._singular, self._sense = self.entries["singular"], self.entries["sense"]
-        self._lookup = lru_cache(maxsize=1 << 15)(self._rows_of)
+        self._numbers = Vocabulary(np.array([string_id(word) for word in self.words], np.int64))
+        self._singular_row = lru_cache(maxsize=1 << 15)(self._as_singular)
 
-    def _rows_of(self, word: str) -> tuple[int, int]:
-        row = self.rows.get(word, 0)
+    def entry(self, row: int) -> Entry:
+        """Return a row of ``entries`` as plain numbers."""
+        return Entry._make(self.entries.item(row))
+
+    def _as_singular(self, plural: str) -> int:
+        row = self.rows.get(plural, 0)
         if singular := self._singular.item(row):
-            return row, singular
+            return singular
         for ending, stem in _ENDINGS:
-            if word.endswith(ending):
-                singular = self.rows.get(word[: -len(ending)] + stem, 0)
+            if plural.endswith(ending):
+                singular = self.rows.get(plural[: -len(ending)] + stem, 0)
                 if self._sense.item(singular):
-                    return row, singular
-        return row, row
+                    return singular
+        return row
 
-    def lookup(self, words: Words) -> tuple[Ints, Ints]:
-        """Return each word's row as spelled, and as a singular where it is tagged plural."""
+    def lookup(self, words: Words) -> WordRows:
+        """Return where the tables have each of these words."""
         if self not in words.derived:
-            rows = np.array([self._lookup(form.lower) for form in words.forms], np.int64)
-            spelled, singular = rows.reshape(-1, 2).T.take(words.form, axis=1)
-            words.derived[self] = spelled, np.where(PLURAL[words.tag], singular, spelled)
+            table = np.zeros((3, len(words) + 1), np.int64)
+            singular, vector, plurals = table
+            numbers = self._numbers.keys, self._numbers.slots
+            n_plurals = _look_up(words.lower, words.tag, *numbers, self.entries, table)
+            for word in plurals[:n_plurals].tolist():
+                singular[word] = self._singular_row(words.spelling(word).lower)
+            words.derived[self] = WordRows(singular, vector)
         return words.derived[self]
 
-    def vector_rows(self, words: Words) -> Ints:
-        """Return the row of ``vectors`` for each word as spelled. Index -1 is no word."""
-        rows = np.zeros(len(words) + 1, np.int64)
-        rows[:-1] = self.entries["vector"][self.lookup(words)[0]]
-        return rows
+
+@compiled
+def _look_up(
+    lower: Ints, tag: Ints, known: Ints, slots: Ints, entries: Records, table: Ints
+) -> int:
+    """Write each word's entry and vector as it is spelled. List the plurals, and count them."""
+    rows, vector, plurals, n_plurals = table[0], table[1], table[2], 0
+    for word in range(len(lower)):
+        rows[word] = max(slots[slot_of(lower[word], known, slots)], 0)
+    for word in range(len(lower)):
+        vector[word], plurals[n_plurals] = entries[rows[word]].vector, word
+        n_plurals += PLURAL[tag[word]]
+    return n_plurals

@@ -12,7 +12,7 @@ from ..core.arrays import Array
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
-from ..mentions.attributes import describe, is_be, mention_at_head
+from ..mentions.attributes import describe, mention_at_head
 from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.identities import settle_identities, with_names
@@ -142,7 +142,7 @@ class Analysis:
         mentions = describe(words, self.forest, self.spans, self.word_tables, self.known)
         if len(mentions):
             if self.events:
-                mark_events(mentions, words)
+                mark_events(mentions, words.records)
             self.identities = settle_identities(mentions, words, self.word_tables)
             at_head = mention_at_head(words, self.spans.head)
             self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
@@ -153,7 +153,7 @@ class Analysis:
         return self._new_trees()
 
     def _new_trees(self) -> FocusTrees:
-        return FocusTrees(self.words, self.forest, self.mentions, is_be(self.words))
+        return FocusTrees(self.words, self.forest, self.mentions)
 
     def anaphoricity(self, kernel: str) -> Array:
         """Each mention's probability of having an antecedent. The trees for it are not kept."""

@@ -6,7 +6,8 @@ index by head, name and speaker finds at any distance, so the work per mention i
 
 import numpy as np
 
-from ..core.arrays import MULTIPLIER, Array, previous_equal
+from ..core.arrays import MULTIPLIER, Array
+from ..core.hashing import previous_equal
 from ..core.jit import compiled, step
 from ..mentions.schema import (
     HAS_WORDING,
@@ -81,14 +82,12 @@ def index_links(mentions: Array, lower: Array) -> Array:
     """For each mention and key, the previous entry with that key, as ``mention * N_KEYS + key``."""
     keys = np.zeros(len(mentions) * N_KEYS, np.int64)
     _index_keys(mentions, lower, keys)
-    links = previous_equal(keys)
-    links[keys == 0] = -1
-    return links
+    return previous_equal(keys)
 
 
 @compiled
 def _index_keys(mentions: Array, lower: Array, keys: Array) -> None:
-    """Write each mention's keys, which no other document shares; 0 is none."""
+    """Write each mention's keys, which no other document shares. A missing key equals no other."""
     for k in range(len(mentions)):
         m, at = mentions[k], k * N_KEYS
         if HAS_WORDING[m.kind]:
@@ -107,8 +106,7 @@ def _index_keys(mentions: Array, lower: Array, keys: Array) -> None:
             keys[at + 5] = -8 * m.sense
         keys[at + 6] = m.party or m.formal_1
         for key in range(at, at + N_KEYS):
-            if keys[key]:
-                keys[key] = keys[key] * MULTIPLIER + m.document_start
+            keys[key] = keys[key] * MULTIPLIER + m.document_start if keys[key] else key
 
 
 @step

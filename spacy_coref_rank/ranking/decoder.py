@@ -29,7 +29,6 @@ from .scorers.compiled_network import Layers, score_options
 from .scorers.network_model import NetworkScorer
 
 N_CANDIDATES = 5
-_LOOK_UP = np.False_  # a plain False would be a literal, for which numba compiles probe again
 _FOLLOW_SCORES, _NO_SUGGESTIONS = np.zeros(0, np.int64), np.zeros((0, 0), np.int32)
 
 
@@ -133,7 +132,7 @@ def _walk(
 
         relations.paper_relations(k, mentions, t.lower, members, n_pairs, o.relations)
         relations.paths(k, mentions, t.node_parent, t.node_label, members, n_pairs, o.path_keys)
-        probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, _LOOK_UP, o.path_rows)
+        probe(o.path_keys[:n_pairs], t.path_keys, t.path_slots, o.path_rows)
         named = 0
         if t.extended:
             relations.name_relations(k, mentions, t.lower, members, n_pairs, o.relations)

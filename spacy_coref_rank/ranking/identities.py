@@ -5,12 +5,14 @@ import numpy as np
 from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
+from ..core.jit import compiled
 from ..mentions import schema as s
 from ..mentions.identities import Identities
-from ..mentions.word_tables import FEMALE, MALE
+from ..mentions.word_tables import FEMALE, MALE, UNKNOWN
 from .analysis import Analysis
 
 _GENDERED = s.TAKES_HE | s.TAKES_SHE
+_MALE_NAME, _FEMALE_NAME = Naming.MALE.value, Naming.FEMALE.value
 
 
 def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
@@ -27,10 +29,7 @@ def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
 
 def _naming(mentions: Array, identities: Identities) -> Array:
     flags = np.zeros(len(mentions), np.uint8)
-    is_name, gender = mentions["kind"] == s.NAME, mentions["gender"]
-    if is_name.any():
-        flags[is_name & (gender == MALE)] = Naming.MALE
-        flags[is_name & (gender == FEMALE)] = Naming.FEMALE
+    _mark_genders(mentions, flags)
     for flag, rows in (
         (Naming.PERSON, identities.people),
         (Naming.THING, identities.things),
@@ -40,6 +39,13 @@ def _naming(mentions: Array, identities: Identities) -> Array:
         if rows:
             flags[rows] |= np.uint8(flag)
     return flags
+
+
+@compiled
+def _mark_genders(mentions: Array, flags: Array) -> None:
+    for k in range(len(mentions)):
+        gender = mentions[k].gender if mentions[k].kind == s.NAME else UNKNOWN
+        flags[k] = _MALE_NAME if gender == MALE else _FEMALE_NAME if gender == FEMALE else 0
 
 
 def _release(prediction: Prediction, repeats: list[int], mentions: Array) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, Floats, Ints, Records
+from ..core.jit import compiled
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
 from ..mentions.schema import IS_PRONOUN
@@ -17,6 +18,7 @@ from .features.preferences import expectations
 
 FEW_RECENT = 2
 _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
+_NO_EVIDENCE = np.zeros(0)
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,10 @@ class Tables(NamedTuple):
     ) -> "Tables":
         """``anaphoricity`` is evidence on NULL, and ``threshold`` a link's least probability."""
         mentions, lower = analysis.mentions, analysis.words.lower
-        null = np.full(len(mentions), catalogue.NULL_BASE, np.int64)
         limits = scope.recent_for_pronouns, scope.recent_for_others
-        is_pronoun = IS_PRONOUN[mentions["kind"]]
-        recent = np.where(is_pronoun, *map(np.int64, limits))
-        if anaphoricity is not None:
-            recent[(anaphoricity < scope.unlikely_under) & ~is_pronoun] = FEW_RECENT
-            null += 1 + catalogue.ANAPHORICITY_EDGES.searchsorted(anaphoricity)
+        null, recent = np.empty(len(mentions), np.int64), np.empty(len(mentions), np.int64)
+        evidence = _NO_EVIDENCE if anaphoricity is None else anaphoricity
+        _weigh_anaphoricity(mentions, evidence, *limits, scope.unlikely_under, null, recent)
         paths = paths or _NO_PATHS
         return cls(
             mentions,
@@ -98,7 +97,7 @@ class Tables(NamedTuple):
             analysis.forest.parent,
             analysis.forest.label,
             analysis.word_tables.vectors,
-            analysis.word_tables.vector_rows(analysis.words),
+            analysis.word_tables.lookup(analysis.words).vector,
             expectations(analysis, preferences),
             scheme,
             clusters.index_links(mentions, lower),
@@ -118,6 +117,28 @@ class Tables(NamedTuple):
             closest_first,
             float(threshold),
         )
+
+
+@compiled
+def _weigh_anaphoricity(
+    mentions: Records,
+    anaphoricity: Floats,
+    for_pronouns: int,
+    for_others: int,
+    unlikely_under: float,
+    null: Ints,
+    recent: Ints,
+) -> None:
+    """Write NULL's feature and the number of recent options. ``anaphoricity`` may be empty."""
+    for k in range(len(mentions)):
+        is_pronoun = IS_PRONOUN[mentions[k].kind]
+        null[k], recent[k] = catalogue.NULL_BASE, for_pronouns if is_pronoun else for_others
+        if len(anaphoricity):
+            null[k] += 1
+            for edge in catalogue.ANAPHORICITY_EDGES:
+                null[k] += edge < anaphoricity[k]
+            if anaphoricity[k] < unlikely_under and not is_pronoun:
+                recent[k] = FEW_RECENT
 
 
 class Options(NamedTuple):

@@ -8,13 +8,14 @@ from spacy.tokens import Doc
 
 from ..annotations import storage
 from ..annotations.prediction import Prediction
-from ..core.arrays import Array
+from ..core.arrays import Array, Bools, Ints, Records
+from ..core.jit import compiled
 from ..core.weights import Weights
 from .analysis import Analysis, anaphoricity_part
 from .decoder import RankingModel, decode
 from .identities import merge_identities
 from .options import Options, Tables
-from .places import locate
+from .places import locate, places_of
 from .quotations import attribute_quotations
 from .scorers.network_model import NetworkModel, NetworkScorer
 
@@ -96,9 +97,17 @@ def rank(
         attribute_quotations(analysis, prediction)
     if model.scope.events:
         # A verb that nothing took up was a candidate, but is no mention to the user.
-        alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
-        prediction.columns["idle"] = alone & (analysis.mentions["is_event"] != 0)
+        idle = prediction.columns["idle"] = np.empty(len(prediction.cluster), bool)
+        _mark_idle(analysis.mentions, prediction.cluster, np.zeros(len(idle), np.int64), idle)
     return prediction
+
+
+@compiled
+def _mark_idle(mentions: Records, cluster: Ints, size: Ints, idle: Bools) -> None:
+    for k in range(len(cluster)):
+        size[cluster[k]] += 1
+    for k in range(len(cluster)):
+        idle[k] = mentions[k].is_event != 0 and size[cluster[k]] == 1
 
 
 def _decoded(
@@ -114,22 +123,21 @@ def _decoded(
     analysis.words.forget_records()
     record = (lambda k, options: observe(k, options, scorer)) if observe else None
     decisions = decode(tables, scorer, record=record)
-    words, mentions = analysis.words, analysis.mentions
-    first, last = mentions["start"], mentions["end"] - 1
+    places = places_of(analysis)
     prediction = Prediction(
         docs,
-        doc=words.piece[first],
-        tokens=np.array([words.token[first], words.token[last] + 1], np.int64).T,
-        chars=np.array([words.start_char[first], words.end_char[last]], np.int64).T,
+        doc=places.doc,
+        tokens=places.tokens,
+        chars=places.chars,
         cluster=decisions.cluster,
-        refers=mentions["refers"] > 0,
+        refers=analysis.mentions["refers"].astype(bool),
         score=decisions.score,
         antecedents=decisions.antecedents,
         probabilities=decisions.probabilities,
         columns={} if scores is None else {"anaphoricity": scores.astype("<f4")},
     )
     if isinstance(scorer, NetworkScorer):
-        prediction.columns["types"] = (255 * scorer.entity_types()).astype(np.uint8)
+        prediction.columns["types"] = scorer.entity_types()
     return prediction
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ..core.arrays import Bools, Ints, indices
+from ..core.arrays import Bools, Ints, Records
 from ..core.jit import compiled
 from .labels import DEP
 
 _PREDICATE = DEP.among("attr acomp")
+_EXPLETIVE, _COPULA = DEP.codes("expl cop")
 
 
 class Dependencies:
@@ -18,10 +19,11 @@ class Dependencies:
     eldest: Ints  # its first dependent
     sibling: Ints  # its parent's next dependent
     bottom_up: Ints  # all words, each before its parent
+    links: Ints  # those six, as its rows
 
     def __init__(self, head: Ints, dep: Ints, segment: Ints) -> None:
         self.dep, self.segment = dep, segment
-        links = np.empty((6, len(head)), np.int64)
+        self.links = links = np.empty((6, len(head)), np.int64)
         self.parent, self.left, self.right, self.eldest, self.sibling, self.bottom_up = links
         _project(head, segment, links, np.zeros((3, len(head)), np.int64))
 
@@ -38,26 +40,38 @@ class Dependencies:
         """Return each word's first dependent by this relation, or -1."""
         return self.first_child(self.dep == DEP[label])
 
-    def with_predicates_as_heads(self, is_be: Bools) -> "Dependencies":
-        """Return Stanford's analysis: a predicate heads its clause, and *be* is its ``cop``."""
-        (predicates,) = (_PREDICATE[self.dep] & ~is_be & is_be[self.parent]).nonzero()
-        if not len(predicates):
+    def with_predicates_as_heads(self, words: Records) -> "Dependencies":
+        """Return Stanford's analysis: a predicate heads its clause, and *be* is its ``cop``.
+
+        ``words`` are the records that were made from these trees.
+        """
+        head, dep = np.empty(len(self.dep), np.int64), self.dep.copy()
+        if not _promote_predicates(words, np.empty(len(words), np.int64), head, dep):
             return self
-        existential = set(self.parent[self.dep == DEP["expl"]].tolist())
-        first_predicate = {
-            copula: word
-            for word, copula in zip(
-                predicates[::-1].tolist(), self.parent[predicates[::-1]].tolist(), strict=True
-            )
-            if copula >= 0 and copula not in existential
-        }
-        copulas, promoted = np.array([list(first_predicate), [*first_predicate.values()]], np.int64)
-        stand_in = indices(len(is_be) + 1)
-        stand_in[copulas], stand_in[-1] = promoted, -1
-        head, dep = stand_in[self.parent], self.dep.copy()
-        head[promoted], dep[promoted] = head[copulas], dep[copulas]
-        head[copulas], dep[copulas] = promoted, DEP["cop"]
         return Dependencies(head, dep, self.segment)
+
+
+@compiled
+def _promote_predicates(words: Records, stand_in: Ints, head: Ints, dep: Ints) -> bool:
+    """Rewrite ``head`` and ``dep``, and return whether any changed. "There is" stays as it is."""
+    stand_in[-1], any_promoted = -1, False
+    for word in range(len(head)):
+        stand_in[word], child = word, words[word].eldest if words[word].is_be else -1
+        while child >= 0:
+            if words[child].dep == _EXPLETIVE:
+                stand_in[word] = word
+                break
+            if stand_in[word] == word and _PREDICATE[words[child].dep] and not words[child].is_be:
+                stand_in[word] = child
+            child = words[child].sibling
+    for word in range(len(head)):
+        head[word] = stand_in[words[word].parent]
+    for copula in range(len(head)):
+        predicate = stand_in[copula]
+        if predicate != copula:
+            head[predicate], dep[predicate] = head[copula], dep[copula]
+            head[copula], dep[copula], any_promoted = predicate, _COPULA, True
+    return any_promoted
 
 
 @compiled

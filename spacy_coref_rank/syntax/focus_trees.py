@@ -11,7 +11,7 @@ from ..core.arrays import Bools, Ints, Records, indices, offsets_of, ranges, str
 from ..core.jit import compiled
 from .dependencies import Dependencies
 from .forest import Forest
-from .fragments import FOCUS, Fragments, root_paths
+from .fragments import FOCUS, Fragments, root_paths, seeds_of
 from .labels import DEP, NOUN, VERB
 from .words import Words
 
@@ -31,8 +31,8 @@ _PERSON_OF_PRONOUN_TYPE = {1: 1, 2: 1, 3: 2}  # I, we and you; all else is third
 class FocusTrees:
     """Builds each kind of tree for rows of a mention table."""
 
-    def __init__(self, words: Words, forest: Forest, mentions: Records, is_be: Bools) -> None:
-        self.words, self.forest, self.mentions, self.is_be = words, forest, mentions, is_be
+    def __init__(self, words: Words, forest: Forest, mentions: Records) -> None:
+        self.words, self.forest, self.mentions = words, forest, mentions
 
     def __call__(self, structure: str, rows: slice | Ints) -> Fragments:
         """Return the ``drt``, ``det``, ``dcpt`` or ``substructure`` tree of each of the rows."""
@@ -41,7 +41,7 @@ class FocusTrees:
     @cached_property
     def stanford(self) -> Dependencies:
         """The dependencies as the paper has them."""
-        return self.words.dependencies.with_predicates_as_heads(self.is_be)
+        return self.words.dependencies.with_predicates_as_heads(self.words.records)
 
     @cached_property
     def relations(self) -> Forest:
@@ -49,28 +49,29 @@ class FocusTrees:
         return Forest.of_relations(self.words, self.stanford)
 
     def _linked(
-        self, head: Ints, chain: int, with_dependents: int, relations: Bools
+        self, forest: Forest, mentions: Records, chain: int, with_dependents: int, relations: Bools
     ) -> tuple[Ints, Ints]:
         """The words of a chain from each head up, and the dependents by ``relations`` of its
-        first few. Returns whose each word is, and the word."""
+        first few. Returns their preterminals as ``seeds_of`` does, and each head's own."""
         tree = self.stanford
         most = chain + min(with_dependents * MAX_DEPENDENTS, len(self.words))
-        owner, word = np.empty((2, most * len(head)), np.int64)
-        links = tree.parent, tree.eldest, tree.sibling, relations[tree.dep]
-        count = _list_linked(head.copy(), *links, chain, with_dependents, owner, word)
-        return owner[:count], word[:count]
+        seeds, leaves = np.empty(most * len(mentions), np.int64), np.empty(len(mentions), np.int64)
+        count = _list_linked(
+            *(mentions, tree.parent, tree.eldest, tree.sibling, tree.dep, relations),
+            *(chain, with_dependents, forest.preterminal, len(forest.parent), seeds, leaves),
+        )
+        return seeds[:count], leaves
 
     def drt(self, mentions: Records) -> Fragments:
         """Return the chain of governors, with every word linked to it except by ``det``."""
-        head, forest = mentions["head"], self.relations
-        owner, word = self._linked(head, MAX_CHAIN, MAX_CHAIN, _IN_DRT)
-        leaf = forest.preterminal
-        return root_paths(forest, owner, leaf[word], forest.parent[leaf[head]])
+        forest = self.relations
+        seeds, leaves = self._linked(forest, mentions, MAX_CHAIN, MAX_CHAIN, _IN_DRT)
+        return root_paths(forest, seeds, forest.parent.take(leaves))
 
     def dcpt(self, mentions: Records) -> Fragments:
         """Return the paths to the root from the head, its governor and its dependents."""
-        owner, word = self._linked(mentions["head"], 2, 1, _IN_DCPT)
-        return root_paths(self.forest, owner, self.forest.preterminal[word], mentions["node"])
+        seeds, _ = self._linked(self.forest, mentions, 2, 1, _IN_DCPT)
+        return root_paths(self.forest, seeds, mentions["node"])
 
     @cached_property
     def _subtree_end(self) -> Ints:
@@ -86,7 +87,8 @@ class FocusTrees:
         owner, seed = self._subtrees(top)
         outside = (seed < node[owner]) | (seed >= self._subtree_end[node][owner])
         owner = np.concatenate([owner[outside], indices(len(node))])
-        trees = root_paths(self.forest, owner, np.concatenate([seed[outside], node]), node, top)
+        seeds = seeds_of(self.forest, owner, np.concatenate([seed[outside], node]))
+        trees = root_paths(self.forest, seeds, node, top)
         is_focus = trees.label & FOCUS != 0
         return trees._replace(
             label=trees.label & ~FOCUS,
@@ -118,7 +120,9 @@ class FocusTrees:
         seeds = np.array([seed for seeds in extra for seed in seeds], np.int64)
         owner, seeds = np.concatenate([owner, owners]), np.concatenate([inside, seeds])
         return _without_chains(
-            root_paths(self.forest, owner, seeds, node, np.array(tops, np.int64))
+            root_paths(
+                self.forest, seeds_of(self.forest, owner, seeds), node, np.array(tops, np.int64)
+            )
         )
 
     def _expansion(self, mention: Records) -> tuple[int, list[int]]:
@@ -165,26 +169,30 @@ class FocusTrees:
 
 @compiled
 def _list_linked(
-    heads: Ints,
+    mentions: Records,
     parent: Ints,
     eldest: Ints,
     sibling: Ints,
-    wanted: Bools,
+    dep: Ints,
+    relations: Bools,
     chain: int,
     with_dependents: int,
-    owner: Ints,
-    linked: Ints,
+    preterminal: Ints,
+    n_nodes: int,
+    seeds: Ints,
+    leaves: Ints,
 ) -> int:
     count = 0
-    for mention in range(len(heads)):
-        word, level = heads[mention], 0
+    for k in range(len(mentions)):
+        word, level = mentions[k].head, 0
+        leaves[k] = preterminal[word]
         while word >= 0 and level < chain:
-            owner[count], linked[count] = mention, word
+            seeds[count] = k * n_nodes + preterminal[word]
             count += 1
             child, seen = eldest[word] if level < with_dependents else -1, 0
             while child >= 0 and seen < MAX_DEPENDENTS:
-                if wanted[child]:
-                    owner[count], linked[count] = mention, child
+                if relations[dep[child]]:
+                    seeds[count] = k * n_nodes + preterminal[child]
                     count += 1
                 child, seen = sibling[child], seen + 1
             word, level = parent[word], level + 1

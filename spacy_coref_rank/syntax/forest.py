@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Bools, Floats, Ints, indices, string_id
-from ..core.jit import compiled
+from ..core.arrays import Array, Floats, Ints, string_id
+from ..core.jit import compiled, step
 from .dependencies import Dependencies
 from .labels import DEP, TAG
 from .words import Words
 
 _RELATION_NAMES = [name.lower() for name in DEP.names]
+_TAG_IDS = TAG.ids
 
 
 class Phrases(NamedTuple):
@@ -34,34 +35,22 @@ class Forest:
     preterminal: Ints  # each word's node
 
     def __init__(self, words: Words, phrases: Phrases) -> None:
-        n = len(phrases.label)
-        table = np.zeros((4, n + len(words)), np.int64)
-        start, end, label, word = table
-        start[:n], end[:n] = phrases.start, phrases.end
-        label[:n] = _label_ids(tuple(phrases.names))[phrases.label]
-        places = indices(len(words) + 1)
-        start[n:], end[n:] = places[:-1], places[1:]
-        label[n:], word[n:] = TAG.ids[words.tag], words.lower
-        order = np.lexsort((-end, start))
-        self.names = phrases.names + TAG.names
-        self.start, self.end, self.label, self.word = table.take(order, axis=1)
-        self.parent = enclosing(self.start, self.end)
-        (self.preterminal,) = (order >= n).nonzero()
+        names, label, start, end = phrases
+        self.names = names
+        order, label_ids = np.empty(len(label), np.int64), _label_ids(tuple(names))
+        nodes = np.empty((5, len(label) + len(words)), np.int64)
+        self.start, self.end, self.label, self.word, self.parent = nodes
+        self.preterminal = np.empty(len(words), np.int64)
+        _grow(label, start, end, label_ids, words.tag, words.lower, order, nodes, self.preterminal)
 
     @classmethod
     def of_relations(cls, words: Words, tree: Dependencies) -> "Forest":
         """Make each word a node, named for its relation, over its preterminal and dependents."""
         return cls(words, Phrases(_RELATION_NAMES, tree.dep, tree.left, tree.right + 1))
 
-    def nodes(self, start: Ints, end: Ints) -> Ints:
-        """Return each span's highest node with exactly its words, else the lowest over them."""
-        nodes = self.preterminal[start]
-        _climb(nodes, start.copy(), end.copy(), self.start, self.end, self.parent)
-        return nodes
-
     def name(self, node: int) -> str:
         """Return a node's label as text."""
-        return next(name for name in self.names if string_id(name) == self.label[node])
+        return next(name for name in self.names + TAG.names if string_id(name) == self.label[node])
 
     def path(self, source: int, target: int) -> list[str]:
         """Return the labels from one node to another, through ``R`` between two trees."""
@@ -81,58 +70,111 @@ def _label_ids(names: tuple[str, ...]) -> Ints:
     return np.array([string_id(name) for name in names], np.int64)
 
 
-def enclosing(start: Ints, end: Ints) -> Ints:
-    """Return the nearest span around each, or -1. They are sorted by start, then longest first."""
-    parent = np.empty(len(start), np.int64)
-    _link(np.ascontiguousarray(end, np.int64), parent)
-    return parent
-
-
 def uncrossed(start: Ints, end: Ints, score: Array) -> Ints:
     """Return the spans' indices in pre-order, less repeats and the weaker of two that cross."""
-    order = np.lexsort((-score, -end, start))
-    kept, stack = np.empty(len(order), bool), np.empty(len(order), np.int64)
-    _drop_crossing(start[order], end[order], score[order].astype(np.float64), kept, stack)
-    return order[kept]
+    order, stack = np.empty(len(start), np.int64), np.empty(len(start), np.int64)
+    return order[: _drop_crossing(start, end, np.asarray(score, np.float64), order, stack)]
+
+
+@step
+def enclosing(span: int, end: Ints, parent: Ints) -> int:
+    """Return the nearest span around one, or -1, given that of each earlier span in pre-order."""
+    above = span - 1
+    while above >= 0 and end[above] < end[span]:
+        above = parent[above]
+    return above
+
+
+@step
+def node_over(start: int, end: int, node: int, starts: Ints, ends: Ints, parent: Ints) -> int:
+    """Return the highest node with exactly a span's words, or else the lowest over them.
+
+    ``node`` is the preterminal of its first word, and the arrays are a forest's.
+    """
+    while parent[node] >= 0 and (
+        ends[node] < end or (starts[parent[node]] == start and ends[parent[node]] == end)
+    ):
+        node = parent[node]
+    return node
+
+
+@step
+def _sort_spans(start: Ints, end: Ints, order: Ints) -> None:
+    """Write the spans' indices by start, then longest first, and then as given.
+
+    This is Shell's sort, which is quick on spans that are nearly in order and needs no room.
+    """
+    gap = 1
+    for span in range(len(order)):
+        order[span] = span
+    while 9 * gap < len(order):
+        gap = 3 * gap + 1
+    while gap:
+        for at in range(gap, len(order)):
+            span = order[at]
+            while at >= gap:
+                other = order[at - gap]
+                ahead = start[span] - start[other] or end[other] - end[span] or span - other
+                if ahead > 0:
+                    break
+                order[at] = other
+                at -= gap
+            order[at] = span
+        gap //= 3
 
 
 @compiled
-def _link(end: Ints, parent: Ints) -> None:
-    for node in range(len(end)):
-        above = node - 1
-        while above >= 0 and end[above] < end[node]:
-            above = parent[above]
-        parent[node] = above
-
-
-@compiled
-def _climb(
-    nodes: Array, start: Array, end: Array, node_start: Array, node_end: Ints, parent: Ints
+def _grow(
+    label: Ints,
+    start: Ints,
+    end: Ints,
+    label_ids: Ints,
+    tag: Ints,
+    lower: Ints,
+    order: Ints,
+    nodes: Ints,
+    preterminal: Ints,
 ) -> None:
-    for i in range(len(nodes)):
-        node = nodes[i]
-        while parent[node] >= 0 and (
-            node_end[node] < end[i]
-            or (node_start[parent[node]] == start[i] and node_end[parent[node]] == end[i])
-        ):
-            node = parent[node]
-        nodes[i] = node
+    """Merge the phrases and the words into the rows of ``nodes``: those that a forest has."""
+    starts, ends, labels, words, parent = nodes[0], nodes[1], nodes[2], nodes[3], nodes[4]
+    _sort_spans(start, end, order)
+    word = 0
+    for node in range(len(parent)):
+        phrase = order[node - word] if node - word < len(order) else -1
+        if phrase >= 0 and start[phrase] <= word:
+            starts[node], ends[node] = start[phrase], end[phrase]
+            labels[node], words[node] = label_ids[label[phrase]], 0
+        else:
+            starts[node], ends[node], preterminal[word] = word, word + 1, node
+            labels[node], words[node] = _TAG_IDS[tag[word]], lower[word]
+            word += 1
+        parent[node] = enclosing(node, ends, parent)
 
 
 @compiled
-def _drop_crossing(start: Ints, end: Ints, score: Floats, kept: Bools, stack: Ints) -> None:
-    depth = 0  # the stack holds the kept spans that are still open, innermost last
-    for span in range(len(start)):
-        while depth and end[stack[depth - 1]] <= start[span]:
+def _drop_crossing(start: Ints, end: Ints, score: Floats, order: Ints, stack: Ints) -> int:
+    """Write what ``uncrossed`` returns into ``order``, and return its length."""
+    _sort_spans(start, end, order)
+    depth = 0  # the stack holds the places in ``order`` of the open spans, innermost last
+    for at in range(len(order)):
+        span, following = order[at], order[min(at + 1, len(order) - 1)]
+        if following != span and start[following] == start[span] and end[following] == end[span]:
+            order[at], order[at + 1] = -1, following if score[following] > score[span] else span
+            continue
+        while depth and end[order[stack[depth - 1]]] <= start[span]:
             depth -= 1
-        wins = span == 0 or start[span] != start[span - 1] or end[span] != end[span - 1]
-        below = depth
-        while wins and below and end[stack[below - 1]] < end[span]:
+        wins, below = True, depth
+        while wins and below and end[order[stack[below - 1]]] < end[span]:
             below -= 1
-            wins = score[span] > score[stack[below]]
-        kept[span] = wins
+            wins = score[span] > score[order[stack[below]]]
         if wins:
             for crossed in range(below, depth):
-                kept[stack[crossed]] = False
-            stack[below] = span
-            depth = below + 1
+                order[stack[crossed]] = -1
+            stack[below], depth = at, below + 1
+        else:
+            order[at] = -1
+    count = 0
+    for span in order:
+        order[count] = span
+        count += span >= 0
+    return count

@@ -31,6 +31,12 @@ class Fragments(NamedTuple):
         _, nodes = ranges(self.offsets[trees], self.offsets[trees + 1])
         return Fragments(offsets_of(np.diff(self.offsets)[trees]), *(a[nodes] for a in self[1:]))
 
+    def run(self, trees: slice) -> "Fragments":
+        """Return some consecutive trees, without copying their nodes."""
+        offsets = self.offsets[trees.start : trees.stop + 1]
+        first, last = offsets.item(0), offsets.item(-1)
+        return Fragments(offsets - first, *(column[first:last] for column in self[1:]))
+
     @classmethod
     def join(cls, parts: Sequence["Fragments"]) -> "Fragments":
         """Return the trees of all parts, in order."""
@@ -38,31 +44,41 @@ class Fragments(NamedTuple):
         return cls(offsets_of(sizes), *(np.concatenate([p[i] for p in parts]) for i in (1, 2, 3)))
 
 
-def root_paths(
-    forest: Forest, tree: Ints, seed: Ints, focus: Ints, top: Ints | None = None
-) -> Fragments:
+def seeds_of(forest: Forest, tree: Ints, node: Ints) -> Ints:
+    """Return one number for each pair of a tree to be built and a node that it must have."""
+    return tree * len(forest.parent) + node
+
+
+def root_paths(forest: Forest, seeds: Ints, focus: Ints, top: Ints | None = None) -> Fragments:
     """Return a tree for each focus node: the union of the paths up from its seeds.
 
-    ``tree`` says whose each ``seed`` is. A path ends at the tree's ``top``, or else at the root.
+    A path ends at the tree's ``top``, or else at the root. The seeds are sorted in place.
     """
-    seeds = tree * len(forest.parent) + seed
     seeds.sort()
     top = np.zeros(len(focus), np.int64) if top is None else top
     offsets, capacity = np.zeros(len(focus) + 1, np.int64), 8 * len(seeds) + MAX_DEPTH
+    nodes = forest.parent, forest.label, forest.word
     while True:
-        table = np.empty((3, capacity), np.int64)
-        if _collect(forest.parent, forest.label, seeds, focus.copy(), top, offsets, table):
-            nodes, label, parent = table[:, : offsets[-1]]
-            return Fragments(offsets, label, forest.word[nodes], parent)
+        table = np.empty((4, capacity), np.int64)
+        if _collect(*nodes, seeds, focus.copy(), top, offsets, table):
+            size = offsets.item(-1)
+            return Fragments(offsets, table[1, :size], table[2, :size], table[3, :size])
         capacity *= 4
 
 
 @compiled
 def _collect(
-    above: Ints, labels: Ints, seeds: Ints, focus: Ints, top: Ints, offsets: Ints, table: Ints
+    above: Ints,
+    labels: Ints,
+    words: Ints,
+    seeds: Ints,
+    focus: Ints,
+    top: Ints,
+    offsets: Ints,
+    table: Ints,
 ) -> bool:
-    """Write each tree's nodes, labels and parents into ``table``. False if that is too small."""
-    nodes, label, parent = table[0], table[1], table[2]
+    """Write the trees' nodes, labels, words and parents into ``table``, if there is room."""
+    nodes, label, word, parent = table[0], table[1], table[2], table[3]
     end = seed = 0
     for tree in range(len(top)):
         start, base = end, tree * len(above)
@@ -83,6 +99,7 @@ def _collect(
                 node = above[node]
         for i in range(start, end):
             node, at = nodes[i], i - 1
+            word[i] = words[node]
             label[i] = labels[node] ^ FOCUS if node == focus[tree] else labels[node]
             while at >= start and nodes[at] > above[node]:
                 at = start + parent[at]

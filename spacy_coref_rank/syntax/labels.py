@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..core.arrays import Array, Bools, Ints, string_id
+from ..core.arrays import Bools, Ints, string_id
 
 
 class Labels:
@@ -17,9 +17,7 @@ class Labels:
     def __init__(self, names: str) -> None:
         self.names = names.split()
         self._codes = {name: code for code, name in enumerate(self.names)}
-        spacy_ids = np.array([get_string_id(name) for name in self.names], np.uint64)
-        self._order = np.argsort(spacy_ids)
-        self._sorted = spacy_ids[self._order]
+        self.spacy_ids = np.array([get_string_id(name) for name in self.names], np.uint64)
         self.ids = np.array([string_id(name) for name in self.names], np.int64)
 
     def __getitem__(self, name: str) -> int:
@@ -28,11 +26,6 @@ class Labels:
     def codes(self, names: str) -> list[int]:
         """Return the codes of labels that are separated by spaces."""
         return [self[name] for name in names.split()]
-
-    def from_spacy(self, spacy_ids: Array) -> Ints:
-        """Return the codes of labels that are given as spaCy's string ids (uint64)."""
-        at = self._sorted[:-1].searchsorted(spacy_ids)
-        return np.where(self._sorted[at] == spacy_ids, self._order[at], 0)
 
     def among(self, names: str) -> Bools:
         """Return a table from each code to whether its label is one of these."""

@@ -5,16 +5,13 @@ such span a chain of labels (``S+VP``) or none. Punctuation then falls to the lo
 around it, and each sentence's top phrase takes the punctuation at its edges.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, Records, record_type, run_starts, softmax
-from ..core.jit import compiled
+from ..core.arrays import Floats, Ints, Records, record_type
+from ..core.jit import compiled, step
 from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Atoms, bin_of, bits, in_blocks
@@ -24,6 +21,10 @@ from .words import Words
 
 MAX_EDGES = 10  # a side; past that, a head's dependents form one flat phrase
 _MOST_CANDIDATES = (MAX_EDGES + 1) ** 2  # of one head
+_MOST_PER_WORD = 2 + MAX_EDGES // 2  # over a whole tree, since a word has only one head
+_ADDED_TOPS = [["S"], ["X"]]  # they follow the trained chains
+_CLAUSE, _UNKNOWN = -2, -1
+_NEGLIGIBLE = -12.0  # a score this far below the best adds nothing to a softmax
 
 CANDIDATE = record_type(
     # Words; -1 is none.
@@ -60,19 +61,14 @@ TEMPLATES = """
 """.split()
 
 
-class Candidates(NamedTuple):
-    """Spans that may be phrases, less the punctuation at their edges."""
+def candidates(words: Words) -> Iterator[Atoms]:
+    """Yield, in blocks of ``CANDIDATE``s, every span of a head with some of its nearest dependents.
 
-    start: Ints
-    end: Ints  # exclusive
-    atoms: Atoms  # its rows are ``CANDIDATE``s
-
-
-def candidates(words: Words) -> Iterator[Candidates]:
-    """Yield, in blocks, every span of a head with some of its nearest dependents."""
+    The punctuation at its edges is left out.
+    """
     fill = partial(_fill_candidates, words.records, np.empty(len(words) + 2, np.int64))
     for rows in in_blocks(fill, CANDIDATE, len(words), _MOST_CANDIDATES):
-        yield Candidates(rows["first"], rows["last"] + 1, Atoms(rows, words.records))
+        yield Atoms(rows, words.records)
 
 
 @compiled
@@ -131,46 +127,79 @@ class Parser:
 
     def __init__(self, part: Part) -> None:
         self.classifier = FeatureClassifier.from_part(part)
-        chains = [chain.split("+") for chain in part.meta["chains"]]
-        self._names = sorted({"S", "X"}.union(*chains))
-        self._chains = [[self._names.index(name) for name in chain] for chain in chains]
-        self._clause, self._unknown = [self._names.index("S")], [self._names.index("X")]
+        chains = [chain.split("+") for chain in part.meta["chains"]] + _ADDED_TOPS
+        self._names = sorted(set().union(*chains))
+        self._chains = np.full((len(chains), max(map(len, chains))), -1, np.int64)
+        for row, chain in zip(self._chains, chains, strict=True):
+            row[: len(chain)] = [self._names.index(name) for name in chain]
 
     def __call__(self, words: Words) -> Phrases:
         """Return the phrases of one tree per sentence."""
-        found = [np.empty((4, 0))]
-        for start, end, atoms in candidates(words):
-            probability = softmax(self.classifier.predict(atoms))  # column 0: no phrase
-            is_phrase = 1 - probability[:, 0]
-            score = np.where(atoms.rows["is_top"], is_phrase + 1, is_phrase)  # a top always stays
-            table = np.array([start, end, probability[:, 1:].argmax(1), score], np.float64)
-            found.append(table.compress(score > 0.5, axis=1))
-        table = np.concatenate(found, axis=1)
-        spans = table[:3].astype(np.int64)
-        kept = spans.take(uncrossed(spans[0], spans[1], table[3]), axis=1)
-        phrases = [
-            (label, start, end)
-            for start, end, chain in self._with_tops(words, deque(kept.T.tolist()))
-            for label in chain
-        ]
-        return Phrases(self._names, *np.array(phrases, np.int64).reshape(-1, 3).T)
+        room, count = _MOST_PER_WORD * len(words), 0
+        spans, score = np.empty((3, room), np.int64), np.empty(room)
+        for atoms in candidates(words):
+            count = _add_likely(atoms.rows, self.classifier.predict(atoms), count, spans, score)
+        kept = uncrossed(spans[0, :count], spans[1, :count], score[:count])
+        n_sentences = words.sentence.item(-1) if len(words) else 0
+        table = np.empty((3, (len(kept) + n_sentences) * self._chains.shape[1]), np.int64)
+        count = _list_phrases(spans, kept, words.records, words.sentence, self._chains, table)
+        return Phrases(self._names, table[0, :count], table[1, :count], table[2, :count])
 
-    def _with_tops(
-        self, words: Words, spans: deque[list[int]]
-    ) -> Iterator[tuple[int, int, list[int]]]:
-        """Yield each span with its labels, under one top that covers its whole sentence.
 
-        A phrase over all but punctuation is stretched to be that top. Else S is added, or X if
-        the sentence is only punctuation.
-        """
-        bounds = [*run_starts(words.sentence).nonzero()[0].tolist(), len(words)]
-        content_after, content_before = (words.records[f"content_{s}"] for s in ("after", "before"))
-        for first, stop in pairwise(bounds):
-            content = [content_after.item(first), content_before.item(stop - 1) + 1]
-            if spans and spans[0][:2] == content:
-                yield first, stop, self._chains[spans.popleft()[2]]
-            else:
-                yield first, stop, self._clause if content[0] < stop else self._unknown
-            while spans and spans[0][0] < stop:
-                start, end, chain = spans.popleft()
-                yield start, end, self._chains[chain]
+@compiled
+def _add_likely(rows: Records, scores: Floats, count: int, spans: Ints, score: Floats) -> int:
+    """Add the start, end and chain of each top, and of each phrase that is more likely than not.
+
+    A candidate's first score is for no phrase, and the others are for the chains. ``spans`` has
+    ``count`` columns so far, and the new count is returned.
+    """
+    for i in range(len(rows)):
+        row, own, best = rows[i], scores[i], 1
+        for label in range(2, len(own)):
+            if own[label] > own[best]:
+                best = label
+        odds = 0.0  # of all chains together, against the best one
+        for label in range(1, len(own)):
+            if own[label] - own[best] > _NEGLIGIBLE:
+                odds += np.exp(own[label] - own[best])
+        probability = odds / (odds + np.exp(own[0] - own[best]))
+        if probability > 0.5 or row.is_top:
+            spans[0, count], spans[1, count], spans[2, count] = row.first, row.last + 1, best - 1
+            score[count] = probability + row.is_top
+            count += 1
+    return count
+
+
+@step
+def _add_chain(start: int, end: int, chain: Ints, count: int, table: Ints) -> int:
+    for label in chain:
+        if label >= 0:
+            table[0, count], table[1, count], table[2, count] = label, start, end
+            count += 1
+    return count
+
+
+@compiled
+def _list_phrases(
+    spans: Ints, kept: Ints, words: Records, sentence: Ints, chains: Ints, table: Ints
+) -> int:
+    """Write the labels, starts and ends, under one top for each sentence. Return their number.
+
+    A phrase over all but punctuation is stretched to be that top. Else S is added, or X if
+    the sentence is only punctuation.
+    """
+    starts, ends, chain = spans[0], spans[1], spans[2]
+    count = at = first = 0
+    for stop in range(1, len(sentence) + 1):
+        if stop < len(sentence) and sentence[stop] == sentence[first]:
+            continue
+        start, end = words[first].content_after, words[stop - 1].content_before + 1
+        top = _CLAUSE if start < stop else _UNKNOWN
+        if at < len(kept) and starts[kept[at]] == start and ends[kept[at]] == end:
+            top, at = chain[kept[at]], at + 1
+        count = _add_chain(first, stop, chains[top], count, table)
+        while at < len(kept) and starts[kept[at]] < stop:
+            span, at = kept[at], at + 1
+            count = _add_chain(starts[span], ends[span], chains[chain[span]], count, table)
+        first = stop
+    return count

@@ -4,25 +4,19 @@ The table has one row more than there are words. That last row stands for no wor
 follow a link of -1 without a test: its links are -1 again, as are its tag and relation.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from ..core.arrays import Ints, Records, as_matrix, record_type
+from ..core.arrays import Ints, Records, as_matrix, record_type, string_id
 from ..core.jit import compiled
+from .columns import RECORDED
+from .dependencies import Dependencies
 from .labels import DEP, PUNCTUATION, SUBJECT, TAG, VERB
 
-if TYPE_CHECKING:
-    from .words import Words
-
-_OF_WORDS = (
-    *("lower", "suffix", "shape", "tag", "dep", "entity", "continues_entity"),
-    *("segment", "paragraph", "document"),
-)
-_OF_DEPENDENCIES = ("parent", "left", "right", "eldest", "sibling")
+_OF_DEPENDENCIES = ("parent", "left", "right", "eldest", "sibling")  # the first of their ``links``
 WORD = record_type(
-    *_OF_WORDS,
+    *RECORDED,
     *_OF_DEPENDENCIES,
+    "is_be",  # a form of that verb
     # The rest are words too.
     "previous",  # within the segment
     "next",
@@ -50,31 +44,46 @@ WORD = record_type(
 _DET, _POSS, _CONJ, _APPOS, _AMOD, _AUX, _MARK = DEP.codes("det poss conj appos amod aux mark")
 _COMPLEMENT, _CLAUSE = DEP.among("acomp attr dobj oprd"), DEP.among("ccomp xcomp csubj")
 _WH_ADVERB = TAG["WRB"]
+_BE = np.array(
+    [string_id(form) for form in "be am is are was were been being 's 're 'm".split()], np.int64
+)
+_N_RECORDED, _N_LINKS = len(RECORDED), len(_OF_DEPENDENCIES)
 
 
-def word_records(words: "Words") -> Records:
-    """Return the table of ``WORD``s."""
-    tree = words.dependencies
-    columns = [getattr(words, name) for name in _OF_WORDS]
-    columns += [getattr(tree, name) for name in _OF_DEPENDENCIES]
-    records = np.empty(len(words) + 1, WORD)
-    matrix = as_matrix(records)
-    matrix.fill(-1)
-    matrix[:-1, : len(columns)] = np.array(columns, np.int64).T
+def word_records(columns: Ints, tree: Dependencies) -> Records:
+    """Return the table of ``WORD``s, given the columns of ``Words`` and their dependencies."""
+    records = np.empty(columns.shape[1] + 1, WORD)
+    _copy_columns(columns, tree.links, as_matrix(records))
     _add_neighbours(records)
     _add_relatives(records, tree.bottom_up)
     return records
 
 
 @compiled
+def _copy_columns(columns: Ints, links: Ints, matrix: Ints) -> None:
+    """Write the first fields of each word, and -1 everywhere else."""
+    for word in range(len(matrix)):
+        for field in range(matrix.shape[1]):
+            matrix[word, field] = -1
+    for word in range(len(matrix) - 1):
+        for field in range(_N_RECORDED):
+            matrix[word, field] = columns[field, word]
+        for field in range(_N_LINKS):
+            matrix[word, _N_RECORDED + field] = links[field, word]
+
+
+@compiled
 def _add_neighbours(words: Records) -> None:
     n = len(words) - 1
     nobody = words[n]
-    nobody.shape = nobody.entity = nobody.continues_entity = 0
+    nobody.shape = nobody.entity = nobody.continues_entity = nobody.is_be = 0
     nobody.content_after = n
     for i in range(n):
         word, before = words[i], words[i - 1]
         word.content_before = before.content_before if PUNCTUATION[word.tag] else i
+        word.is_be = 0
+        for form in _BE:
+            word.is_be |= VERB[word.tag] & (word.lower == form)
         word.segment_first = word.opens = word.closes = i
         if word.segment == before.segment:
             word.previous, before.next, word.segment_first = i - 1, i, before.segment_first

@@ -1,6 +1,5 @@
 """Copies of a training document: with genders and names swapped, or with its speakers known."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from ..core.arrays import Array
 from ..mentions.word_tables import WordTables
 from ..ranking.analysis import Analysis
+from ..syntax.forms import form_of
 from ..syntax.labels import ENTITY, NOUN, TAG
-from ..syntax.words import form_of
 from .gold import Sample
 
 _PAIRS = [
@@ -87,7 +86,7 @@ def swapped(analysis: Analysis) -> Analysis:
         if new:
             form[word] = len(forms)
             forms.append(form_of(new if old.text.islower() else new.capitalize()))
-    return _copy(analysis, words=replace(words, forms=forms, form=form))
+    return _copy(analysis, words=words.respelled(forms, form))
 
 
 def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:

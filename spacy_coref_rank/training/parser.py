@@ -40,7 +40,8 @@ class ParserTrainer(ParserSettings):
         for sample in samples:
             if sample.gold.phrases:
                 gold = _gold_chains(sample)
-                for start, end, atoms in candidates(sample.words):
+                for atoms in candidates(sample.words):
+                    start, end = atoms.rows["first"], atoms.rows["last"] + 1
                     keys.append(templates.keys(atoms))
                     labels += [gold.get(span, "") for span in zip(start, end, strict=True)]
         if not any(labels):

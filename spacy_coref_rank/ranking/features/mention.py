@@ -6,7 +6,8 @@ To add a feature, add a field to ``DESCRIPTION``, set it in a loop below, name i
 
 import numpy as np
 
-from ...core.arrays import Ints, Records, previous_equal, record_type
+from ...core.arrays import Ints, Records, record_type
+from ...core.hashing import empty_slots, link_equal
 from ...core.jit import compiled
 from ...learning.features import Atoms, bin_of, bits
 from ...mentions import schema as s
@@ -54,29 +55,39 @@ class MentionFeatures:
     """The description of every mention of a batch."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._words, self._mentions = analysis.words.records, analysis.mentions
-        self._vectors = analysis.word_tables.vector_rows(analysis.words)
-        mentions, kind = self._mentions, self._mentions["kind"]
+        self._words, mentions, tables = (
+            analysis.words.records,
+            analysis.mentions,
+            analysis.word_tables,
+        )
         self._rows = np.zeros(len(mentions), DESCRIPTION)
-        same_head = previous_equal(np.where(s.IS_PERSONAL[kind], kind, mentions["lemma"]))
-        _describe_alone(self._rows, mentions, self._words, analysis.word_tables.entries)
-        _describe_among_others(self._rows, mentions, same_head, previous_equal(mentions["bare"]))
+        # Each mention's two rows of the word tables' vectors: its head's and its verb's.
+        self.vector_rows = np.empty((len(mentions), 2), np.int64)
+        _describe_alone(
+            *(self._rows, mentions, self._words, tables.entries),
+            *(tables.lookup(analysis.words).vector, self.vector_rows),
+        )
+        alike = np.empty((3, len(mentions)), np.int64)
+        _describe_among_others(self._rows, mentions, alike, empty_slots(len(mentions)))
 
     def atoms(self, rows: slice) -> Atoms:
         """Return what the templates are filled from, for a run of mentions."""
         return Atoms(self._rows[rows], self._words)
 
-    def vector_rows(self, rows: slice) -> Ints:
-        """Return each mention's two rows of the word tables' vectors: its head's and its verb's."""
-        mentions = self._mentions[rows]
-        return np.array([mentions["vector"], self._vectors[mentions["verb"]]], np.int64).T
-
 
 @compiled
-def _describe_alone(rows: Records, mentions: Records, words: Records, entries: Records) -> None:
+def _describe_alone(
+    rows: Records,
+    mentions: Records,
+    words: Records,
+    entries: Records,
+    word_vector: Ints,
+    vector_rows: Ints,
+) -> None:
     for k in range(len(mentions)):
         row, m = rows[k], mentions[k]
         head, verb = words[m.head], words[m.verb]
+        vector_rows[k, 0], vector_rows[k, 1] = m.vector, word_vector[m.verb]
         row.head, row.governor, row.adjective = m.head, m.governor, head.adjective
         row.post = head.post if head.post < m.end else -1
         row.before, row.after = words[m.start].previous, words[m.end - 1].next
@@ -103,10 +114,16 @@ def _describe_alone(rows: Records, mentions: Records, words: Records, entries: R
 
 
 @compiled
-def _describe_among_others(
-    rows: Records, mentions: Records, same_head: Ints, same_string: Ints
-) -> None:
-    """The last two arrays give each mention's nearest earlier one that is alike, or -1."""
+def _describe_among_others(rows: Records, mentions: Records, alike: Ints, slots: Ints) -> None:
+    """The last two arrays are room for finding each mention's nearest earlier one that is alike."""
+    keys, same_head, same_string = alike[0], alike[1], alike[2]
+    for k in range(len(mentions)):
+        keys[k] = mentions[k].kind if s.IS_PERSONAL[mentions[k].kind] else mentions[k].lemma
+    link_equal(keys, slots, same_head)
+    for k in range(len(mentions)):
+        keys[k] = mentions[k].bare
+    link_equal(keys, slots, same_string)
+
     turn_start = segment_start = 0
     for k in range(len(mentions)):
         row, m = rows[k], mentions[k]

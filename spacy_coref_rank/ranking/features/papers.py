@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...core.arrays import Array, mix, offsets_of, previous_equal, ranges
+from ...core.arrays import Array, mix, offsets_of, ranges
+from ...core.hashing import previous_equal
 from ...learning.features import Templates, Vocabulary
-from ...learning.layers import Bags, add_embeddings
+from ...learning.layers import Bags, summed
 from ...mentions import schema as s
 from ..analysis import Analysis
 from ..options import Options
@@ -51,15 +52,7 @@ def null_keys(analysis: Analysis, unigrams: bool) -> tuple[Array, Array]:
 
 def bag_sums(bags: Bags, weights: Array) -> Array:
     """Return the sum of the weights of each bag's features."""
-    sums = np.zeros((len(bags.offsets) - 1, 1), np.float32)
-    add_embeddings(
-        bags.ids,
-        bags.offsets,
-        len(sums),
-        weights[:, None].copy() if weights.ndim == 1 else weights,
-        sums,
-    )
-    return sums[:, 0]
+    return summed(bags, weights.reshape(-1, 1))[:, 0]
 
 
 def attribute_sums(mentions: Array, use: int, vocabulary: Vocabulary, weights: Array) -> Array:

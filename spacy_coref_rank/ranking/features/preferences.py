@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, Floats, Ints, Records
+from ...core.jit import compiled
 from ...mentions import schema as s
 from ...syntax.labels import DEP
 from ..analysis import Analysis
@@ -20,17 +21,41 @@ _PREDICATE = DEP.among("acomp attr")
 RIDGE = 3.0
 
 
-def _governors(analysis: Analysis, rows: Array) -> tuple[Array, Array]:
-    """Return the place of each of these mentions, and the vector of the word that selects it."""
-    words, head = analysis.words, analysis.mentions["head"][rows]
-    parent, place = words.dependencies.parent, _PLACE_OF_DEP[words.dep[head]]
-    governor = parent[head]
-    predicate = words.dependencies.first_child(_PREDICATE[words.dep])[governor]
-    predicated = (place == _SUBJECT) & (predicate >= 0)
-    governor = np.where(place == _PREPOSITIONAL, parent[governor], governor)
-    governor[predicated], place[predicated] = predicate[predicated], _PREDICATED
-    tables = analysis.word_tables
-    return place, tables.vectors[tables.vector_rows(words)[governor]]
+def _governors(analysis: Analysis) -> tuple[Array, Array]:
+    """Return the place of each mention, and the vector of the word that selects it, as a row."""
+    mentions, words = analysis.mentions, analysis.words
+    place, vector = np.empty(len(mentions), np.int64), np.empty(len(mentions), np.int64)
+    _find_governors(
+        *(mentions, words.dep, words.dependencies.parent),
+        *(analysis.word_tables.lookup(words).vector, np.empty(len(words) + 1, np.int64)),
+        *(place, vector),
+    )
+    return place, vector
+
+
+@compiled
+def _find_governors(
+    mentions: Records,
+    dep: Ints,
+    parent: Ints,
+    word_vector: Ints,
+    predicate: Ints,
+    place: Ints,
+    vector: Ints,
+) -> None:
+    for word in range(len(predicate)):
+        predicate[word] = -1
+    for word in range(len(dep) - 1, -1, -1):  # from the right, so that the first one stays
+        if _PREDICATE[dep[word]]:
+            predicate[parent[word]] = word
+    for k in range(len(mentions)):
+        head = mentions[k].head
+        place[k], governor = _PLACE_OF_DEP[dep[head]], parent[head]
+        if place[k] == _PREPOSITIONAL:
+            governor = parent[governor]
+        elif place[k] == _SUBJECT and predicate[governor] >= 0:
+            place[k], governor = _PREDICATED, predicate[governor]
+        vector[k] = word_vector[governor]
 
 
 def count_preferences(analyses: Iterable[Analysis]) -> Array:
@@ -39,8 +64,8 @@ def count_preferences(analyses: Iterable[Analysis]) -> Array:
     for analysis in analyses:
         mentions = analysis.mentions
         rows = np.flatnonzero(s.IS_DESCRIPTION[mentions["kind"]] & (mentions["vector"] > 0))
-        nouns = analysis.word_tables.vectors[mentions["vector"][rows]]
-        parts.append((*_governors(analysis, rows), nouns))
+        vectors, (place, governor) = analysis.word_tables.vectors, _governors(analysis)
+        parts.append((place[rows], vectors[governor[rows]], vectors[mentions["vector"][rows]]))
     place, governors, nouns = map(np.concatenate, zip(*parts, strict=True))
     width = nouns.shape[1]
     ridge, maps = RIDGE * np.eye(width), np.zeros((len(_PLACES), width, width), np.float32)
@@ -57,8 +82,18 @@ def expectations(analysis: Analysis, maps: Array | None) -> Array:
     """Return float32 [mention, axis]: its product with a noun's vector is the noun's fit."""
     mentions = analysis.mentions
     expected = np.zeros((len(mentions), 0 if maps is None else maps.shape[2]), np.float32)
-    rows = np.flatnonzero(s.IS_THIRD_PERSON[mentions["kind"]])
-    if maps is not None and len(rows):
-        place, governors = _governors(analysis, rows)
-        expected[rows] = (governors @ maps)[place, np.arange(len(rows), dtype=np.int64)]
+    if maps is not None:
+        _expect(mentions, *_governors(analysis), analysis.word_tables.vectors, maps, expected)
     return expected
+
+
+@compiled
+def _expect(
+    mentions: Records, place: Ints, governor: Ints, vectors: Floats, maps: Floats, expected: Floats
+) -> None:
+    for k in range(len(mentions)):
+        if s.IS_THIRD_PERSON[mentions[k].kind]:
+            vector, matrix, total = vectors[governor[k]], maps[place[k]], expected[k]
+            for row in range(len(vector)):
+                for axis in range(len(total)):
+                    total[axis] += vector[row] * matrix[row, axis]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...annotations.prediction import NEW, NO_CANDIDATE, Prediction
-from ...core.arrays import Array, previous_equal
+from ...core.arrays import Array
+from ...core.hashing import previous_equal
 
 
 class Moves:

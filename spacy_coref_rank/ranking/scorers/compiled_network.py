@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.jit import step
-from ...learning.layers import add_embeddings
+from ...core.jit import compiled, step
+from ...learning.sums import add_bag, affine, rectify
 from .network import AS_ANCHOR, AS_KEY, AS_MENTION, AS_NEAREST, AS_QUERY, N_BLOCKS, NEW
 
 MARGIN = 5.0  # a contender lies within this of the first network's best score
@@ -44,30 +44,37 @@ class Activations(NamedTuple):
     first: Array  # [network, option, width], rectified
     hidden: Array  # [hidden unit], of one option
     contends: Array  # bool [option]
+    active: Array  # room for ``affine``
+
+
+@compiled
+def embed_mentions(
+    features: Array, dense: Array, embeddings: Array, matrix: Array, active: Array, hidden: Array
+) -> None:
+    """Write the rectified first layer of each mention, given its features and its dense input."""
+    for k in range(len(hidden)):
+        affine(dense[k], matrix, hidden[k], active)
+        add_bag(features[k], embeddings, hidden[k])
+        rectify(hidden[k])
+
+
+@compiled
+def rate_types(hidden: Array, matrix: Array, active: Array, scores: Array, levels: Array) -> None:
+    """Write each mention's probability of each entity type, on a scale from 0 to 255."""
+    for k in range(len(hidden)):
+        affine(hidden[k], matrix, scores, active)
+        for column in range(levels.shape[1]):
+            levels[k, column] = 255 / (1 + np.exp(-scores[column]))
 
 
 @step
-def _affine(inputs: Array, matrix: Array, outputs: Array) -> None:
-    """Apply a matrix, four inputs at a time."""
-    n_in = len(inputs)
-    for unit in range(len(outputs)):
-        outputs[unit] = matrix[n_in, unit]
-    for i in range(0, n_in - 3, 4):
-        a, b, c, d = inputs[i], inputs[i + 1], inputs[i + 2], inputs[i + 3]
-        wa, wb, wc, wd = matrix[i], matrix[i + 1], matrix[i + 2], matrix[i + 3]
-        for unit in range(len(outputs)):
-            outputs[unit] += a * wa[unit] + b * wb[unit] + c * wc[unit] + d * wd[unit]
-    for i in range(n_in - n_in % 4, n_in):
-        for unit in range(len(outputs)):
-            outputs[unit] += inputs[i] * matrix[i, unit]
-
-
-@step
-def _slot(j: int, hidden: Array, encoder: Array, slots: Array, encodings: Array) -> int:
+def _slot(
+    j: int, hidden: Array, encoder: Array, slots: Array, encodings: Array, active: Array
+) -> int:
     """Return the slot that holds one network's encoding of mention j, until the next call."""
     slot = j % len(slots)
     if slots[slot] != j:
-        _affine(hidden, encoder, encodings[slot])
+        affine(hidden, encoder, encodings[slot], active)
         slots[slot] = j
     return slot
 
@@ -93,11 +100,11 @@ def score_options(
     width, zero, contends = layers.features.shape[2], np.float32(0), values.contends
     for o in range(n):
         contends[o], scores[o] = (o == 0) | (options[o].allowed != 0), zero
-    leader, lead = 0, zero
+    leader, lead, active = 0, zero, values.active
     for net in range(len(layers.hidden)):
         encoder, slots, cache = layers.encoder[net], values.slots[net], values.encodings[net]
         own, weights = values.own[net], layers.output[net]
-        encoding = cache[_slot(k, values.mentions[k, net], encoder, slots, cache)]
+        encoding = cache[_slot(k, values.mentions[k, net], encoder, slots, cache, active)]
         for unit in range(len(own)):
             own[unit] = encoding[unit]
         for o in range(n):
@@ -105,28 +112,26 @@ def score_options(
                 continue
             first, total = values.first[net, o], zero
             if layers.dense.shape[1]:
-                _affine(values.dense[o], layers.dense[net], first)
+                affine(values.dense[o], layers.dense[net], first, active)
             else:
                 for unit in range(width):
                     first[unit] = zero
-            one = values.first[net][o : o + 1]
-            add_embeddings(ids, offsets[o:], len(one), layers.features[net], one)
+            add_bag(ids[offsets[o] : offsets[o + 1]], layers.features[net], first)
             _add(own[AS_MENTION * width :], first)
             if o:
                 j = options[o].nearest
-                encoding = cache[_slot(j, values.mentions[j, net], encoder, slots, cache)]
+                encoding = cache[_slot(j, values.mentions[j, net], encoder, slots, cache, active)]
                 _add(encoding[AS_NEAREST * width :], first)
                 query, key = own[AS_QUERY * width :], encoding[AS_KEY * width :]
                 for unit in range(width):
                     first[unit] += query[unit] * key[unit]
                 j = options[o].anchor
-                encoding = cache[_slot(j, values.mentions[j, net], encoder, slots, cache)]
+                encoding = cache[_slot(j, values.mentions[j, net], encoder, slots, cache, active)]
                 _add(encoding[AS_ANCHOR * width :], first)
             else:
                 total = own[N_BLOCKS * width + NEW] - np.float32(layers.link_bias)
-            for unit in range(width):
-                first[unit] = max(first[unit], zero)
-            _affine(first, layers.hidden[net], values.hidden)
+            rectify(first)
+            affine(first, layers.hidden[net], values.hidden, active)
             for unit in range(len(weights)):
                 total += max(values.hidden[unit], zero) * weights[unit]
             scores[o] += total

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, concatenate
 
-from ...core.arrays import Array, chunks, sigmoid
+from ...core.arrays import Array, chunks
+from ...core.simd import aligned
 from ...core.weights import Part
 from ...encoder.frozen import Encoded, run_frozen
 from ...learning.features import Templates, Vocabulary
-from ...learning.layers import Bags, add_embeddings, export_params, import_params
+from ...learning.layers import export_params, import_params
+from ...learning.sums import in_whole_blocks, with_bias
 from ..analysis import Analysis
 from ..constraints import DOUBT
 from ..context import Context
@@ -19,7 +21,7 @@ from ..features.catalogue import feature_names
 from ..features.mention import MentionFeatures
 from ..options import Options, Scope
 from ..pair_scores import PairScores, cluster_score
-from .compiled_network import MARGIN, Activations, Layers
+from .compiled_network import MARGIN, Activations, Layers, embed_mentions, rate_types
 from .network import N_BLOCKS, N_SIDE, NEW, TYPES, Network, Shape
 
 N_SLOTS = 1024  # mentions whose encodings are kept
@@ -35,7 +37,7 @@ class Stacked(NamedTuple):
 
 
 def _matrix(layer: Model) -> Array:
-    return np.vstack([np.asarray(layer.get_param("W")).T, np.asarray(layer.get_param("b"))])
+    return with_bias(layer.get_param("W"), layer.get_param("b"))
 
 
 def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
@@ -45,12 +47,12 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
     def matrices(name: str, index: int | None = None) -> Array:
         layers = [member.get_ref(name) for member in members]
         chosen = layers if index is None else [layer.layers[index] for layer in layers]
-        return np.array([_matrix(layer) for layer in chosen], np.float32, order="C")
+        return aligned(np.array([_matrix(layer) for layer in chosen]))
 
     has_dense = members[0].has_ref("pair_dense")
     layers = Layers(
         matrices("encoder", -1),
-        np.array(tables("option_features"), np.float32),
+        aligned(np.array(tables("option_features"))),
         matrices("pair_dense") if has_dense else np.zeros((len(members), 0, 0), np.float32),
         matrices("output", 1),
         matrices("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
@@ -60,9 +62,9 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
     )
     types = layers.encoder[:, :, TYPES - N_SIDE :] / len(members)
     return Stacked(
-        np.hstack(tables("mention_features")),
-        np.hstack(list(matrices("dense"))),
-        np.vstack([*types[:, :-1], types[:, -1].sum(0)]),
+        aligned(np.hstack(tables("mention_features"))),
+        aligned(np.hstack(list(matrices("dense")))),
+        in_whole_blocks(np.vstack([*types[:, :-1], types[:, -1].sum(0)])),
         layers,
     )
 
@@ -150,19 +152,14 @@ class MentionInputs:
     """The networks' input for each mention of a batch."""
 
     def __init__(self, model: NetworkModel, analysis: Analysis, context: Context | None) -> None:
-        features, n = MentionFeatures(analysis), len(analysis.mentions)
-        self.rows = np.empty((n, len(model.templates.names)), np.int32)
-        for chunk in chunks(n):
-            self.rows[chunk] = model.vocabulary.rows(model.templates.keys(features.atoms(chunk)))
-        self._vector_rows, self._vectors = (
-            features.vector_rows(slice(None)),
-            analysis.word_tables.vectors,
-        )
+        features = MentionFeatures(analysis)
+        self.rows = model.templates.numbers(features.atoms(slice(None)), model.vocabulary)
+        self._vector_rows, self._vectors = features.vector_rows, analysis.word_tables.vectors
         self.context = context
 
     def dense(self, rows: slice | Array) -> Array:
         vector_rows = self._vector_rows[rows]
-        static = self._vectors[vector_rows].reshape(len(vector_rows), -1)
+        static = self._vectors.take(vector_rows, axis=0).reshape(len(vector_rows), -1)
         return static if self.context is None else np.hstack([static, self.context.vectors[rows]])
 
 
@@ -178,12 +175,13 @@ class NetworkScorer:
         if pairs:  # they can lift an option that the networks think little of
             self.layers = net.layers._replace(margin=np.inf)
         self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
+        widest = max(len(net.mention_dense), len(net.types), net.layers.dense.shape[1])
+        self._active = np.empty(max(widest, net.layers.hidden.shape[1]), np.int64)
         for rows in chunks(n):
-            hidden, bags = self._mentions[rows], Bags.of_rows(inputs.rows[rows])
-            np.matmul(inputs.dense(rows), net.mention_dense[:-1], out=hidden)
-            hidden += net.mention_dense[-1]
-            add_embeddings(bags.ids, bags.offsets, len(hidden), net.mention_features, hidden)
-            np.maximum(hidden, 0, out=hidden)
+            embed_mentions(
+                *(inputs.rows[rows], inputs.dense(rows), net.mention_features, net.mention_dense),
+                *(self._active, self._mentions[rows]),
+            )
 
     def start(self, n_options: int) -> Activations:
         """Allocate the values of a decoding in which no mention has more options than this."""
@@ -198,12 +196,16 @@ class NetworkScorer:
             np.empty((n_networks, n_options, layers.features.shape[2]), np.float32),
             np.empty(layers.output.shape[1], np.float32),
             np.empty(n_options, np.bool_),
+            self._active,
         )
         return self.values
 
     def entity_types(self) -> Array:
-        """Return each mention's probability of each of ``ENTITY_TYPES``."""
-        return sigmoid(self._mentions @ self._types[:-1] + self._types[-1])
+        """Return each mention's probability of each of ``ENTITY_TYPES``, as a byte."""
+        levels = np.empty((len(self._mentions), N_SIDE - TYPES), np.uint8)
+        scores = np.empty(self._types.shape[1], np.float32)
+        rate_types(self._mentions, self._types, self._active, scores, levels)
+        return levels
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
         """The network is linear around an input, so each term's share is its gradient product."""

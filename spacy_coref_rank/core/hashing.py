@@ -1,0 +1,43 @@
+"""An open-addressed hash table of int64 keys, which compiled loops can read and fill.
+
+The table is an array of *slots*. Each holds an index into the array of keys, or -1.
+"""
+
+import numpy as np
+
+from .arrays import MULTIPLIER, Array, Ints
+from .jit import compiled, step
+
+_ROOM = 3  # slots for each key, at least
+
+
+def empty_slots(n_keys: int) -> Ints:
+    """Allocate the int32 slots for so many keys. ``link_equal`` clears and fills them."""
+    return np.empty(1 << (_ROOM * n_keys).bit_length(), np.int32)
+
+
+@step
+def slot_of(key: int, keys: Ints, slots: Ints) -> int:
+    """Return the slot that holds a key, or else the free one that it would take."""
+    mask = len(slots) - 1
+    slot = (key * MULTIPLIER >> 32) & mask
+    while slots[np.uint64(slot)] >= 0 and keys[np.uint64(slots[np.uint64(slot)])] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@compiled
+def link_equal(keys: Ints, slots: Ints, previous: Ints) -> None:
+    """Fill the table, in which a repeated key has its last index, and write ``previous_equal``."""
+    for slot in range(len(slots)):
+        slots[slot] = -1
+    for i in range(len(keys)):
+        slot = slot_of(keys[i], keys, slots)
+        previous[i], slots[slot] = slots[slot], i
+
+
+def previous_equal(keys: Array) -> Ints:
+    """Return for each key the index of the nearest earlier one that equals it, or -1."""
+    previous = np.empty(len(keys), np.int64)
+    link_equal(np.ascontiguousarray(keys, np.int64), empty_slots(len(keys)), previous)
+    return previous

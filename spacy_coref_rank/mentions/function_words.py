@@ -1,0 +1,63 @@
+"""What the closed word classes and a few short lists say of a word, for compiled loops."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import string_id
+from ..core.jit import step
+from ..english import wordlists
+from ..learning.features import bisect
+from . import schema as s
+
+NO_KIND = -1
+POINTERS = frozenset({"it", "this", "that"})  # they can take up a verb
+
+_AS_PRONOUN = {
+    word: s.KINDS.index(pronoun)
+    for pronoun, forms in wordlists.PERSONAL_PRONOUNS.items()
+    for word in " ".join(forms).split()
+}
+_ALONE = {
+    **dict.fromkeys(wordlists.INDEFINITE_PRONOUNS, s.ONE),
+    **dict.fromkeys(("this", "that"), s.THIS),
+    **dict.fromkeys(("these", "those"), s.THESE),
+}
+_AS_DETERMINER = {
+    **dict.fromkeys(wordlists.INDEFINITE_DETERMINERS, s.INDEFINITE),
+    **dict.fromkeys(wordlists.QUANTIFIERS, s.QUANTIFIED),
+    **dict.fromkeys(wordlists.DEMONSTRATIVES, s.DEMONSTRATIVE),
+    "the": s.DEFINITE,
+}
+# The kind of mention that a word makes in each use, and the lists that it is on.
+_KINDS = {"as_pronoun": _AS_PRONOUN, "alone": _ALONE, "as_determiner": _AS_DETERMINER}
+_LISTS = {
+    "is_reflexive": " ".join(forms[-1] for forms in wordlists.PERSONAL_PRONOUNS.values()).split(),
+    "is_floating": wordlists.FLOATING_QUANTIFIERS,
+    "is_plural": wordlists.PLURAL_WORDS,
+    "is_of": ["of"],
+    "is_pointer": POINTERS,
+    "stands_alone": "this that these those both all here there".split(),
+    "is_weather": wordlists.WEATHER_WORDS,
+    "is_clock": wordlists.CLOCK_WORDS,
+    "is_raising": wordlists.RAISING_VERBS,
+}
+_LISTED = sorted(set().union(*_KINDS.values(), *_LISTS.values()), key=string_id)
+_HASHES = np.array([string_id(word) for word in _LISTED], np.int64)
+_TABLE = np.array(
+    [
+        (
+            *(kinds.get(word, NO_KIND) for kinds in _KINDS.values()),
+            *(word in members for members in _LISTS.values()),
+        )
+        for word in [*_LISTED, ""]  # last, any other word
+    ],
+    [(name, np.int8) for name in (*_KINDS, *_LISTS)],
+)
+
+
+@step
+def listed(word: Any) -> Any:
+    """Return a record with the fields of ``_KINDS`` and ``_LISTS``, given a word's own record."""
+    at = bisect(_HASHES, 0, len(_HASHES) - 1, word.lower)
+    return _TABLE[at if _HASHES[at] == word.lower else -1]
