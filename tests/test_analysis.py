@@ -123,9 +123,7 @@ def test_a_phrase_takes_the_nearest_dependents_and_no_punctuation():
     assert atoms.rows["is_top"][of_dog].tolist() == [0, 0, 0, 0, 0, 1]
 
 
-@pytest.mark.parametrize(
-    "search", [parser.candidates, lambda words: (e.atoms for e in edges.candidate_edges(words))]
-)
+@pytest.mark.parametrize("search", [parser.candidates, edges.candidate_edges])
 def test_candidates_do_not_depend_on_the_size_of_their_blocks(base, search, monkeypatch):
     words = Words.from_docs([base(STORY)] * 3)
     (whole,) = search(words)
@@ -138,9 +136,9 @@ def test_candidates_do_not_depend_on_the_size_of_their_blocks(base, search, monk
 def test_prediction_equals_the_network_that_is_trained(base, weights):
     classifier = weights.load("mentions", MentionFinder).classifier
     (found,) = edges.candidate_edges(Words.from_docs([base(STORY)]))
-    rows = classifier.vocabulary.rows(classifier.templates.keys(found.atoms))
+    rows = classifier.vocabulary.rows(classifier.templates.keys(found))
     expected = classifier.model.predict(Bags.of_rows(rows))
-    np.testing.assert_allclose(classifier.predict(found.atoms), expected, atol=1e-4)
+    np.testing.assert_allclose(classifier.predict(found), expected, atol=1e-4)
 
 
 def test_the_attributes_of_a_worked_example(weights):

@@ -74,6 +74,17 @@ def test_the_dag_equals_a_loop_over_support_vectors(support, queries):
     np.testing.assert_allclose(sums, expected, atol=1e-5)
 
 
+def test_chains_of_only_children_are_weighed_each_by_its_own_weight():
+    chains = [
+        ("VP", ("NP", ("NP", ("DT", first), ("NN", second))))
+        for first, second in product("abcd", repeat=2)
+    ]
+    weights = np.arange(len(chains), dtype=float)
+    sums = weighted_kernel_sums(weighted_dag(fragments(*chains), weights, 0.4), fragments(*chains))
+    expected = [weights @ [brute_force(tree, query, 0.4) for tree in chains] for query in chains]
+    np.testing.assert_allclose(sums, expected, rtol=1e-5)
+
+
 @pytest.mark.parametrize("alpha", [0.0, 1.5])
 def test_the_ranking_solver_equals_libsvm_on_the_written_out_problem(alpha):
     """All four predicates as features, all differences as examples, and the signed tree term."""

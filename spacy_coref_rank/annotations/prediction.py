@@ -1,5 +1,6 @@
 """What the ranker says of some Docs, as one row per mention."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -94,8 +95,8 @@ class Prediction:
     def write(self, singletons: bool = False) -> None:
         """Store each Doc's rows on it. Each Doc must have been ranked as a document of its own."""
         tokens = self.tokens.tolist()
-        all_rows = self._rows_of_each_doc(self.doc)
-        all_quotes = self._rows_of_each_doc(self.quotes.get("doc", self.doc[:0]))
+        all_rows = self._rows_of_each_doc(self.doc.tolist())
+        all_quotes = self._rows_of_each_doc(self.quotes["doc"].tolist() if self.quotes else [])
         for doc, rows, quoted in zip(self.docs, all_rows, all_quotes, strict=True):
             groups = self.groups(singletons, rows)
             storage.write_clusters(doc, [[Span(doc, *tokens[i]) for i in g] for g in groups])
@@ -114,6 +115,5 @@ class Prediction:
             tables.write(doc, tables.Tables(mentions, quotes, self.calibration))
             views.forget(doc)
 
-    def _rows_of_each_doc(self, doc: Array) -> list[slice]:
-        bounds = doc.searchsorted(np.arange(len(self.docs) + 1, dtype=np.int64)).tolist()
-        return list(map(slice, bounds, bounds[1:]))
+    def _rows_of_each_doc(self, doc: list[int]) -> list[slice]:
+        return [slice(bisect_left(doc, i), bisect_right(doc, i)) for i in range(len(self.docs))]

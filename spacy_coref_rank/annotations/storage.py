@@ -7,6 +7,7 @@ cluster carries ``FIRST`` as its id.
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -58,10 +59,16 @@ def mend_groups(doc: Doc) -> None:
             read_group(doc, key)
 
 
+@cache
+def _name_of(dtype: np.dtype) -> str:
+    return dtype.str  # NumPy formats it anew each time
+
+
 def packed(table: Table) -> dict[str, list[Any]]:
     """Turn arrays into plain data."""
     return {
-        name: [array.dtype.str, list(array.shape), array.tobytes()] for name, array in table.items()
+        name: [_name_of(array.dtype), list(array.shape), array.tobytes()]
+        for name, array in table.items()
     }
 
 

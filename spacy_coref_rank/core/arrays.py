@@ -36,6 +36,13 @@ def indices(n: int) -> Ints:
     return np.arange(n, dtype=np.int64)
 
 
+def filled(shape: int | tuple[int, ...], value: float, dtype: type) -> Array:
+    """Return what ``np.full`` does, at a fraction of its cost for a small array."""
+    array: Array = np.empty(shape, dtype)
+    array.fill(value)
+    return array
+
+
 def string_id(text: str) -> int:
     """Return a stable, positive 63-bit hash of a string."""
     return hash_string(text) >> 1
@@ -49,7 +56,8 @@ def mix(first: Any, second: Any) -> Any:
 
 def chunks(n: int, size: int = CHUNK) -> Iterator[slice]:
     """Yield slices that cover ``range(n)``, so that temporaries stay small on long documents."""
-    return (slice(start, min(start + size, n)) for start in range(0, n, size))
+    for start in range(0, n, size):
+        yield slice(start, min(start + size, n))
 
 
 def offsets_of(counts: Array | Sequence[int]) -> Ints:

@@ -6,7 +6,6 @@ many trees hold it. The result is exact.
 """
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ from ..core.arrays import (
     run_starts,
 )
 from ..core.hashing import empty_slots, link_equal, slot_of
-from ..core.jit import compiled
+from ..core.jit import compiled, step
 from ..learning.features import Vocabulary, bisect, mixed
 from ..syntax.fragments import Fragments
 
@@ -32,6 +31,7 @@ from ..syntax.fragments import Fragments
 # that both have at their root. ``deltas[row:]`` lists those with the subtrees ``low:high``, and
 # then the one with every other subtree of its production, which is the decay.
 _MATCH = np.dtype([("low", np.int64), ("high", np.int64), ("row", np.int64), ("sum", np.float64)])
+_PRODUCTION, _SUBTREE, _FIRST_CHILD, _NEXT_SIBLING = range(4)  # the rows of ``Nodes.table``
 _TREES_AT_ONCE = 64  # few, so that the table of deltas stays in the cache
 
 
@@ -39,25 +39,27 @@ class Nodes(NamedTuple):
     """The nodes of many trees, numbered through."""
 
     offsets: Ints
-    production: Ints  # a hash of its label and its children's
-    subtree: Ints  # a hash of all that lies below
-    first_child: Ints  # -1 for none, as is the next
-    next_sibling: Ints
+    # The rows are a hash of its label and its children's, a hash of all that lies below,
+    # its first child and its next sibling, which are -1 if it has none.
+    table: Ints
+    largest: int  # the number of nodes in one tree
 
     @classmethod
     def of(cls, trees: Fragments) -> "Nodes":
         """Link and hash the nodes of these trees."""
         table = np.empty((4, len(trees.label)), np.int64)
-        _link(*trees, table)
-        return cls(trees.offsets, table[0], table[1], table[2], table[3])
+        return cls(trees.offsets, table, _link(*trees, table))
+
+    @property
+    def subtree(self) -> Ints:
+        """A hash of all that lies below each node."""
+        return self.table[_SUBTREE]
 
     def norms(self, decay: float) -> Floats:
         """Return the square root of each tree's kernel with itself."""
-        offsets, production, _, first_child, next_sibling = self
-        norms = np.zeros(len(offsets) - 1)
-        largest = max([end - start for start, end in pairwise(offsets.tolist())], default=0)
-        delta = np.empty((largest, largest))
-        _norms(offsets, production, first_child, next_sibling, decay, delta, norms)
+        offsets, table, largest = self
+        norms = np.empty(len(offsets) - 1)
+        _norms(offsets, table, decay, np.empty((largest, largest)), norms)
         return norms
 
 
@@ -88,32 +90,37 @@ class Dag:
         self.place[order] = indices(len(order))
         moved = children[indices(len(children)) + order[parent] - parent]
         self.children, self.weights = self.place[moved].astype(np.int32), weights[order]
-        # Each column again, sorted by child, with the subtree that holds each entry.
-        by_child = np.lexsort((self.children, offsets_of(parent == self.bounds[of_entry])[1:]))
-        self._sorted_children = self.children[by_child]
-        self._holders = parent[by_child].astype(np.int32)
-        self._production_weights = np.bincount(production, self.weights, len(sizes))
-        self._numbers = Vocabulary(self.productions)
+        # Each column again, by its children's productions, with the subtree that holds each entry.
+        # A first column keeps its order.
+        column = offsets_of(parent == self.bounds[of_entry])[1:]
+        by_child = np.lexsort((production[self.children], column))
+        columns = self.child_bounds, self.children[by_child], parent[by_child].astype(np.int32)
+        production_weights = np.bincount(production, self.weights, len(sizes))
+        numbers = Vocabulary(self.productions)
+        # What ``_look_up`` and ``_compare`` read.
+        self._index = numbers.keys, numbers.slots, self.bounds
+        self._subtrees = self.bounds, *columns, self.weights, production_weights
 
     @classmethod
     def merge(cls, nodes: Nodes, decay: float, weights: Floats) -> tuple["Dag", Ints]:
         """Return the DAG in which each tree counts with its weight, and each node's place in it."""
-        order = np.lexsort((nodes.subtree, nodes.production))
-        is_new = run_starts(nodes.subtree[order])
+        productions, subtrees, first_child, next_sibling = nodes.table
+        order = np.lexsort((subtrees, productions))
+        is_new = run_starts(subtrees[order])
         place = np.empty(len(order), np.int64)
         place[order] = offsets_of(is_new)[1:] - 1
         distinct = order[is_new]
-        starts = np.flatnonzero(run_starts(nodes.production[distinct]))
+        starts = np.flatnonzero(run_starts(productions[distinct]))
         bounds = np.append(starts, len(distinct))
         production = indices(len(starts)).repeat(np.diff(bounds))
         columns = []  # for the k-th child: which subtrees have one, and its place
-        having, child = indices(len(distinct)), nodes.first_child[distinct]
+        having, child = indices(len(distinct)), first_child[distinct]
         arity = np.zeros(len(distinct), np.int64)
         while (child >= 0).any():
             having, child = having[child >= 0], child[child >= 0]
             columns.append((having, place[child]))
             arity[having] += 1
-            child = nodes.next_sibling[child]
+            child = next_sibling[child]
         child_bounds = offsets_of(arity[starts] * np.diff(bounds))
         children = np.zeros(child_bounds[-1], np.int32)
         for k, (having, places) in enumerate(columns):
@@ -121,7 +128,7 @@ class Dag:
             children[child_bounds[p] + k * np.diff(bounds)[p] + having - bounds[p]] = places
         summed = np.bincount(place, np.repeat(weights, np.diff(nodes.offsets)), len(distinct))
         arrays = (
-            nodes.production[distinct[starts]],
+            productions[distinct[starts]],
             bounds,
             child_bounds,
             children,
@@ -139,23 +146,15 @@ class Dag:
 
         With ``totals`` (trees by subtrees), also add there each subtree's share.
         """
-        n, known = len(nodes.production), self._numbers
-        production, same = np.empty(n, np.int64), np.empty(n, np.int64)
-        room = _look_up(
-            *(nodes.production, nodes.subtree, known.keys, known.slots, self.bounds),
-            *(empty_slots(n), production, same),
-        )
+        offsets, table, _ = nodes
+        n = table.shape[1]
+        found = np.empty((2, n), np.int64)
+        room = _look_up(table, *self._index, empty_slots(n), found)
         matches, deltas = np.empty(n, _MATCH), np.empty(room, np.float32)
-        sums = np.zeros(len(nodes.offsets) - 1)
-        query = nodes.offsets, production, same
-        _compare(
-            *(*query, nodes.first_child, nodes.next_sibling),
-            *(self.bounds, self.child_bounds, self._sorted_children, self._holders),
-            *(self.weights, self._production_weights, self.decay),
-            *(matches, deltas, sums),
-        )
+        sums = np.zeros(len(offsets) - 1)
+        _compare(offsets, table, found, *self._subtrees, self.decay, matches, deltas, sums)
         if totals is not None:
-            _scatter(*query, self.bounds, matches, deltas, totals)
+            _scatter(offsets, found[0], found[1], self.bounds, matches, deltas, totals)
         return sums
 
 
@@ -196,12 +195,15 @@ def gram_matrix(trees: Fragments, decay: float, out: Floats | None = None) -> Fl
 
 
 @compiled
-def _link(offsets: Ints, label: Ints, word: Ints, parent: Ints, table: Ints) -> None:
-    production, subtree, first_child, next_sibling = table[0], table[1], table[2], table[3]
+def _link(offsets: Ints, label: Ints, word: Ints, parent: Ints, table: Ints) -> int:
+    """Fill the table of ``Nodes``, and return the size of the largest tree."""
+    production, subtree, largest = table[_PRODUCTION], table[_SUBTREE], 0
+    first_child, next_sibling = table[_FIRST_CHILD], table[_NEXT_SIBLING]
     for node in range(len(label)):
         production[node], subtree[node] = label[node] + word[node] * MULTIPLIER, word[node]
         first_child[node] = next_sibling[node] = -1
     for tree in range(len(offsets) - 1):
+        largest = max(largest, offsets[tree + 1] - offsets[tree])
         for node in range(offsets[tree + 1] - 1, offsets[tree] - 1, -1):
             subtree[node] = mixed(0, subtree[node] + production[node])
             if parent[node] >= 0:
@@ -209,18 +211,13 @@ def _link(offsets: Ints, label: Ints, word: Ints, parent: Ints, table: Ints) -> 
                 next_sibling[node], first_child[above] = first_child[above], node
                 production[above] = mixed(production[above], label[node])
                 subtree[above] = mixed(subtree[above], subtree[node])
+    return largest
 
 
 @compiled
-def _norms(
-    offsets: Ints,
-    production: Ints,
-    first_child: Ints,
-    next_sibling: Ints,
-    decay: float,
-    delta: Floats,
-    norms: Floats,
-) -> None:
+def _norms(offsets: Ints, table: Ints, decay: float, delta: Floats, norms: Floats) -> None:
+    production = table[_PRODUCTION]
+    first_child, next_sibling = table[_FIRST_CHILD], table[_NEXT_SIBLING]
     for tree in range(len(norms)):
         first, kernel = offsets[tree], 0.0
         for a in range(offsets[tree + 1] - 1, first - 1, -1):
@@ -238,19 +235,19 @@ def _norms(
 
 @compiled
 def _look_up(
-    productions: Ints,
-    subtrees: Ints,
-    known: Ints,
-    slots: Ints,
-    bounds: Ints,
-    own_slots: Ints,
-    production: Ints,
-    same: Ints,
+    table: Ints, known: Ints, slots: Ints, bounds: Ints, own_slots: Ints, found: Ints
 ) -> int:
-    """Write the DAG's number of each node's production, or -1. Return the room for their deltas.
+    """Write the two rows of ``found``, and return the room that the nodes' deltas need.
 
-    Mentions of one sentence share most subtrees. The last node with each, ``same``, stands for all.
+    The first has the DAG's number of each node's production, or -1. The second has the last node
+    with the same subtree, which stands for all: mentions of one sentence share most subtrees.
     """
+    productions, subtrees, production, same = (
+        table[_PRODUCTION],
+        table[_SUBTREE],
+        found[0],
+        found[1],
+    )
     link_equal(subtrees, own_slots, same)
     room = 0
     for node in range(len(productions)):
@@ -262,13 +259,20 @@ def _look_up(
     return room
 
 
+@step
+def _run(production: int, bounds: Ints, children: Ints, column: int, size: int) -> tuple[int, int]:
+    """Where a column of ``children`` has those of one production. -1 has none."""
+    if production < 0:
+        return column, column
+    start = bisect(children, column, column + size, bounds[production])
+    return start, bisect(children, start, column + size, bounds[production + 1])
+
+
 @compiled
 def _compare(
     offsets: Ints,
-    production: Ints,
-    same: Ints,
-    first_child: Ints,
-    next_sibling: Ints,
+    table: Ints,
+    found: Ints,
     bounds: Ints,
     child_bounds: Ints,
     children: Ints,
@@ -285,41 +289,43 @@ def _compare(
     A delta is the decay times, for each child, one plus the children's delta. That factor is 1
     unless the two children have one production, so only those entries of a column are visited.
     """
+    production, same = found[0], found[1]
+    first_child, next_sibling = table[_FIRST_CHILD], table[_NEXT_SIBLING]
     row, tree, decay = 0, len(sums) - 1, np.float32(exact_decay)
     for node in range(len(production) - 1, -1, -1):
         while node < offsets[tree]:
             tree -= 1
         p, match, child = production[node], matches[same[node]], first_child[node]
         if p < 0:
+            match.low = match.high = match.row = 0
             continue
         if same[node] == node:
             low, size, column = bounds[p], bounds[p + 1] - bounds[p], child_bounds[p]
-            width = size
-            # Over an only child those subtrees lie together, and the row lists no others.
-            if child >= 0 and next_sibling[child] < 0:
-                q, width = production[child], 0
-                if q >= 0:
-                    start = bisect(children, column, column + size, bounds[q])
-                    width = bisect(children, start, column + size, bounds[q + 1]) - start
-                    low += start - column
-            match.low, match.high, match.row = low, low + width, row
             own = deltas[row:]
+            if child >= 0 and next_sibling[child] < 0:
+                # Over an only child those subtrees lie together, and the row lists no others.
+                start, stop = _run(production[child], bounds, children, column, size)
+                low, width = low + start - column, stop - start
+                its, theirs = matches[same[child]], children[start:]
+                below, its_low, listed = deltas[its.row :], its.low, np.uint64(its.high - its.low)
+                for i in range(width):
+                    # Unsigned, so any subtree that is not listed lands just past the list.
+                    own[i] = decay + decay * below[min(np.uint64(theirs[i] - its_low), listed)]
+                own[width], child = decay, -1
+            else:
+                width = size
+                for i in range(width + 1):
+                    own[i] = decay
+            match.low, match.high, match.row = low, low + width, row
             row += width + 1
-            for i in range(width + 1):
-                own[i] = decay
             while child >= 0:
-                q = production[child]
-                if q >= 0:
-                    start = bisect(children, column, column + size, bounds[q])
-                    stop = bisect(children, start, column + size, bounds[q + 1])
-                    its, theirs, holding = matches[same[child]], children[start:], holders[start:]
-                    below, its_low = deltas[its.row :], its.low
-                    listed = np.uint64(its.high - its_low)
-                    for i in range(stop - start):
-                        # Unsigned, so any subtree that is not listed lands just past the list.
-                        delta = below[min(np.uint64(theirs[i] - its_low), listed)]
-                        at = np.uint64(holding[i] - low)
-                        own[at] += own[at] * delta
+                start, stop = _run(production[child], bounds, children, column, size)
+                its, theirs, holding = matches[same[child]], children[start:], holders[start:]
+                below, its_low, listed = deltas[its.row :], its.low, np.uint64(its.high - its.low)
+                for i in range(stop - start):
+                    delta = below[min(np.uint64(theirs[i] - its_low), listed)]
+                    at = np.uint64(holding[i] - low)
+                    own[at] += own[at] * delta
                 child, column = next_sibling[child], column + size
             excess, weight = np.float32(0), weights[low:]
             for i in range(width):

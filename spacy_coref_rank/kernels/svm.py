@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..core.arrays import Floats, chunks, sigmoid
+from ..core.arrays import Floats, chunks, filled
+from ..core.jit import compiled
 from ..core.weights import Part
 from ..syntax.fragments import Fragments
 from .subset_tree import Dag, weighted_kernel_sums
@@ -45,7 +46,7 @@ class TreeSvm:
 
     def margins(self, trees: TreeSource, n: int) -> Floats:
         """Return the margin of each of ``n`` mentions, whose trees ``trees`` builds on demand."""
-        margins = np.full(n, self.bias, np.float64)
+        margins = filled(n, self.bias, np.float64)
         for rows in chunks(n, 1024):
             for name, dag in self.dags.items():
                 margins[rows] += weighted_kernel_sums(dag, trees(name, rows))
@@ -53,4 +54,12 @@ class TreeSvm:
 
     def probabilities(self, margins: Floats) -> Floats:
         """Turn margins into calibrated probabilities."""
-        return sigmoid(self.slope * margins + self.shift)
+        probabilities = np.empty(len(margins))
+        _calibrate(margins, float(self.slope), float(self.shift), probabilities)
+        return probabilities
+
+
+@compiled
+def _calibrate(margins: Floats, slope: float, shift: float, probabilities: Floats) -> None:
+    for i in range(len(margins)):
+        probabilities[i] = 1 / (1 + np.exp(-slope * margins[i] - shift))

@@ -51,19 +51,19 @@ class Atoms(NamedTuple):
 
 
 def in_blocks(
-    fill: Callable[[int, Records], tuple[int, int]], dtype: np.dtype, n_words: int, most: int
-) -> Iterator[Records]:
+    fill: Callable[..., tuple[int, int]], dtype: np.dtype, words: Records, most: int, *room: Ints
+) -> Iterator[Atoms]:
     """Yield the candidates of all words in blocks, so that memory stays bounded.
 
-    ``fill(word, rows)`` writes those of ``word`` and of the following ones, up to ``most`` for
-    each, while they are sure to fit. It returns the next word and the number of rows written.
+    ``fill(words, word, rows, *room)`` writes those of ``word`` and of the following ones, up to
+    ``most`` for each, while they are sure to fit. It returns the next word and the number of rows.
     """
-    word = 0
+    word, n_words = 0, len(words) - 1
     while word < n_words:
         rows = np.empty(min(CHUNK, most * n_words), dtype)
-        word, count = fill(word, rows)
+        word, count = fill(words, word, rows, *room)
         if count:
-            yield rows[:count]
+            yield Atoms(rows[:count], words)
 
 
 class Templates:
@@ -72,7 +72,7 @@ class Templates:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
         self._parts = [name.split("+") for name in names]
-        self._plans: dict[tuple[str, ...], Ints] = {}
+        self._plans: dict[np.dtype, Ints] = {}  # by the type of the candidates' rows
 
     def keys(self, atoms: Atoms | Mapping[str, np.ndarray]) -> Ints:
         """Return one hash for each candidate (a row) and template (a column)."""
@@ -95,19 +95,19 @@ class Templates:
 
     def _sources(self, atoms: Atoms) -> tuple[Ints, Ints, Ints]:
         rows, words = atoms
-        plan = self._plan(rows.dtype.names or (), words.dtype.names or ())
+        if (plan := self._plans.get(rows.dtype)) is None:
+            plan = self._plan(rows.dtype.names or (), words.dtype.names or ())
+            self._plans[rows.dtype] = plan
         return as_matrix(rows), as_matrix(words), plan
 
     def _plan(self, fields: tuple[str, ...], word_fields: tuple[str, ...]) -> Ints:
         """A row for each atom of each template: the template, a field, and a word's field."""
-        if (plan := self._plans.get(fields)) is None:
-            rows = [
-                (template, *_source(atom, fields, word_fields))
-                for template, atoms in enumerate(self._parts)
-                for atom in atoms
-            ]
-            plan = self._plans[fields] = np.array(rows, np.int64)
-        return plan
+        rows = [
+            (template, *_source(atom, fields, word_fields))
+            for template, atoms in enumerate(self._parts)
+            for atom in atoms
+        ]
+        return np.array(rows, np.int64)
 
 
 def _source(atom: str, fields: tuple[str, ...], word_fields: tuple[str, ...]) -> tuple[int, int]:

@@ -66,7 +66,7 @@ def describe(
     add_kinds(mentions, records, rows.singular, entries, proper, name_head)
     add_wording(mentions, records, rows.singular)
     add_meaning(mentions, records, rows.singular, rows.vector, entries, word_tables.supersense)
-    add_dummies(mentions, words)
+    add_dummies(mentions, records)
     add_names(mentions, words, word_tables, proper, name_head)
     add_hypernyms(mentions, word_tables.hypernym)
     apply_known(mentions, list(known))

@@ -4,9 +4,7 @@ import numpy as np
 
 from ..core.arrays import Records, record_type
 from ..core.jit import compiled, step
-from ..english.wordlists import PERSONAL_PRONOUNS
 from ..syntax.labels import DEP, ENTITY, TAG
-from ..syntax.words import Words
 from . import schema as s
 from .function_words import listed
 
@@ -28,20 +26,18 @@ _AUXILIARY, _PREDICATE = DEP.among("aux auxpass"), DEP.among("acomp attr oprd")
 _MAY_BE_INFINITIVE = DEP.among("xcomp advcl relcl")
 _CCOMP, _XCOMP, _RELCL = DEP.codes("ccomp xcomp relcl")
 _TO, _ADJECTIVE = TAG.codes("TO JJ")
-_IT = frozenset(" ".join(PERSONAL_PRONOUNS["it"]).split())
 _TIME = ENTITY["TIME"]
 # A word's first dependent of each kind, or -1.
 _DEPENDENTS = record_type("to", "predicate", "ccomp", "xcomp", "relcl", "infinitive")
 
 
-def add_dummies(mentions: Records, words: Words) -> None:
+def add_dummies(mentions: Records, words: Records) -> None:
     """Write ``dummy`` and ``is_empty`` for each *it* that is a subject.
 
     Its verb alone makes it a dummy in "it rains" and "it seems that", but not in "it is cloudy",
     which water can be.
     """
-    if words.has_any(_IT):
-        _match(mentions, words.records, np.empty(len(words) + 1, _DEPENDENTS))
+    _match(mentions, words, np.empty(len(words), _DEPENDENTS))
 
 
 @step

@@ -1,11 +1,9 @@
 """The words at which a mention may start or end, and what the finder's network knows of each."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
 
-from ..core.arrays import Ints, Records, record_type, string_id
-from ..core.jit import compiled
+from ..core.arrays import Records, record_type, string_id
+from ..core.jit import compiled, step
 from ..learning.features import Atoms, bin_of, bits, in_blocks
 from ..syntax.labels import DEP, NOUN, PROPER, PUNCTUATION, TAG, VERB
 from ..syntax.words import Words
@@ -55,30 +53,22 @@ CANDIDATE = record_type(
 )
 
 
-class Edges(NamedTuple):
-    """Candidate first and last words, by head and then by slot."""
+def candidate_edges(words: Words) -> Iterator[Atoms]:
+    """Yield, in blocks of ``CANDIDATE``s, the edges of every word that may head a mention.
 
-    head: Ints
-    slot: Ints
-    word: Ints
-    atoms: Atoms  # its rows are ``CANDIDATE``s
-
-
-def candidate_edges(words: Words) -> Iterator[Edges]:
-    """Yield, in blocks, the candidate edges of every word that may head a mention."""
-    fill = partial(_list_edges, words.records)
-    for rows in in_blocks(fill, CANDIDATE, len(words), _MOST_EDGES):
-        _describe_edges(words.records, rows)
-        yield Edges(rows["head"], rows["slot"], rows["edge"], Atoms(rows, words.records))
+    They come by head, and then by slot.
+    """
+    return in_blocks(_list_edges, CANDIDATE, words.records, _MOST_EDGES)
 
 
 @compiled
 def _list_edges(words: Records, start: int, rows: Records) -> tuple[int, int]:
-    """Write ``head``, ``slot`` and ``edge``; see ``in_blocks``."""
-    count = 0
+    """See ``in_blocks``."""
+    count, stop = 0, len(words) - 1
     for head in range(start, len(words) - 1):
         if count + _MOST_EDGES > len(rows):
-            return head, count
+            stop = head
+            break
         word = words[head]
         tag, dep, is_pronoun = word.tag, word.dep, PRONOUN[word.tag]
         # Only a name can corefer from inside a compound.
@@ -120,12 +110,13 @@ def _list_edges(words: Records, start: int, rows: Records) -> tuple[int, int]:
                 row.head, row.edge = head, edge
                 row.slot = COORDINATION if coordinates and edge >= word.conj else RIGHT
                 count += 1
-    return len(words) - 1, count
+    _describe_edges(words, rows[:count])
+    return stop, count
 
 
-@compiled
+@step
 def _describe_edges(words: Records, rows: Records) -> None:
-    """Write the other fields."""
+    """Write the fields that follow from ``head``, ``slot`` and ``edge``."""
     for i in range(len(rows)):
         row = rows[i]
         head, edge = words[row.head], row.edge

@@ -9,7 +9,7 @@ from ..syntax.labels import DEP, TAG
 from ..syntax.words import Words
 from . import schema as s
 from .finder import Spans
-from .function_words import POINTERS, listed
+from .function_words import listed
 from .word_tables import NEUTER
 
 _FULL_VERB = TAG.among("VB VBD VBG VBN VBP VBZ")
@@ -24,8 +24,6 @@ def with_events(words: Words, spans: Spans) -> Spans:
     They are the main verb of the sentence before, and the nearest earlier verb that heads a clause
     and does not govern the pronoun. None of them counts as a mention unless it is pointed to.
     """
-    if not words.has_any(POINTERS):
-        return spans
     table = np.zeros((3, len(words)), np.int64)
     count = _list_pointed_verbs(words.records, spans.start, spans.end, spans.head, table)
     if not count:

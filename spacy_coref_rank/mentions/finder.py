@@ -90,8 +90,8 @@ class MentionFinder:
         room, count = _MOST_PER_HEAD * len(words), 0
         places, refers = np.empty((3, room), np.int64), np.empty(room, bool)
         strength = np.empty(room)
-        for edges in candidate_edges(words):
-            rows, scores = edges.atoms.rows, self.classifier.predict(edges.atoms)
+        for atoms in candidate_edges(words):
+            rows, scores = atoms.rows, self.classifier.predict(atoms)
             count = _add_likely(rows, scores, self.min_corefers, count, places, refers, strength)
         kept = uncrossed(places[0, :count], places[1, :count], strength[:count])
         start, end, head = places.take(kept, axis=1)

@@ -11,7 +11,6 @@ from ..learning.features import bisect
 from . import schema as s
 
 NO_KIND = -1
-POINTERS = frozenset({"it", "this", "that"})  # they can take up a verb
 
 _AS_PRONOUN = {
     word: s.KINDS.index(pronoun)
@@ -36,7 +35,7 @@ _LISTS = {
     "is_floating": wordlists.FLOATING_QUANTIFIERS,
     "is_plural": wordlists.PLURAL_WORDS,
     "is_of": ["of"],
-    "is_pointer": POINTERS,
+    "is_pointer": ["it", "this", "that"],  # they can take up a verb
     "stands_alone": "this that these those both all here there".split(),
     "is_weather": wordlists.WEATHER_WORDS,
     "is_clock": wordlists.CLOCK_WORDS,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.arrays import Array, mix
-from ..syntax.labels import ENTITY, TAG
+from ..syntax.labels import ENTITY
 from ..syntax.words import Words
 from . import schema as s
 from .couples import mark_they_of_two
@@ -29,7 +29,6 @@ from .things import content_words, group_things
 from .word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
-_PROPER_TAGS = TAG.codes("NNP NNPS")
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
 _CLEARLY_A_PERSON, _CLEARLY_A_THING = 1.0, -0.5
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
@@ -51,9 +50,10 @@ def with_names(words: Words, spans: Spans, word_tables: WordTables) -> Spans:
     """Mend the finder's spans where names and definitions say better."""
     if not len(spans.start):
         return spans
-    if not words.tags.isdisjoint(_PROPER_TAGS):
-        spans = with_mistagged_names(words, with_whole_roles(words, without_pieces(words, spans)))
-        spans = without_fillers(words, spans)
+    spans = without_pieces(words, spans)
+    if words.n_in_people:
+        spans = with_mistagged_names(words, with_whole_roles(words, spans))
+    spans = without_fillers(words, spans)
     definitions = find_definitions(words)
     return with_terms(words, spans, definitions) if definitions else spans
 
@@ -63,7 +63,7 @@ def settle_identities(mentions: Array, words: Words, word_tables: WordTables) ->
     identities = Identities()
     definitions = find_definitions(words)
     keys: dict[int, Hashable] = {}  # by row; equal for the mentions of one entity
-    if np.count_nonzero(mentions["name"]) > 1:
+    if len(mentions) - mentions["name"].tolist().count(0) > 1:
         keys = _settle_names(mentions, words, word_tables, identities)
     if definitions:
         _settle_terms(mentions, words, definitions, keys, identities)

@@ -70,7 +70,7 @@ def _list_pieces(words: Records, governor: Ints, end: Ints, head: Ints, inner: I
 
 def with_whole_roles(words: Words, spans: Spans) -> Spans:
     """Make "Ambassador to Russia Jon Huntsman" one mention of him, where the parser made two."""
-    if ENTITY["PERSON"] not in words.entities or not words.has_any(_ROLE_LINKS):
+    if not words.has_any(_ROLE_LINKS):
         return spans
     ends_name = words.entity[spans.end - 1] == ENTITY["PERSON"]
     ends_name &= spans.end - spans.start > _PLACE_AND_FULL_NAME + 1
@@ -103,7 +103,7 @@ def _ends_in_role_and_name(words: Words, start: int, end: int, head: int) -> boo
 
 def with_mistagged_names(words: Words, spans: Spans) -> Spans:
     """Add the uses of a person's name that the tagger took for another word, such as "Small"."""
-    if words.entity.tolist().count(ENTITY["PERSON"]) < _WELL_KNOWN:
+    if words.n_in_people < _WELL_KNOWN:
         return spans
     is_proper = PROPER[words.tag]
     people = np.flatnonzero(is_proper & (words.entity == ENTITY["PERSON"]))

@@ -1,12 +1,13 @@
 """Each use of a name, read with the evidence of whether it is a person's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, mix, string_id
+from ..core.arrays import Array
 from ..english.titles import TITLE_OF, Title, is_courtesy
 from ..english.wordlists import (
     GENERATIONS,
@@ -31,16 +32,21 @@ _NO_ENTITY = ENTITY.among("NORP LANGUAGE DATE TIME PERCENT MONEY QUANTITY ORDINA
 _PLACE = ENTITY.among("GPE LOC")
 _THING = ENTITY.among("FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW")
 _NOT_IN_NAME = TAG.among("DT PRP PRP$ POS CC MD WRB WP WDT VBD VBZ IN RB UH")
-_AFTER_NAME = np.array([string_id(word) for word in ("s", "s.", "plc")], np.int64)
+_AFTER_NAME = frozenset({"s", "s.", "plc"})
 _ENDEARMENTS = frozenset("dear dearest darling poor".split())
 _QUOTATION_MARKS = frozenset(['"', "``", "''", "«", "»"])
 
 # What one use says for a person's name; a negative number speaks for a thing's.
 _COURTESY, _TITLE, _RECOGNISED, _ACTS, _ARTICLE, _LOCATED = 4.0, 1.0, 1.0, 0.5, -1.5, -1.5
+_SAYS_ENTITY = (_RECOGNISED * ENTITY.among("PERSON") - _RECOGNISED * _THING).tolist()
 # What the words themselves say.
 _GIVEN_NAME, _COMMON_NOUN, _KNOWN_PLACE, _SHARED_SURNAME, _COMPANY = 1.0, -1.0, -1.0, 1.5, -5.0
 _ENDEARED = 1.0
 _STARTS_WITH_NOUN = -3.5  # as Hurricane Katrina does; it fades, for so do some nicknames
+
+_PLACE_AND_ROLE = itemgetter(
+    *map(list(s.MENTION.names or ()).index, "start end segment verb document_start role".split())
+)
 
 
 class Use(NamedTuple):
@@ -81,58 +87,48 @@ class Name:
 
 def quotation_stretches(words: Words) -> Array:
     """Number the words so that two share a number if no quotation mark is between them."""
-    return np.cumsum(words.has_form(_QUOTATION_MARKS), dtype=np.int64)
+    if not words.has_any(_QUOTATION_MARKS):
+        return np.zeros(len(words), np.int64)
+    return words.has_form(_QUOTATION_MARKS).cumsum(dtype=np.int64)
 
 
-def _anchors(mentions: Array, words: Words) -> tuple[Array, Array]:
-    """Return the rows of the mentions that have a name, and a word of each one's name.
+def _anchors(mentions: Array, words: Words) -> list[tuple[int, int]]:
+    """Return the row of each mention that has a name, and a word of that name.
 
     Beside those that the table marks, these are phrases whose head is spelled like a name of the
     document: the tagger takes "Small" for an adjective, and "Tom s" has lost its apostrophe.
     """
-    kind, head = mentions["kind"], mentions["head"]
-    anchor = np.where(kind == s.NAME, head, mentions["name_end"] - 1)
-    is_named, document = mentions["name"] != 0, mentions["document_start"]
+    fields = "kind", "start", "head", "name", "name_end", "personal_name", "document_start"
+    kind, start, head, name, name_end, is_person, document = (mentions[f].tolist() for f in fields)
+    anchors = {
+        row: head[row] if kind[row] == s.NAME else name_end[row] - 1
+        for row in range(len(name))
+        if name[row]
+    }
     # A document with one name has nothing to settle, whatever else is in its batch.
-    has_several = np.bincount(document[is_named], minlength=len(mentions))[document] > 1
-    is_named &= has_several
-    bare = np.flatnonzero((kind == s.BARE_SINGULAR) & ~is_named & has_several)
-    if len(bare):
-        key = mix(words.lower, words.document)
-        word = head[bare] - np.isin(words.lower[head[bare]], _AFTER_NAME)
-        found = (words.shape[word] == TITLE) & (word >= mentions["start"][bare])
-        people = key[anchor[is_named & (mentions["personal_name"] > 0)]]
-        found &= np.isin(key[word], people) | (word < head[bare]) & PROPER[words.tag[word]]
-        anchor[bare[found]], is_named[bare[found]] = word[found], True
-    return np.flatnonzero(is_named), anchor[is_named]
+    n_names = Counter(document[row] for row in anchors)
+    people = {
+        (document[row], words.lower.item(at)) for row, at in anchors.items() if is_person[row]
+    }
+    for row in range(len(name)):
+        if kind[row] == s.BARE_SINGULAR and not name[row]:
+            word = head[row] - (words.spelling(head[row]).lower in _AFTER_NAME)
+            if word >= start[row] and words.shape.item(word) == TITLE:
+                is_cut = word < head[row] and PROPER[words.tag[word]]
+                if is_cut or (document[row], words.lower.item(word)) in people:
+                    anchors[row] = word
+    return [(row, anchors[row]) for row in sorted(anchors) if n_names[document[row]] > 1]
 
 
 def read_names(
     mentions: Array, words: Words, dictionary: Dictionary, stretch: Array
 ) -> list[list[Name]]:
     """Return the names of each document that has one."""
-    rows, anchor = _anchors(mentions, words)
-    named = mentions[rows]
-    entity, reader = words.entity[anchor], _Reader(words)
-    role = named["role"]
-    evidence = (
-        _RECOGNISED * (entity == ENTITY["PERSON"])
-        - _RECOGNISED * _THING[entity]
-        + _ACTS * ((role == s.SUBJECT) | (role == s.POSSESSOR))
-    )
+    reader = _Reader(words)
     documents: dict[int, dict[tuple[str, ...], Name]] = defaultdict(dict)
-    columns = (
-        rows,
-        anchor,
-        *(named[name] for name in ("start", "end", "segment", "verb", "document_start")),
-        stretch[anchor],
-        role == s.SUBJECT,
-        evidence,
-        entity,
-    )
-    for row, head, low, high, segment, verb, document, at, subject, weight, label in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
+    for row, head in _anchors(mentions, words):
+        low, high, segment, verb, document, role = _PLACE_AND_ROLE(mentions.item(row))
+        label = words.entity.item(head)
         start, end = reader.extent(low, high, head, label == ENTITY["PERSON"])
         spelled = reader.spelled(start, end)
         names = documents[document]
@@ -143,8 +139,9 @@ def read_names(
         if spelled not in names:
             names[spelled] = reader.parse(spelled, words.spelling(head).text.isupper())
         name = names[spelled]
-        name.uses.append(Use(row, start, end, segment, verb, at, subject))
-        name.personal += weight + reader.context(start)
+        name.uses.append(Use(row, start, end, segment, verb, stretch.item(head), role == s.SUBJECT))
+        acts = _ACTS if role in (s.SUBJECT, s.POSSESSOR) else 0.0
+        name.personal += _SAYS_ENTITY[label] + acts + reader.context(start)
         name.is_elder |= name.title is not None and reader.follows_elder(start)
         name.places += bool(_PLACE[label])
     found = [[n for n in names.values() if n.own] for names in documents.values()]

@@ -5,6 +5,7 @@ mean. ``identities`` then settles the names over the whole document.
 """
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,7 @@ class _Name(NamedTuple):
 
 
 _NAME = record_type(*_Name._fields)
+_NO_NAMES = np.zeros(0, _NAME)
 
 
 class _Parts(NamedTuple):
@@ -74,7 +76,7 @@ def proper_nouns(words: Words, word_tables: WordTables) -> Bools:
     proper, doubtful = np.empty(len(words), bool), np.empty(len(words), np.int64)
     singulars = word_tables.lookup(words).singular
     count = _mark_proper(words.records, singulars, word_tables.entries, proper, doubtful)
-    if count and _PERSON_ENTITY in words.entities:
+    if count and words.n_in_people:
         is_tagged = PROPER[words.tag] & (words.shape != LOWER)
         people = set(_spellings(words, is_tagged & (words.entity == _PERSON_ENTITY)))
         proper[doubtful[:count]] = [each in people for each in _spellings(words, doubtful[:count])]
@@ -109,10 +111,11 @@ def add_names(
 ) -> None:
     """Describe the name around each ``name_head`` (-1: none), and type the people."""
     named = np.empty((len(mentions), 4), np.int64)
+    names = _NO_NAMES
     if count := _list_named(mentions, words.records, proper, name_head, named):
-        reader = _NameReader(words, word_tables)
-        names = np.array([reader.read(*place) for place in named[:count].tolist()], _NAME)
-        _write_names(mentions, names, word_tables.entries)
+        read = _NameReader(words, word_tables).read
+        names = np.array(list(starmap(read, named[:count].tolist())), _NAME)
+    _write_names(mentions, names, word_tables.entries)
 
 
 @step
@@ -176,7 +179,7 @@ class _NameReader:
     def __init__(self, words: Words, word_tables: WordTables) -> None:
         self.words, self.word_tables = words, word_tables
         self.people: set[tuple[int, int]] = set()  # the words that the recogniser takes for theirs
-        if _PERSON_ENTITY in words.entities:
+        if words.n_in_people:
             self.people.update(_spellings(words, words.entity == _PERSON_ENTITY))
         # Words of full names met so far, by document, with the gender and share of their bearer.
         self.bearers: dict[tuple[int, str], tuple[int, int]] = {}

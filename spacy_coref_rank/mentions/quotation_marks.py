@@ -43,7 +43,7 @@ def _is_double(form: Form) -> bool:
 
 def quotation_marks(words: Words) -> Array:
     """Return the words that are or hold a quotation mark."""
-    if _MARKS.isdisjoint(words.characters):
+    if _MARKS.isdisjoint(words.letters):
         return np.zeros(0, np.int64)
     is_mark = [
         not _MARKS.isdisjoint(form.text) and (form.text in _SINGLE or _is_double(form))

@@ -32,7 +32,7 @@ def choose(setting: str, value: str, choices: Sequence[str]) -> str:
 
 
 def has_words(doc: Doc) -> bool:
-    return not all(token.is_space for token in doc)
+    return len(doc) > 0 and not (doc[0].is_space and all(token.is_space for token in doc))
 
 
 class Component:

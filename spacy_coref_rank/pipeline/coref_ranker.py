@@ -121,7 +121,8 @@ class CorefRanker(Component):
         return self.rank(self.analyse(docs, one_document), docs)
 
     def set_annotations(self, docs: Sequence[Doc], predicted: Prediction) -> None:
-        replace(predicted, docs=docs).write(self.singletons)
+        own = predicted if predicted.docs is docs else replace(predicted, docs=docs)
+        own.write(self.singletons)
 
     def clear(self, doc: Doc) -> None:
         storage.write_clusters(doc, [])

@@ -1,7 +1,6 @@
 """The stages before ranking, run on demand over one batch. Training and prediction share this."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..annotations import storage
 from ..core.arrays import Array
+from ..core.lazy import lazy
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
@@ -95,11 +95,11 @@ class Analysis:
             encoder=encoder,
         )
 
-    @cached_property
+    @lazy
     def phrases(self) -> Phrases:
         return self.given_phrases or self.weights.load("parser", Parser)(self.words)
 
-    @cached_property
+    @lazy
     def forest(self) -> Forest:
         return Forest(self.words, self.phrases)
 
@@ -107,7 +107,7 @@ class Analysis:
     def word_tables(self) -> WordTables:
         return self.weights.load("lexicon", WordTables)
 
-    @cached_property
+    @lazy
     def encoded(self) -> Any:
         """What the tuned encoder says of the words; None for a model that has none."""
         if not self.tuned or "heads" not in self.weights:
@@ -116,7 +116,7 @@ class Analysis:
 
         return load_heads(self.weights, self.encoder).read(self.words)  # type: ignore[union-attr]
 
-    @cached_property
+    @lazy
     def pair_scores(self) -> PairScores | None:
         return (
             self.encoded.pair_scores(self.mentions)
@@ -124,7 +124,7 @@ class Analysis:
             else None
         )
 
-    @cached_property
+    @lazy
     def spans(self) -> Spans:
         if self.given_spans:
             return self.given_spans
@@ -136,7 +136,7 @@ class Analysis:
         spans = with_phrases(self.words, spans, self.known)
         return with_events(self.words, spans) if self.events else spans
 
-    @cached_property
+    @lazy
     def mentions(self) -> Array:
         words = self.words
         mentions = describe(words, self.forest, self.spans, self.word_tables, self.known)
@@ -148,7 +148,7 @@ class Analysis:
             self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
         return mentions
 
-    @cached_property
+    @lazy
     def trees(self) -> FocusTrees:
         return self._new_trees()
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ..annotations.prediction import NEW, NO_CANDIDATE
-from ..core.arrays import Array
+from ..core.arrays import Array, filled
 from ..core.jit import compiled, step
 from ..learning.features import Vocabulary, probe
 from .analysis import Analysis
@@ -81,7 +81,7 @@ def decode(
     decisions = Decisions(
         np.zeros(n, np.int64),
         np.zeros(n, np.float32),
-        np.full((n, N_CANDIDATES), NO_CANDIDATE, np.int64),
+        filled((n, N_CANDIDATES), NO_CANDIDATE, np.int64),
         np.zeros((n, N_CANDIDATES), np.float32),
     )
     gold = _FOLLOW_SCORES if follow is None else follow

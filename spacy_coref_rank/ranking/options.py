@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Floats, Ints, Records
+from ..core.arrays import Array, Floats, Ints, Records, filled
 from ..core.jit import compiled
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
@@ -38,7 +38,7 @@ class Scope:
     @property
     def path_base(self) -> int:
         """The number of the first path feature."""
-        return int(catalogue.SUMMARY_OFFSETS[self.summaries])
+        return catalogue.SUMMARY_OFFSETS.item(self.summaries)
 
 
 class Tables(NamedTuple):
@@ -90,7 +90,7 @@ class Tables(NamedTuple):
         null, recent = np.empty(len(mentions), np.int64), np.empty(len(mentions), np.int64)
         evidence = _NO_EVIDENCE if anaphoricity is None else anaphoricity
         _weigh_anaphoricity(mentions, evidence, *limits, scope.unlikely_under, null, recent)
-        paths = paths or _NO_PATHS
+        paths = _NO_PATHS if paths is None else paths
         return cls(
             mentions,
             lower,
@@ -102,7 +102,7 @@ class Tables(NamedTuple):
             scheme,
             clusters.index_links(mentions, lower),
             null,
-            np.ones(len(mentions), bool) if resolvable is None else resolvable,
+            filled(len(mentions), True, bool) if resolvable is None else resolvable,
             paths.keys,
             paths.slots,
             scope.path_base,
@@ -173,7 +173,7 @@ class Options(NamedTuple):
             if tables.members != ALL:
                 n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
         table = np.zeros(n_options, clusters.OPTION)
-        table["allowed"] = 1
+        table["allowed"].fill(1)
         summaries = np.zeros((n_options, catalogue.N_AXES * len(catalogue.SUMMARY)), np.int64)
         relations = np.zeros((n_pairs, len(catalogue.RELATIONS)), np.int64)
         offsets = np.zeros(n_options + 1, np.int64)
@@ -192,7 +192,7 @@ class Options(NamedTuple):
             relations,
             np.zeros(n_pairs, np.int64),
             np.zeros(n_pairs, np.int32),
-            np.zeros(catalogue.RELATION_OFFSETS[-1], np.int64),
+            np.zeros(catalogue.RELATION_OFFSETS.item(-1), np.int64),
             np.zeros(n_ids, np.int32),
             offsets,
         )

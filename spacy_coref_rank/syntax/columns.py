@@ -37,19 +37,22 @@ def read_columns(docs: Iterable[Doc], one_document: bool) -> tuple[list[Form], I
     """Return the distinct spellings of parsed Docs, and a row for each of ``COLUMNS``."""
     forms: list[Form] = []
     form_of_orth: dict[int, int] = {}
-    form, tables = [], []
+    form, lengths, tables = [], [], []
     for doc in docs:
-        tables.append(doc.to_array(_ATTRIBUTES))
-        for orth in tables[-1][:, 0].tolist():
+        table = doc.to_array(_ATTRIBUTES)
+        for orth in table[:, 0].tolist():
             if orth not in form_of_orth:
                 form_of_orth[orth] = len(forms)
                 forms.append(_RECENT_FORMS.get(orth) or _new_form(orth, doc))
             form.append(form_of_orth[orth])
-    tokens = np.frombuffer(b"".join([table.data for table in tables]), _TOKEN)
-    lengths = np.array([len(table) for table in tables], np.int64)
-    words, word_of = np.empty(len(form), _ROW), np.empty(len(form), np.int64)
-    spelled = np.array(form, np.int64), spellings(forms)
-    n_words = _list_words(tokens, lengths, *spelled, one_document, word_of, words)
+        lengths.append(len(table))
+        tables.append(table.tobytes())
+    words = np.empty(len(form), _ROW)
+    n_words = _list_words(
+        *(np.frombuffer(b"".join(tables), _TOKEN), np.array(lengths, np.int64)),
+        *(np.array(form, np.int64), spellings(forms), one_document),
+        *(np.empty(len(form), np.int64), words),
+    )
     return forms, as_matrix(words)[:n_words].T.copy()
 
 

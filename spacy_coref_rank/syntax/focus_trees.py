@@ -3,12 +3,13 @@
 DRT, DET and DCPT are Kong and Zhou's (2011); the substructure is Rahman and Ng's (2011).
 """
 
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Bools, Ints, Records, indices, offsets_of, ranges, string_id
 from ..core.jit import compiled
+from ..core.lazy import lazy
 from .dependencies import Dependencies
 from .forest import Forest
 from .fragments import FOCUS, Fragments, root_paths, seeds_of
@@ -23,9 +24,21 @@ _NP, _X, _Y = map(string_id, ("NP", "x", "y"))
 _CHUNKS = [string_id(label) for label in ("NP", "WHNP", "ADJP", "QP")]
 _VERBAL = [string_id(label) for label in ("VP", "S", "SQ", "SINV", "SBARQ")]
 _VP = string_id("VP")
-# Stanford's scheme leaves punctuation out.
-_IN_DCPT, _IN_DRT = ~DEP.among("punct"), ~DEP.among("punct det")
 _PERSON_OF_PRONOUN_TYPE = {1: 1, 2: 1, 3: 2}  # I, we and you; all else is third person
+
+
+class _Links(NamedTuple):
+    """Which words a tree has: a chain from the head up, and the dependents of its first few."""
+
+    chain: int
+    with_dependents: int
+    relations: Bools  # of the dependents that count
+    focus_on_head: bool  # the focus is the node over the head, and not the mention's own
+
+
+# Stanford's scheme leaves punctuation out.
+_DRT = _Links(MAX_CHAIN, MAX_CHAIN, ~DEP.among("punct det"), focus_on_head=True)
+_DCPT = _Links(2, 1, ~DEP.among("punct"), focus_on_head=False)
 
 
 class FocusTrees:
@@ -38,42 +51,36 @@ class FocusTrees:
         """Return the ``drt``, ``det``, ``dcpt`` or ``substructure`` tree of each of the rows."""
         return getattr(self, structure)(self.mentions[rows])
 
-    @cached_property
+    @lazy
     def stanford(self) -> Dependencies:
         """The dependencies as the paper has them."""
         return self.words.dependencies.with_predicates_as_heads(self.words.records)
 
-    @cached_property
+    @lazy
     def relations(self) -> Forest:
         """Those dependencies as trees of relations."""
         return Forest.of_relations(self.words, self.stanford)
 
-    def _linked(
-        self, forest: Forest, mentions: Records, chain: int, with_dependents: int, relations: Bools
-    ) -> tuple[Ints, Ints]:
-        """The words of a chain from each head up, and the dependents by ``relations`` of its
-        first few. Returns their preterminals as ``seeds_of`` does, and each head's own."""
+    def _linked(self, forest: Forest, mentions: Records, links: _Links) -> Fragments:
+        """The paths to the root from the words that ``links`` joins to each mention's head."""
         tree = self.stanford
-        most = chain + min(with_dependents * MAX_DEPENDENTS, len(self.words))
-        seeds, leaves = np.empty(most * len(mentions), np.int64), np.empty(len(mentions), np.int64)
+        most = links.chain + min(links.with_dependents * MAX_DEPENDENTS, len(tree.dep))
+        seeds, focus = np.empty(most * len(mentions), np.int64), np.empty(len(mentions), np.int64)
         count = _list_linked(
-            *(mentions, tree.parent, tree.eldest, tree.sibling, tree.dep, relations),
-            *(chain, with_dependents, forest.preterminal, len(forest.parent), seeds, leaves),
-        )
-        return seeds[:count], leaves
+            mentions, tree.parent, tree.eldest, tree.sibling, tree.dep, *links,
+            forest.preterminal, forest.parent, seeds, focus,
+        )  # fmt: skip
+        return root_paths(forest, seeds[:count], focus)
 
     def drt(self, mentions: Records) -> Fragments:
         """Return the chain of governors, with every word linked to it except by ``det``."""
-        forest = self.relations
-        seeds, leaves = self._linked(forest, mentions, MAX_CHAIN, MAX_CHAIN, _IN_DRT)
-        return root_paths(forest, seeds, forest.parent.take(leaves))
+        return self._linked(self.relations, mentions, _DRT)
 
     def dcpt(self, mentions: Records) -> Fragments:
         """Return the paths to the root from the head, its governor and its dependents."""
-        seeds, _ = self._linked(self.forest, mentions, 2, 1, _IN_DCPT)
-        return root_paths(self.forest, seeds, mentions["node"])
+        return self._linked(self.forest, mentions, _DCPT)
 
-    @cached_property
+    @lazy
     def _subtree_end(self) -> Ints:
         return self.forest.start.searchsorted(self.forest.end)
 
@@ -82,7 +89,7 @@ class FocusTrees:
 
     def substructure(self, mentions: Records) -> Fragments:
         """Return the subtree of the mention's parent, with ``x`` for words and ``y`` for it."""
-        node = mentions["node"]
+        node = mentions["node"].copy()
         top = np.where(self.forest.parent[node] < 0, node, self.forest.parent[node])
         owner, seed = self._subtrees(top)
         outside = (seed < node[owner]) | (seed >= self._subtree_end[node][owner])
@@ -95,7 +102,7 @@ class FocusTrees:
             word=np.where(is_focus, np.int64(_Y), np.where(trees.word != 0, np.int64(_X), 0)),
         )
 
-    @cached_property
+    @lazy
     def _chunk_edges(self) -> tuple[Ints, Ints]:
         """Each word's chunk: the lowest noun or adjective phrase right above it, if that has no
         phrase of these kinds inside; a run of verbs; or the word alone."""
@@ -113,7 +120,7 @@ class FocusTrees:
 
     def det(self, mentions: Records) -> Fragments:
         """Return the mention, with nearby candidates, its predicates and its right sibling."""
-        node = mentions["node"]
+        node = mentions["node"].copy()
         owner, inside = self._subtrees(node)
         tops, extra = zip(*map(self._expansion, mentions), strict=True)
         owners = indices(len(node)).repeat([len(seeds) for seeds in extra])
@@ -150,7 +157,7 @@ class FocusTrees:
             seeds.append(forest.preterminal[max(heads, key=lambda word: NOUN[words.tag[word]])])
         return int(top), seeds
 
-    @cached_property
+    @lazy
     def _starts(self) -> Ints:
         return np.ascontiguousarray(self.mentions["start"])
 
@@ -174,18 +181,20 @@ def _list_linked(
     eldest: Ints,
     sibling: Ints,
     dep: Ints,
-    relations: Bools,
     chain: int,
     with_dependents: int,
+    relations: Bools,
+    focus_on_head: bool,
     preterminal: Ints,
-    n_nodes: int,
+    node_parent: Ints,
     seeds: Ints,
-    leaves: Ints,
+    focus: Ints,
 ) -> int:
-    count = 0
+    """Write each focus, and the words' preterminals as ``seeds_of`` would. Count the seeds."""
+    count, n_nodes = 0, len(node_parent)
     for k in range(len(mentions)):
         word, level = mentions[k].head, 0
-        leaves[k] = preterminal[word]
+        focus[k] = node_parent[preterminal[word]] if focus_on_head else mentions[k].node
         while word >= 0 and level < chain:
             seeds[count] = k * n_nodes + preterminal[word]
             count += 1

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ LOWER, TITLE, UPPER, DIGITS, MIXED, SYMBOL = range(1, 7)  # the shapes; stored w
 # The first two are hashes: of the word in lower case, and of its last three letters.
 SPELLING = record_type("lower", "suffix", "shape", "line_breaks")
 _PACKED_SPELLING = struct.Struct("=4q")
+_PACKED = attrgetter("packed")
 
 
 class Form(NamedTuple):
@@ -44,4 +46,4 @@ def form_of(text: str) -> Form:
 
 def spellings(forms: Sequence[Form]) -> Records:
     """Return the ``SPELLING`` of each form."""
-    return np.frombuffer(b"".join([form.packed for form in forms]), SPELLING)
+    return np.frombuffer(b"".join(map(_PACKED, forms)), SPELLING)

@@ -11,6 +11,7 @@ from .forest import Forest
 
 FOCUS = np.int64(-1 << 63)  # the sign bit, which no label has, is the papers' "-CUR"
 MAX_DEPTH = 60  # levels followed up from a node
+_NO_TOPS = np.zeros(0, np.int64)
 
 
 class Fragments(NamedTuple):
@@ -49,18 +50,16 @@ def seeds_of(forest: Forest, tree: Ints, node: Ints) -> Ints:
     return tree * len(forest.parent) + node
 
 
-def root_paths(forest: Forest, seeds: Ints, focus: Ints, top: Ints | None = None) -> Fragments:
+def root_paths(forest: Forest, seeds: Ints, focus: Ints, top: Ints = _NO_TOPS) -> Fragments:
     """Return a tree for each focus node: the union of the paths up from its seeds.
 
     A path ends at the tree's ``top``, or else at the root. The seeds are sorted in place.
     """
     seeds.sort()
-    top = np.zeros(len(focus), np.int64) if top is None else top
     offsets, capacity = np.zeros(len(focus) + 1, np.int64), 8 * len(seeds) + MAX_DEPTH
-    nodes = forest.parent, forest.label, forest.word
     while True:
         table = np.empty((4, capacity), np.int64)
-        if _collect(*nodes, seeds, focus.copy(), top, offsets, table):
+        if _collect(forest.parent, forest.label, forest.word, seeds, focus, top, offsets, table):
             size = offsets.item(-1)
             return Fragments(offsets, table[1, :size], table[2, :size], table[3, :size])
         capacity *= 4
@@ -80,15 +79,15 @@ def _collect(
     """Write the trees' nodes, labels, words and parents into ``table``, if there is room."""
     nodes, label, word, parent = table[0], table[1], table[2], table[3]
     end = seed = 0
-    for tree in range(len(top)):
-        start, base = end, tree * len(above)
+    for tree in range(len(focus)):
+        start, base, highest = end, tree * len(above), top[tree] if len(top) else 0
         while seed < len(seeds) and seeds[seed] < base + len(above):
             node, at = seeds[seed] - base, end
             seed += 1
             for _ in range(MAX_DEPTH):  # insert each node in order, until one is there already
                 while at > start and nodes[at - 1] > node:
                     at -= 1
-                if node < top[tree] or (at > start and nodes[at - 1] == node):
+                if node < highest or (at > start and nodes[at - 1] == node):
                     break
                 if end == len(nodes):
                     return False

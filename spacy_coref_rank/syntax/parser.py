@@ -6,7 +6,6 @@ around it, and each sentence's top phrase takes the punctuation at its edges.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -66,13 +65,12 @@ def candidates(words: Words) -> Iterator[Atoms]:
 
     The punctuation at its edges is left out.
     """
-    fill = partial(_fill_candidates, words.records, np.empty(len(words) + 2, np.int64))
-    for rows in in_blocks(fill, CANDIDATE, len(words), _MOST_CANDIDATES):
-        yield Atoms(rows, words.records)
+    family = np.empty(len(words) + 2, np.int64)
+    return in_blocks(_fill_candidates, CANDIDATE, words.records, _MOST_CANDIDATES, family)
 
 
 @compiled
-def _fill_candidates(words: Records, family: Ints, start: int, rows: Records) -> tuple[int, int]:
+def _fill_candidates(words: Records, start: int, rows: Records, family: Ints) -> tuple[int, int]:
     """See ``in_blocks``. ``family`` is room for one head's dependents."""
     count = 0
     for head in range(start, len(words) - 1):
@@ -156,8 +154,9 @@ def _add_likely(rows: Records, scores: Floats, count: int, spans: Ints, score: F
     for i in range(len(rows)):
         row, own, best = rows[i], scores[i], 1
         for label in range(2, len(own)):
-            if own[label] > own[best]:
-                best = label
+            best = label if own[label] > own[best] else best
+        if own[0] - own[best] > np.log(len(own)) and not row.is_top:
+            continue  # all chains together are less likely than no phrase
         odds = 0.0  # of all chains together, against the best one
         for label in range(1, len(own)):
             if own[label] - own[best] > _NEGLIGIBLE:

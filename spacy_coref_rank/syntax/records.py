@@ -7,7 +7,7 @@ follow a link of -1 without a test: its links are -1 again, as are its tag and r
 import numpy as np
 
 from ..core.arrays import Ints, Records, as_matrix, record_type, string_id
-from ..core.jit import compiled
+from ..core.jit import compiled, step
 from .columns import RECORDED
 from .dependencies import Dependencies
 from .labels import DEP, PUNCTUATION, SUBJECT, TAG, VERB
@@ -53,15 +53,13 @@ _N_RECORDED, _N_LINKS = len(RECORDED), len(_OF_DEPENDENCIES)
 def word_records(columns: Ints, tree: Dependencies) -> Records:
     """Return the table of ``WORD``s, given the columns of ``Words`` and their dependencies."""
     records = np.empty(columns.shape[1] + 1, WORD)
-    _copy_columns(columns, tree.links, as_matrix(records))
-    _add_neighbours(records)
-    _add_relatives(records, tree.bottom_up)
+    _fill(columns, tree.links, tree.bottom_up, as_matrix(records), records)
     return records
 
 
 @compiled
-def _copy_columns(columns: Ints, links: Ints, matrix: Ints) -> None:
-    """Write the first fields of each word, and -1 everywhere else."""
+def _fill(columns: Ints, links: Ints, bottom_up: Ints, matrix: Ints, words: Records) -> None:
+    """``matrix`` is the memory of ``words``, as rows by fields."""
     for word in range(len(matrix)):
         for field in range(matrix.shape[1]):
             matrix[word, field] = -1
@@ -70,9 +68,11 @@ def _copy_columns(columns: Ints, links: Ints, matrix: Ints) -> None:
             matrix[word, field] = columns[field, word]
         for field in range(_N_LINKS):
             matrix[word, _N_RECORDED + field] = links[field, word]
+    _add_neighbours(words)
+    _add_relatives(words, bottom_up)
 
 
-@compiled
+@step
 def _add_neighbours(words: Records) -> None:
     n = len(words) - 1
     nobody = words[n]
@@ -95,7 +95,7 @@ def _add_neighbours(words: Records) -> None:
         words[word.right].closes = i
 
 
-@compiled
+@step
 def _add_relatives(words: Records, bottom_up: Ints) -> None:
     for i in range(len(bottom_up) - 1, -1, -1):  # from the right, so that the first one stays
         word = words[i]

@@ -1,17 +1,22 @@
 """A batch of Docs read once into arrays. Whitespace tokens are left out."""
 
 from collections.abc import Container, Iterable, Set
-from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..core.arrays import Bools, Ints, Records, offsets_of
+from ..core.lazy import lazy
 from .columns import COLUMNS, read_columns
 from .dependencies import Dependencies
 from .forms import Form, spellings
+from .labels import ENTITY
 from .records import word_records
+
+_LOWER, _TEXT = attrgetter("lower"), attrgetter("text")
+_PERSON = ENTITY["PERSON"]
 
 
 class Words:
@@ -40,12 +45,18 @@ class Words:
     def __init__(self, forms: list[Form], columns: Ints) -> None:
         """``columns`` has a row for each of ``COLUMNS``."""
         self.forms, self.columns = forms, columns
-        vars(self).update(zip(COLUMNS, columns, strict=True))
-        self.continues_entity = self.continues_entity.astype(bool)
+        # In the order of COLUMNS.
+        self.lower, self.suffix, self.shape, self.tag, self.dep, self.entity, continues, *rest = (
+            columns
+        )
+        self.segment, self.paragraph, self.document, self.form, self.head, *rest = rest
+        self.token, self.start_char, self.end_char, self.newlines, self.sentence, self.piece = rest
+        self.continues_entity = continues.astype(bool)
+        self.dependencies = Dependencies(self.head, self.dep, self.segment)
         # What occurs at all, so that a stage can tell quickly that it has nothing to do.
-        self.lowers = {form.lower for form in forms}
-        self.characters = set("".join([form.text for form in forms]))
-        self.tags, self.entities = set(self.tag.tolist()), set(self.entity.tolist())
+        self.lowers = set(map(_LOWER, forms))
+        self.letters = "".join(map(_TEXT, forms))
+        self.n_in_people = self.entity.tolist().count(_PERSON)  # words of recognised people's names
         # Where a later stage keeps what it has looked up for these words, under its own key.
         self.derived: dict[object, Any] = {}
 
@@ -81,17 +92,12 @@ class Words:
         """Return whether some word, in lower case, is one of these."""
         return not self.lowers.isdisjoint(lowers)
 
-    @cached_property
+    @lazy
     def segment_offsets(self) -> Ints:
         """Each segment's first word, and then the number of words."""
         return offsets_of(np.bincount(self.segment))
 
-    @cached_property
-    def dependencies(self) -> Dependencies:
-        """The dependency trees, made projective."""
-        return Dependencies(self.head, self.dep, self.segment)
-
-    @cached_property
+    @lazy
     def records(self) -> Records:
         """Each word with its neighbours and relatives, for compiled loops; see ``records.WORD``."""
         return word_records(self.columns, self.dependencies)

@@ -4,12 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..core.arrays import Array, chunks, group_softmax, offsets_of, ranges, run_starts, sigmoid
+from ..core.arrays import (
+    Array,
+    Records,
+    chunks,
+    group_softmax,
+    offsets_of,
+    ranges,
+    run_starts,
+    sigmoid,
+)
 from ..core.weights import Weights
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags
-from ..mentions.edges import COORDINATION, LEFT, Edges, candidate_edges
+from ..mentions.edges import COORDINATION, LEFT, candidate_edges
 from ..mentions.finder import COREFERS, EDGE, REFERS, TEMPLATES
 from .gold import Layer, Sample
 from .loop import optimize, scaled_count
@@ -24,7 +33,7 @@ def _gold_edges(layer: Layer, n_words: int) -> Array:
     return table
 
 
-def _targets(sample: Sample, edges: Edges) -> Array:
+def _targets(sample: Sample, edges: Records) -> Array:
     """A column per output; -1 where the corpus is silent."""
     words, gold = sample.words, sample.gold
     chain, entity = (_gold_edges(layer, len(words)) for layer in (sample.chains, sample.entities))
@@ -34,16 +43,16 @@ def _targets(sample: Sample, edges: Edges) -> Array:
     extent = np.where(chain >= 0, chain, np.where(apposed, -1, entity))
     if not full:
         extent = np.where(apposed, -1, extent)
-    key = 2 * edges.head + (edges.slot == COORDINATION)
+    key = 2 * edges["head"] + (edges["slot"] == COORDINATION)
     first = np.where(extent[key, 0] >= 0, extent[key, 0], extent[key | 1, 0])
-    edge = np.where(edges.slot == LEFT, first, extent[key, 1])
+    edge = np.where(edges["slot"] == LEFT, first, extent[key, 1])
     marked = (chain[key, 0] >= 0) | (entity[key, 0] >= 0)
     exhaustive = bool(gold.entities) or full and any(len(c) == 1 for c in gold.clusters)
     targets = np.full((len(key), 3), -1, np.int8)
-    targets[:, EDGE] = edges.word == edge
+    targets[:, EDGE] = edges["edge"] == edge
     targets[:, REFERS] = marked if exhaustive else np.where(marked, 1, -1)
     targets[:, COREFERS] = chain[key, 0] >= 0 if full else -1
-    targets[edges.slot == LEFT, REFERS:] = -1
+    targets[edges["slot"] == LEFT, REFERS:] = -1
     return targets
 
 
@@ -64,16 +73,17 @@ class FinderTrainer(FinderSettings):
         templates = continued.templates if continued else Templates(TEMPLATES)
         keys, all_targets, sizes = [], [], []
         for sample in samples:
-            for edges in candidate_edges(sample.words) if sample.gold.coverage != "pairs" else ():
+            for atoms in candidate_edges(sample.words) if sample.gold.coverage != "pairs" else ():
+                edges = atoms.rows
                 targets = _targets(sample, edges)
                 bounds = np.append(
-                    np.flatnonzero(run_starts(edges.head * 3 + edges.slot)), len(targets)
+                    np.flatnonzero(run_starts(edges["head"] * 3 + edges["slot"])), len(targets)
                 )
                 size = np.diff(bounds)
                 has_edge = np.maximum.reduceat(targets[:, EDGE], bounds[:-1]) > 0
                 targets[np.repeat(~has_edge, size), EDGE] = -1
                 taught = (has_edge & (size > 1)) | (targets[bounds[:-1], REFERS:] >= 0).any(1)
-                keys.append(templates.keys(edges.atoms)[np.repeat(taught, size)])
+                keys.append(templates.keys(atoms)[np.repeat(taught, size)])
                 all_targets.append(targets[np.repeat(taught, size)])
                 sizes.append(size[taught])
         min_count = scaled_count(self.min_count, sum(map(len, keys)))
