@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import MULTIPLIER, Array, Ints
 from .jit import compiled, step
+from .simd import prefetch
 
 _ROOM = 3  # slots for each key, at least
 
@@ -17,10 +18,15 @@ def empty_slots(n_keys: int) -> Ints:
 
 
 @step
+def _home(key: int, slots: Ints) -> int:
+    """The first slot that is tried for a key."""
+    return (key * MULTIPLIER >> 32) & (len(slots) - 1)
+
+
+@step
 def slot_of(key: int, keys: Ints, slots: Ints) -> int:
     """Return the slot that holds a key, or else the free one that it would take."""
-    mask = len(slots) - 1
-    slot = (key * MULTIPLIER >> 32) & mask
+    slot, mask = _home(key, slots), len(slots) - 1
     while slots[np.uint64(slot)] >= 0 and keys[np.uint64(slots[np.uint64(slot)])] != key:
         slot = (slot + 1) & mask
     return slot
@@ -34,6 +40,17 @@ def link_equal(keys: Ints, slots: Ints, previous: Ints) -> None:
     for i in range(len(keys)):
         slot = slot_of(keys[i], keys, slots)
         previous[i], slots[slot] = slots[slot], i
+
+
+@compiled
+def probe(keys: Ints, known: Ints, slots: Ints, rows: Ints) -> None:
+    """Write into ``rows`` the index of each key among those that the table knows, or -1."""
+    for key in keys:
+        prefetch(slots, _home(key, slots))
+    for key in keys:
+        prefetch(known, slots[np.uint64(_home(key, slots))])
+    for i in range(len(keys)):
+        rows[i] = slots[np.uint64(slot_of(keys[i], known, slots))]
 
 
 def previous_equal(keys: Array) -> Ints:

@@ -1,7 +1,10 @@
-"""Blocks of floats that stay in the processor's registers, for compiled loops.
+"""What compiled loops need of the processor and numba lacks: blocks of floats, and prefetching.
 
 numba vectorises a loop that adds one row to another, but stores the sum after every row. A block
 is stored once, after the last. LLVM splits it into whatever registers the processor has.
+
+Between two calls, the base pipeline pushes our tables out of the cache. On one sentence a loop
+would mostly wait for one line of memory after another, so it asks for all of them first.
 """
 
 from typing import Any
@@ -9,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typing import signature
 from numba.extending import intrinsic, models, register_model
 
@@ -16,12 +20,13 @@ from .arrays import Array, Floats
 
 BLOCK = 64  # float32 values
 _CACHE_LINE, _FLOAT = 64, 4  # bytes
+LINE = _CACHE_LINE // _FLOAT  # float32 values
 _VECTOR = ir.VectorType(ir.FloatType(), BLOCK)
 
 
 def aligned(values: Array) -> Floats:
     """Return a float32 copy that starts at a cache line, so that no load straddles two."""
-    room = np.empty(values.size + _CACHE_LINE // _FLOAT, np.float32)
+    room = np.empty(values.size + LINE, np.float32)
     start = -room.ctypes.data % _CACHE_LINE // _FLOAT
     copy = room[start : start + values.size].reshape(values.shape)
     copy[...] = values
@@ -59,6 +64,21 @@ def _emit_add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> A
     weights = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), BLOCK)(None))
     fused = ["contract"]
     return builder.fadd(total, builder.fmul(weights, block, flags=fused), flags=fused)
+
+
+def _emit_prefetch(context: Any, builder: Any, call: Any, arguments: Any) -> None:
+    byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+    address = builder.bitcast(_address(context, builder, call, arguments), byte)
+    kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for_reading, into_second_cache, as_data = map(number, (0, 2, 1))
+    builder.call(function, [address, for_reading, into_second_cache, as_data])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to fetch ``array.flat[index]`` of a contiguous array. Any index is harmless."""
+    return types.void(array, types.intp), _emit_prefetch
 
 
 @intrinsic

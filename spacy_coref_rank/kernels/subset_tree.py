@@ -18,13 +18,15 @@ from ..core.arrays import (
     Records,
     chunks,
     indices,
+    mix,
     offsets_of,
     ranges,
     run_starts,
 )
-from ..core.hashing import empty_slots, link_equal, slot_of
-from ..core.jit import compiled, step
-from ..learning.features import Vocabulary, bisect, mixed
+from ..core.hashing import empty_slots, link_equal, probe, slot_of
+from ..core.jit import compiled
+from ..core.simd import prefetch
+from ..learning.features import Vocabulary, mixed
 from ..syntax.fragments import Fragments
 
 # A query node against the DAG. Its *delta* with a subtree is the weighted count of the fragments
@@ -94,12 +96,24 @@ class Dag:
         # A first column keeps its order.
         column = offsets_of(parent == self.bounds[of_entry])[1:]
         by_child = np.lexsort((production[self.children], column))
-        columns = self.child_bounds, self.children[by_child], parent[by_child].astype(np.int32)
-        production_weights = np.bincount(production, self.weights, len(sizes))
-        numbers = Vocabulary(self.productions)
+        sorted_children, holders = self.children[by_child], parent[by_child].astype(np.int32)
+        # A *run* is the part of a column whose children have one production.
+        above, position = self.productions[of_entry], entry // sizes[of_entry]
+        edges = mix(above + position, self.productions[production[sorted_children]])
+        starts = np.flatnonzero(run_starts(edges))
+        runs = np.append(starts, len(edges))
         # What ``_look_up`` and ``_compare`` read.
-        self._index = numbers.keys, numbers.slots, self.bounds
-        self._subtrees = self.bounds, *columns, self.weights, production_weights
+        index = Vocabulary(np.concatenate([self.productions, edges[starts]]))
+        self._index = index.keys, index.slots
+        production_weights = np.bincount(production, self.weights, len(sizes))
+        self._subtrees = (
+            self.bounds,
+            runs,
+            sorted_children,
+            holders,
+            self.weights,
+            production_weights,
+        )
 
     @classmethod
     def merge(cls, nodes: Nodes, decay: float, weights: Floats) -> tuple["Dag", Ints]:
@@ -148,13 +162,13 @@ class Dag:
         """
         offsets, table, _ = nodes
         n = table.shape[1]
-        found = np.empty((2, n), np.int64)
-        room = _look_up(table, *self._index, empty_slots(n), found)
+        keys, found = np.empty(2 * n, np.int64), np.empty(3 * n, np.int32)
+        room = _look_up(table, *self._index, *self._subtrees, empty_slots(n), keys, found)
         matches, deltas = np.empty(n, _MATCH), np.empty(room, np.float32)
         sums = np.zeros(len(offsets) - 1)
         _compare(offsets, table, found, *self._subtrees, self.decay, matches, deltas, sums)
         if totals is not None:
-            _scatter(offsets, found[0], found[1], self.bounds, matches, deltas, totals)
+            _scatter(offsets, found[:n], found[2 * n :], self.bounds, matches, deltas, totals)
         return sums
 
 
@@ -235,37 +249,51 @@ def _norms(offsets: Ints, table: Ints, decay: float, delta: Floats, norms: Float
 
 @compiled
 def _look_up(
-    table: Ints, known: Ints, slots: Ints, bounds: Ints, own_slots: Ints, found: Ints
+    table: Ints,
+    known: Ints,
+    slots: Ints,
+    bounds: Ints,
+    runs: Ints,
+    children: Ints,
+    holders: Ints,
+    weights: Floats,
+    production_weights: Floats,
+    own_slots: Ints,
+    keys: Ints,
+    found: Ints,
 ) -> int:
-    """Write the two rows of ``found``, and return the room that the nodes' deltas need.
+    """Write the three parts of ``found``, and return the room that the nodes' deltas need.
 
-    The first has the DAG's number of each node's production, or -1. The second has the last node
-    with the same subtree, which stands for all: mentions of one sentence share most subtrees.
+    The first has the DAG's number of each node's production, and the second its run under its
+    parent; -1 is none. The third has the last node with the same subtree, which stands for all:
+    mentions of one sentence share most subtrees.
     """
-    productions, subtrees, production, same = (
-        table[_PRODUCTION],
-        table[_SUBTREE],
-        found[0],
-        found[1],
-    )
-    link_equal(subtrees, own_slots, same)
+    productions, subtrees, n = table[_PRODUCTION], table[_SUBTREE], table.shape[1]
+    link_equal(subtrees, own_slots, keys)
+    for node in range(n):
+        keys[node] = keys[n + node] = productions[node]
+        found[2 * n + node] = own_slots[slot_of(subtrees[node], subtrees, own_slots)]
+    for node in range(n):
+        child, position = table[_FIRST_CHILD, node], 0
+        while child >= 0:
+            keys[n + child] = mixed(productions[node] + position, productions[child])
+            child, position = table[_NEXT_SIBLING, child], position + 1
+    probe(keys, known, slots, found)
+    for node in range(n):
+        found[n + node] = max(found[n + node] - len(production_weights), -1)
+        prefetch(runs, found[n + node])
+        prefetch(bounds, found[node])
+        prefetch(production_weights, found[node])
     room = 0
-    for node in range(len(productions)):
-        production[node] = slots[slot_of(productions[node], known, slots)]
-    for node in range(len(productions)):
-        p, same[node] = production[node], own_slots[slot_of(subtrees[node], subtrees, own_slots)]
-        if p >= 0 and same[node] == node:
+    for node in range(n):
+        p, run = found[node], found[n + node]
+        if run >= 0:
+            prefetch(children, runs[run])
+            prefetch(holders, runs[run])
+        if p >= 0 and found[2 * n + node] == node:
+            prefetch(weights, bounds[p])
             room += bounds[p + 1] - bounds[p] + 1
     return room
-
-
-@step
-def _run(production: int, bounds: Ints, children: Ints, column: int, size: int) -> tuple[int, int]:
-    """Where a column of ``children`` has those of one production. -1 has none."""
-    if production < 0:
-        return column, column
-    start = bisect(children, column, column + size, bounds[production])
-    return start, bisect(children, start, column + size, bounds[production + 1])
 
 
 @compiled
@@ -274,7 +302,7 @@ def _compare(
     table: Ints,
     found: Ints,
     bounds: Ints,
-    child_bounds: Ints,
+    runs: Ints,
     children: Ints,
     holders: Ints,
     weights: Floats,
@@ -289,7 +317,8 @@ def _compare(
     A delta is the decay times, for each child, one plus the children's delta. That factor is 1
     unless the two children have one production, so only those entries of a column are visited.
     """
-    production, same = found[0], found[1]
+    n = table.shape[1]
+    production, run, same = found[:n], found[n : 2 * n], found[2 * n :]
     first_child, next_sibling = table[_FIRST_CHILD], table[_NEXT_SIBLING]
     row, tree, decay = 0, len(sums) - 1, np.float32(exact_decay)
     for node in range(len(production) - 1, -1, -1):
@@ -300,12 +329,14 @@ def _compare(
             match.low = match.high = match.row = 0
             continue
         if same[node] == node:
-            low, size, column = bounds[p], bounds[p + 1] - bounds[p], child_bounds[p]
+            low, width = bounds[p], bounds[p + 1] - bounds[p]
             own = deltas[row:]
             if child >= 0 and next_sibling[child] < 0:
                 # Over an only child those subtrees lie together, and the row lists no others.
-                start, stop = _run(production[child], bounds, children, column, size)
-                low, width = low + start - column, stop - start
+                start, stop = (
+                    (runs[run[child]], runs[run[child] + 1]) if run[child] >= 0 else (0, 0)
+                )
+                low, width = holders[start] if start < stop else low, stop - start
                 its, theirs = matches[same[child]], children[start:]
                 below, its_low, listed = deltas[its.row :], its.low, np.uint64(its.high - its.low)
                 for i in range(width):
@@ -313,20 +344,21 @@ def _compare(
                     own[i] = decay + decay * below[min(np.uint64(theirs[i] - its_low), listed)]
                 own[width], child = decay, -1
             else:
-                width = size
                 for i in range(width + 1):
                     own[i] = decay
             match.low, match.high, match.row = low, low + width, row
             row += width + 1
             while child >= 0:
-                start, stop = _run(production[child], bounds, children, column, size)
+                start, stop = (
+                    (runs[run[child]], runs[run[child] + 1]) if run[child] >= 0 else (0, 0)
+                )
                 its, theirs, holding = matches[same[child]], children[start:], holders[start:]
                 below, its_low, listed = deltas[its.row :], its.low, np.uint64(its.high - its.low)
                 for i in range(stop - start):
                     delta = below[min(np.uint64(theirs[i] - its_low), listed)]
                     at = np.uint64(holding[i] - low)
                     own[at] += own[at] * delta
-                child, column = next_sibling[child], column + size
+                child = next_sibling[child]
             excess, weight = np.float32(0), weights[low:]
             for i in range(width):
                 excess += (own[i] - decay) * weight[i]

@@ -8,10 +8,11 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.jit import compiled
+from ..core.simd import BLOCK
 from ..core.weights import Part
 from .features import Atoms, Templates, Vocabulary
 from .layers import Classifier, export_params, import_params, initialized, parameters
-from .sums import add_bag, affine, in_whole_blocks, rectify, with_bias
+from .sums import add_bag, affine, fetch, fetch_bag, rectify, widened, with_bias
 
 
 class FeatureClassifier:
@@ -59,7 +60,7 @@ class FeatureClassifier:
     def _trained(self) -> tuple[Any, Floats, Floats]:
         """The embeddings, and the matrices of the hidden and the last layer."""
         embeddings, *layers = (node.get_param(name) for node, name in parameters(self.model))
-        return embeddings, with_bias(*layers[:2]), in_whole_blocks(with_bias(*layers[2:]))
+        return embeddings, with_bias(*layers[:2]), widened(with_bias(*layers[2:]), BLOCK)
 
     def predict(self, atoms: Atoms) -> Floats:
         """Return a trained classifier's scores, candidates by outputs.
@@ -88,7 +89,10 @@ def _forward(
     """Score each row of features. ``values`` is room for the three layers of one candidate."""
     first, rest = values[: embeddings.shape[1]], values[embeddings.shape[1] :]
     second, third = rest[: hidden.shape[1]], rest[hidden.shape[1] :][: last.shape[1]]
+    fetch(hidden)
+    fetch(last)
     for row in range(len(features)):
+        fetch_bag(features[min(row + 2, len(features) - 1)], embeddings)
         for unit in range(len(first)):
             first[unit] = 0
         add_bag(features[row], embeddings, first)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import BINS, CHUNK, Ints, Records, as_matrix, mix
-from ..core.hashing import empty_slots, link_equal, slot_of
+from ..core.hashing import empty_slots, link_equal, probe
 from ..core.jit import compiled, step
 
 _ITSELF = -1  # in place of a word's field: the atom is the candidate's own column
@@ -81,16 +81,16 @@ class Templates:
         else:
             plan = self._plan(tuple(atoms), ())
             table = words = np.array(list(atoms.values()), np.int64).T.copy()
-        keys = np.empty((len(self.names), len(table)), np.int64)
-        _hash(table, words, plan, keys)
-        return keys.T.copy()
+        keys = np.empty((len(table), len(self.names)), np.int64)
+        _hash(table, words, plan, keys.ravel())
+        return keys
 
     def numbers(self, atoms: Atoms, vocabulary: "Vocabulary") -> Ints:
         """Return ``vocabulary.rows(self.keys(atoms))``, without holding all keys at once."""
         table, words, plan = self._sources(atoms)
         numbers = np.empty((len(table), len(self.names)), np.int32)
-        keys = np.empty((len(self.names), _ROWS_AT_ONCE), np.int64)
-        _number(table, words, plan, vocabulary.keys, vocabulary.slots, keys, numbers)
+        keys = np.empty(_ROWS_AT_ONCE * len(self.names), np.int64)
+        _number(table, words, plan, vocabulary.keys, vocabulary.slots, keys, numbers.ravel())
         return numbers
 
     def _sources(self, atoms: Atoms) -> tuple[Ints, Ints, Ints]:
@@ -149,31 +149,24 @@ class Vocabulary:
 
 @compiled
 def _hash(table: Ints, words: Ints, plan: Ints, keys: Ints) -> None:
-    """Write the keys, templates by candidates."""
+    """Write the keys into a flat array, candidate after candidate."""
+    n_templates = plan[-1, 0] + 1
     for atom in range(len(plan)):
         template, field, attribute = plan[atom, 0], plan[atom, 1], plan[atom, 2]
-        is_first, own = atom == 0 or plan[atom - 1, 0] != template, keys[template]
+        is_first = atom == 0 or plan[atom - 1, 0] != template
         for row in range(len(table)):
-            value = table[row, field]
+            value, at = table[row, np.uint64(field)], np.uint64(row * n_templates + template)
             if attribute != _ITSELF:
-                value = words[value, attribute]
-            own[row] = mixed(template + 1 if is_first else own[row], value)
+                value = words[value, np.uint64(attribute)]
+            keys[at] = mixed(template + 1 if is_first else keys[at], value)
 
 
 @compiled
 def _number(
     table: Ints, words: Ints, plan: Ints, known: Ints, slots: Ints, keys: Ints, numbers: Ints
 ) -> None:
+    n_templates = plan[-1, 0] + 1
     for start in range(0, len(table), _ROWS_AT_ONCE):
-        some, theirs = table[start : start + _ROWS_AT_ONCE], numbers[start:]
+        some = table[start : start + _ROWS_AT_ONCE]
         _hash(some, words, plan, keys)
-        for template in range(len(keys)):
-            for row in range(len(some)):
-                theirs[row, template] = slots[slot_of(keys[template, row], known, slots)]
-
-
-@compiled
-def probe(keys: Ints, known: Ints, slots: Ints, rows: Ints) -> None:
-    """Write into ``rows`` the number of each key in a vocabulary's table, or -1."""
-    for i in range(len(keys)):
-        rows[i] = slots[slot_of(keys[i], known, slots)]
+        probe(keys[: len(some) * n_templates], known, slots, numbers[start * n_templates :])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.jit import step
-from ..core.simd import BLOCK, add_scaled, aligned, load, store
+from ..core.simd import BLOCK, LINE, add_scaled, aligned, load, prefetch, store
 
 
 def with_bias(weights: Any, bias: Any) -> Floats:
@@ -17,9 +17,31 @@ def with_bias(weights: Any, bias: Any) -> Floats:
     return aligned(np.vstack([np.asarray(weights).T, np.asarray(bias)]))
 
 
-def in_whole_blocks(matrix: Floats) -> Floats:
-    """Widen a matrix with columns of zeros. A whole block costs less than a few single columns."""
-    return aligned(np.pad(matrix, [(0, 0), (0, -matrix.shape[1] % BLOCK)]))
+def widened(matrix: Floats, multiple: int) -> Floats:
+    """Add columns of zeros, up to a multiple of a number.
+
+    With ``LINE`` every row is aligned. With ``BLOCK`` it costs less than a few single columns do.
+    """
+    return aligned(
+        np.pad(matrix, [(0, 0)] * (matrix.ndim - 1) + [(0, -matrix.shape[-1] % multiple)])
+    )
+
+
+@step
+def fetch_bag(ids: Ints, table: Floats) -> None:
+    """Start to fetch the rows that ``add_bag`` will read."""
+    width = table.shape[1]
+    for column in range(0, width, BLOCK):
+        for row in ids:
+            for line in range(0, BLOCK, LINE):
+                prefetch(table, max(row, 0) * width + column + line)
+
+
+@step
+def fetch(matrix: Floats) -> None:
+    """Start to fetch a whole matrix."""
+    for at in range(0, matrix.size, LINE):
+        prefetch(matrix, at)
 
 
 @step
@@ -39,20 +61,20 @@ def add_bag(ids: Ints, table: Floats, total: Floats) -> None:
 
 @step
 def affine(inputs: Floats, matrix: Floats, outputs: Floats, active: Ints) -> None:
-    """Apply a matrix that has a row for each input, and the bias last.
+    """Apply a matrix that has a row for each input, and the bias last, for its first outputs.
 
     Most inputs are 0 after ``rectify``, so their rows are not read. ``active`` is room for the
     numbers of the others.
     """
-    n_in, width, n_active = len(inputs), len(outputs), 0
+    n_in, width, stride, n_active = len(inputs), len(outputs), matrix.shape[1], 0
     for row in range(n_in):
         active[np.uint64(n_active)] = row
         n_active += inputs[row] != 0
     rest = width - width % BLOCK
     for column in range(0, rest, BLOCK):
-        block = load(matrix, n_in * width + column)
+        block = load(matrix, n_in * stride + column)
         for row in active[:n_active]:
-            block = add_scaled(block, inputs[np.uint64(row)], load(matrix, row * width + column))
+            block = add_scaled(block, inputs[np.uint64(row)], load(matrix, row * stride + column))
         store(outputs, column, block)
     for column in range(rest, width):
         total = matrix[n_in, column]

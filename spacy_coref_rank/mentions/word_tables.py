@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Ints, Records, string_id
-from ..core.hashing import slot_of
+from ..core.hashing import probe
 from ..core.jit import compiled
 from ..core.weights import Part
 from ..learning.features import Vocabulary
@@ -87,7 +87,8 @@ class WordTables:
             table = np.zeros((3, len(words) + 1), np.int64)
             singular, vector, plurals = table
             numbers = self._numbers.keys, self._numbers.slots
-            n_plurals = _look_up(words.lower, words.tag, *numbers, self.entries, table)
+            found = np.empty(len(words), np.int32)
+            n_plurals = _look_up(words.lower, words.tag, *numbers, self.entries, found, table)
             for word in plurals[:n_plurals].tolist():
                 singular[word] = self._singular_row(words.spelling(word).lower)
             words.derived[self] = WordRows(singular, vector)
@@ -96,13 +97,13 @@ class WordTables:
 
 @compiled
 def _look_up(
-    lower: Ints, tag: Ints, known: Ints, slots: Ints, entries: Records, table: Ints
+    lower: Ints, tag: Ints, known: Ints, slots: Ints, entries: Records, found: Ints, table: Ints
 ) -> int:
     """Write each word's entry and vector as it is spelled. List the plurals, and count them."""
     rows, vector, plurals, n_plurals = table[0], table[1], table[2], 0
+    probe(lower, known, slots, found)
     for word in range(len(lower)):
-        rows[word] = max(slots[slot_of(lower[word], known, slots)], 0)
-    for word in range(len(lower)):
+        rows[word] = max(found[word], 0)
         vector[word], plurals[n_plurals] = entries[rows[word]].vector, word
         n_plurals += PLURAL[tag[word]]
     return n_plurals

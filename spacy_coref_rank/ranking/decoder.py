@@ -11,8 +11,9 @@ import numpy as np
 
 from ..annotations.prediction import NEW, NO_CANDIDATE
 from ..core.arrays import Array, filled
+from ..core.hashing import probe
 from ..core.jit import compiled, step
-from ..learning.features import Vocabulary, probe
+from ..learning.features import Vocabulary
 from .analysis import Analysis
 from .clusters import gather, join
 from .constraints import constrain, overrule, penalise_doubted

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.jit import compiled, step
-from ...learning.sums import add_bag, affine, rectify
+from ...learning.sums import add_bag, affine, fetch_bag, rectify
 from .network import AS_ANCHOR, AS_KEY, AS_MENTION, AS_NEAREST, AS_QUERY, N_BLOCKS, NEW
 
 MARGIN = 5.0  # a contender lies within this of the first network's best score
@@ -53,6 +53,7 @@ def embed_mentions(
 ) -> None:
     """Write the rectified first layer of each mention, given its features and its dense input."""
     for k in range(len(hidden)):
+        fetch_bag(features[k], embeddings)
         affine(dense[k], matrix, hidden[k], active)
         add_bag(features[k], embeddings, hidden[k])
         rectify(hidden[k])
@@ -104,6 +105,9 @@ def score_options(
     for net in range(len(layers.hidden)):
         encoder, slots, cache = layers.encoder[net], values.slots[net], values.encodings[net]
         own, weights = values.own[net], layers.output[net]
+        for o in range(n):
+            if contends[o]:
+                fetch_bag(ids[offsets[o] : offsets[o + 1]], layers.features[net])
         encoding = cache[_slot(k, values.mentions[k, net], encoder, slots, cache, active)]
         for unit in range(len(own)):
             own[unit] = encoding[unit]

@@ -8,12 +8,12 @@ import numpy as np
 from thinc.api import Model, concatenate
 
 from ...core.arrays import Array, chunks
-from ...core.simd import aligned
+from ...core.simd import BLOCK, LINE, aligned
 from ...core.weights import Part
 from ...encoder.frozen import Encoded, run_frozen
 from ...learning.features import Templates, Vocabulary
 from ...learning.layers import export_params, import_params
-from ...learning.sums import in_whole_blocks, with_bias
+from ...learning.sums import widened, with_bias
 from ..analysis import Analysis
 from ..constraints import DOUBT
 from ..context import Context
@@ -50,8 +50,9 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
         return aligned(np.array([_matrix(layer) for layer in chosen]))
 
     has_dense = members[0].has_ref("pair_dense")
+    encoder = matrices("encoder", -1)
     layers = Layers(
-        matrices("encoder", -1),
+        widened(encoder, LINE),
         aligned(np.array(tables("option_features"))),
         matrices("pair_dense") if has_dense else np.zeros((len(members), 0, 0), np.float32),
         matrices("output", 1),
@@ -60,11 +61,11 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
         float(meta["link_bias"]),
         MARGIN,
     )
-    types = layers.encoder[:, :, TYPES - N_SIDE :] / len(members)
+    types = encoder[:, :, TYPES - N_SIDE :] / len(members)
     return Stacked(
         aligned(np.hstack(tables("mention_features"))),
         aligned(np.hstack(list(matrices("dense")))),
-        in_whole_blocks(np.vstack([*types[:, :-1], types[:, -1].sum(0)])),
+        widened(np.vstack([*types[:, :-1], types[:, -1].sum(0)]), BLOCK),
         layers,
     )
 
@@ -186,7 +187,8 @@ class NetworkScorer:
     def start(self, n_options: int) -> Activations:
         """Allocate the values of a decoding in which no mention has more options than this."""
         layers, n_slots = self.layers, min(len(self._mentions), N_SLOTS)
-        n_networks, n_hidden, n_encoded = layers.encoder.shape
+        n_networks, n_hidden, _ = layers.encoder.shape
+        n_encoded = N_BLOCKS * layers.features.shape[2] + NEW + 1  # no later output is scored
         self.values = Activations(
             self._mentions.reshape(-1, n_networks, n_hidden - 1),
             np.empty((n_networks, n_slots, n_encoded), np.float32),
