@@ -12,9 +12,9 @@ from spacy_coref_rank.core.arrays import offsets_of
 from spacy_coref_rank.kernels.ranking_svm import Queries, solve
 from spacy_coref_rank.kernels.subset_tree import (
     Nodes,
+    add_kernel_sums,
     gram_matrix,
     weighted_dag,
-    weighted_kernel_sums,
 )
 
 TREES = st.recursive(
@@ -50,6 +50,12 @@ def brute_force(first, second, decay):
         return sum(n * theirs[key] * decay ** key[1] for key, n in ours.items())
 
     return kernel(first, second) / np.sqrt(kernel(first, first) * kernel(second, second))
+
+
+def weighted_kernel_sums(dag, trees):
+    sums = np.zeros(trees.size)
+    add_kernel_sums(dag, trees, sums)
+    return sums
 
 
 def test_the_worked_example():

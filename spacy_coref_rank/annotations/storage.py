@@ -119,7 +119,10 @@ def read_scores(doc: Doc) -> list[tuple[int, dict[str, Any]]]:
 
 def text_length(doc: Doc) -> int:
     """Return ``len(doc.text)`` without building the text."""
-    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+    if not len(doc):
+        return 0
+    last = doc[-1]
+    return last.idx + len(last) + len(last.whitespace_)
 
 
 def _extension_keys(doc: Doc, name: str) -> list[tuple[str, str, int, int]]:

@@ -26,6 +26,16 @@ def record_type(*fields: str) -> np.dtype[np.void]:
     return np.dtype([(name, np.int64) for name in fields])
 
 
+def empty_table(n_rows: int, dtype: np.dtype) -> Records:
+    """Return what ``np.empty`` does. That inspects every field, which takes ten times as long."""
+    return np.ndarray(n_rows, dtype, np.empty(n_rows * dtype.itemsize, np.uint8))
+
+
+def zero_table(n_rows: int, dtype: np.dtype) -> Records:
+    """Return what ``np.zeros`` does; see ``empty_table``."""
+    return np.ndarray(n_rows, dtype, np.zeros(n_rows * dtype.itemsize, np.uint8))
+
+
 def as_matrix(table: Records) -> Ints:
     """View a contiguous table of a ``record_type`` as rows by fields."""
     return np.ndarray((len(table), table.itemsize // 8), np.int64, table)

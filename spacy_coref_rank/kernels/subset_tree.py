@@ -17,6 +17,7 @@ from ..core.arrays import (
     Ints,
     Records,
     chunks,
+    empty_table,
     indices,
     mix,
     offsets_of,
@@ -155,30 +156,29 @@ class Dag:
         """Return what is stored of the DAG."""
         return {name: getattr(self, name) for name in self.FIELDS}
 
-    def compare(self, nodes: Nodes, totals: Floats | None = None) -> Floats:
-        """Return each tree's weighted sum of kernels, not normalised.
+    def compare(self, nodes: Nodes, sums: Floats, totals: Floats | None = None) -> None:
+        """Add to ``sums`` each tree's weighted sum of kernels, divided by the tree's own norm.
 
-        With ``totals`` (trees by subtrees), also add there each subtree's share.
+        With ``totals`` (trees by subtrees), also add there each subtree's share, undivided.
         """
         offsets, table, _ = nodes
         n = table.shape[1]
         keys, found = np.empty(2 * n, np.int64), np.empty(3 * n, np.int32)
         room = _look_up(table, *self._index, *self._subtrees, empty_slots(n), keys, found)
-        matches, deltas = np.empty(n, _MATCH), np.empty(room, np.float32)
-        sums = np.zeros(len(offsets) - 1)
-        _compare(offsets, table, found, *self._subtrees, self.decay, matches, deltas, sums)
+        matches, deltas = empty_table(n, _MATCH), np.empty(room, np.float32)
+        norms = nodes.norms(self.decay)
+        _compare(offsets, table, found, *self._subtrees, self.decay, norms, matches, deltas, sums)
         if totals is not None:
             _scatter(offsets, found[:n], found[2 * n :], self.bounds, matches, deltas, totals)
-        return sums
 
 
-def weighted_kernel_sums(dag: Dag, trees: Fragments) -> Floats:
-    """Return for each tree the weighted sum of its normalised kernels with the DAG's trees."""
-    if trees.size > _TREES_AT_ONCE:
-        parts = (trees.run(chunk) for chunk in chunks(trees.size, _TREES_AT_ONCE))
-        return np.concatenate([weighted_kernel_sums(dag, part) for part in parts])
-    nodes = Nodes.of(trees)
-    return dag.compare(nodes) / nodes.norms(dag.decay)
+def add_kernel_sums(dag: Dag, trees: Fragments, sums: Floats) -> None:
+    """Add to ``sums`` each tree's weighted sum of its normalised kernels with the DAG's trees."""
+    if len(sums) <= _TREES_AT_ONCE:
+        dag.compare(Nodes.of(trees), sums)
+    else:
+        for chunk in chunks(len(sums), _TREES_AT_ONCE):
+            dag.compare(Nodes.of(trees.run(chunk)), sums[chunk])
 
 
 def weighted_dag(trees: Fragments, weights: Floats, decay: float) -> Dag:
@@ -201,9 +201,7 @@ def gram_matrix(trees: Fragments, decay: float, out: Floats | None = None) -> Fl
     out = np.zeros((n, n), np.float32) if out is None else out
     for chunk in chunks(n, 32):
         totals = np.zeros((len(dag.weights), chunk.stop - chunk.start), np.float32)
-        dag.compare(
-            Nodes.of(trees.take(np.arange(chunk.start, chunk.stop, dtype=np.int64))), totals.T
-        )
+        dag.compare(Nodes.of(trees.run(chunk)), np.zeros(totals.shape[1]), totals.T)
         out[chunk] += (holds @ totals).T / norms[chunk, None]
     return out
 
@@ -308,6 +306,7 @@ def _compare(
     weights: Floats,
     production_weights: Floats,
     exact_decay: float,
+    norms: Floats,
     matches: Records,
     deltas: Floats,
     sums: Floats,
@@ -363,7 +362,7 @@ def _compare(
             for i in range(width):
                 excess += (own[i] - decay) * weight[i]
             match.sum = decay * production_weights[p] + excess
-        sums[tree] += match.sum
+        sums[tree] += match.sum / norms[tree]
 
 
 @compiled

@@ -8,7 +8,7 @@ from ..core.arrays import Floats, chunks, filled
 from ..core.jit import compiled
 from ..core.weights import Part
 from ..syntax.fragments import Fragments
-from .subset_tree import Dag, weighted_kernel_sums
+from .subset_tree import Dag, add_kernel_sums
 
 TreeSource = Callable[[str, slice], Fragments]
 
@@ -49,7 +49,7 @@ class TreeSvm:
         margins = filled(n, self.bias, np.float64)
         for rows in chunks(n, 1024):
             for name, dag in self.dags.items():
-                margins[rows] += weighted_kernel_sums(dag, trees(name, rows))
+                add_kernel_sums(dag, trees(name, rows), margins[rows])
         return margins
 
     def probabilities(self, margins: Floats) -> Floats:

@@ -14,6 +14,8 @@ from .features import Atoms, Templates, Vocabulary
 from .layers import Classifier, export_params, import_params, initialized, parameters
 from .sums import add_bag, affine, fetch, fetch_bag, rectify, widened, with_bias
 
+_AT_ONCE, _AHEAD = 64, 2  # candidates
+
 
 class FeatureClassifier:
     """Gives each candidate ``n_out`` scores. Training updates ``model``, a thinc network."""
@@ -70,9 +72,10 @@ class FeatureClassifier:
         features = self.templates.numbers(atoms, self.vocabulary)
         embeddings, hidden, last = self._trained
         scores = np.empty((len(features), self._shape["n_out"]), np.float32)
-        room = len(hidden) + len(last) + last.shape[1]
-        values, active = np.empty(room, np.float32), np.empty(room, np.int64)
-        _forward(features, embeddings, hidden, last, values, active, scores)
+        first = np.empty((_AT_ONCE, embeddings.shape[1]), np.float32)
+        second = np.empty((_AT_ONCE, hidden.shape[1]), np.float32)
+        third, active = np.empty(last.shape[1], np.float32), np.empty(len(last), np.int64)
+        _forward(features, embeddings, hidden, last, first, second, third, active, scores)
         return scores
 
 
@@ -82,23 +85,30 @@ def _forward(
     embeddings: Floats,
     hidden: Floats,
     last: Floats,
-    values: Floats,
+    first: Floats,
+    second: Floats,
+    third: Floats,
     active: Ints,
     scores: Floats,
 ) -> None:
-    """Score each row of features. ``values`` is room for the three layers of one candidate."""
-    first, rest = values[: embeddings.shape[1]], values[embeddings.shape[1] :]
-    second, third = rest[: hidden.shape[1]], rest[hidden.shape[1] :][: last.shape[1]]
-    fetch(hidden)
-    fetch(last)
-    for row in range(len(features)):
-        fetch_bag(features[min(row + 2, len(features) - 1)], embeddings)
-        for unit in range(len(first)):
-            first[unit] = 0
-        add_bag(features[row], embeddings, first)
-        rectify(first)
-        affine(first, hidden, second, active)
-        rectify(second)
-        affine(second, last, third, active)
-        for unit in range(scores.shape[1]):
-            scores[row, unit] = third[unit]
+    """Take a few candidates through one layer at a time, so that its matrix stays in the cache.
+
+    ``first``, ``second`` and ``third`` are room for the layers' values.
+    """
+    for start in range(0, len(features), _AT_ONCE):
+        some = features[start : start + _AT_ONCE]
+        for row in range(len(some)):
+            fetch_bag(some[min(row + _AHEAD, len(some) - 1)], embeddings)
+            for unit in range(first.shape[1]):
+                first[row, unit] = 0
+            add_bag(some[row], embeddings, first[row])
+            rectify(first[row])
+        fetch(hidden)
+        for row in range(len(some)):
+            affine(first[row], hidden, second[row], active)
+            rectify(second[row])
+        fetch(last)
+        for row in range(len(some)):
+            affine(second[row], last, third, active)
+            for unit in range(scores.shape[1]):
+                scores[start + row, unit] = third[unit]

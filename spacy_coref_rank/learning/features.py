@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import BINS, CHUNK, Ints, Records, as_matrix, mix
+from ..core.arrays import BINS, CHUNK, Ints, Records, as_matrix, empty_table, mix
 from ..core.hashing import empty_slots, link_equal, probe
 from ..core.jit import compiled, step
 
@@ -60,7 +60,7 @@ def in_blocks(
     """
     word, n_words = 0, len(words) - 1
     while word < n_words:
-        rows = np.empty(min(CHUNK, most * n_words), dtype)
+        rows = empty_table(min(CHUNK, most * n_words), dtype)
         word, count = fill(words, word, rows, *room)
         if count:
             yield Atoms(rows[:count], words)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.arrays import Bools, Ints, Records
+from ..core.arrays import Bools, Ints, Records, zero_table
 from ..core.jit import compiled
 from ..syntax.forest import Forest, enclosing, node_over
 from ..syntax.labels import DEP, TAG, code_table
@@ -54,7 +54,7 @@ def describe(
     known: Sequence[tuple[int, int, str]] = (),
 ) -> Records:
     """Return the mention table of these spans; see ``schema.MENTION``."""
-    mentions = np.zeros(len(spans.start), s.MENTION)
+    mentions = zero_table(len(spans.start), s.MENTION)
     if not len(mentions):
         return mentions
     records, entries, rows = words.records, word_tables.entries, word_tables.lookup(words)

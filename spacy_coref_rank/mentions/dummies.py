@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Records, record_type
+from ..core.arrays import Records, empty_table, record_type
 from ..core.jit import compiled, step
 from ..syntax.labels import DEP, ENTITY, TAG
 from . import schema as s
@@ -37,7 +37,7 @@ def add_dummies(mentions: Records, words: Records) -> None:
     Its verb alone makes it a dummy in "it rains" and "it seems that", but not in "it is cloudy",
     which water can be.
     """
-    _match(mentions, words, np.empty(len(words), _DEPENDENTS))
+    _match(mentions, words, empty_table(len(words), _DEPENDENTS))
 
 
 @step

@@ -94,8 +94,8 @@ class MentionFinder:
             rows, scores = atoms.rows, self.classifier.predict(atoms)
             count = _add_likely(rows, scores, self.min_corefers, count, places, refers, strength)
         kept = uncrossed(places[0, :count], places[1, :count], strength[:count])
-        start, end, head = places.take(kept, axis=1)
-        return Spans(start, end, head, refers.take(kept))
+        places = places.take(kept, axis=1)
+        return Spans(places[0], places[1], places[2], refers.take(kept))
 
 
 @compiled

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, as_matrix
 from ..english.titles import TITLE_OF, Title, is_courtesy
 from ..english.wordlists import (
     GENERATIONS,
@@ -124,10 +124,10 @@ def read_names(
     mentions: Array, words: Words, dictionary: Dictionary, stretch: Array
 ) -> list[list[Name]]:
     """Return the names of each document that has one."""
-    reader = _Reader(words)
+    reader, table = _Reader(words), as_matrix(mentions)
     documents: dict[int, dict[tuple[str, ...], Name]] = defaultdict(dict)
     for row, head in _anchors(mentions, words):
-        low, high, segment, verb, document, role = _PLACE_AND_ROLE(mentions.item(row))
+        low, high, segment, verb, document, role = _PLACE_AND_ROLE(table[row].tolist())
         label = words.entity.item(head)
         start, end = reader.extent(low, high, head, label == ENTITY["PERSON"])
         spelled = reader.spelled(start, end)

@@ -114,7 +114,9 @@ def add_names(
     names = _NO_NAMES
     if count := _list_named(mentions, words.records, proper, name_head, named):
         read = _NameReader(words, word_tables).read
-        names = np.array(list(starmap(read, named[:count].tolist())), _NAME)
+        names = np.ndarray(
+            count, _NAME, np.array([*starmap(read, named[:count].tolist())], np.int64)
+        )
     _write_names(mentions, names, word_tables.entries)
 
 

@@ -63,12 +63,13 @@ class WordTables:
         self.hypernym, self.supersense = arrays["hypernym"], arrays["supersense"]  # per synset
         self.vectors = arrays["vectors"] / np.float32(127)  # unit length; row 0 is zero
         self._singular, self._sense = self.entries["singular"], self.entries["sense"]
+        self._entry_rows = self.entries.view(np.int32).reshape(len(self.words), -1)
         self._numbers = Vocabulary(np.array([string_id(word) for word in self.words], np.int64))
         self._singular_row = lru_cache(maxsize=1 << 15)(self._as_singular)
 
     def entry(self, row: int) -> Entry:
         """Return a row of ``entries`` as plain numbers."""
-        return Entry._make(self.entries.item(row))
+        return Entry._make(self._entry_rows[row].tolist())
 
     def _as_singular(self, plural: str) -> int:
         row = self.rows.get(plural, 0)
@@ -85,7 +86,7 @@ class WordTables:
         """Return where the tables have each of these words."""
         if self not in words.derived:
             table = np.zeros((3, len(words) + 1), np.int64)
-            singular, vector, plurals = table
+            singular, vector, plurals = table[0], table[1], table[2]
             numbers = self._numbers.keys, self._numbers.slots
             found = np.empty(len(words), np.int32)
             n_plurals = _look_up(words.lower, words.tag, *numbers, self.entries, found, table)

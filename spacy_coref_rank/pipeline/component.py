@@ -78,6 +78,8 @@ class Component:
         return bool(storage.cluster_keys(reference))
 
     def check(self, doc: Doc) -> None:
+        if len(doc) and (first := doc[0]).tag and first.dep:
+            return
         missing = [
             part
             for part, attribute in (("tagger", "TAG"), ("parser", "DEP"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Floats, Ints, Records, filled
+from ..core.arrays import Array, Floats, Ints, Records, filled, zero_table
 from ..core.jit import compiled
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
@@ -172,7 +172,7 @@ class Options(NamedTuple):
             n_options = min(n_options, 1 + tables.most_recent + clusters.MAX_INDEXED)
             if tables.members != ALL:
                 n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
-        table = np.zeros(n_options, clusters.OPTION)
+        table = zero_table(n_options, clusters.OPTION)
         table["allowed"].fill(1)
         summaries = np.zeros((n_options, catalogue.N_AXES * len(catalogue.SUMMARY)), np.int64)
         relations = np.zeros((n_pairs, len(catalogue.RELATIONS)), np.int64)
@@ -180,7 +180,7 @@ class Options(NamedTuple):
         offsets[1] = n_null = 2 if tables.extended else 0
         n_ids = n_null + n_pairs * (tables.n_relations + 1) + n_options * tables.n_summaries + 1
         return cls(
-            np.zeros(n_mentions, clusters.STATE),
+            zero_table(n_mentions, clusters.STATE),
             np.zeros(2, np.int64),
             table,
             np.zeros(n_options, np.float32),

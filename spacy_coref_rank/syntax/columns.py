@@ -6,7 +6,7 @@ import numpy as np
 from spacy import attrs
 from spacy.tokens import Doc
 
-from ..core.arrays import Array, Ints, Records, as_matrix, record_type
+from ..core.arrays import Array, Ints, Records, as_matrix, empty_table, record_type
 from ..core.jit import compiled, step
 from .forms import Form, form_of, spellings
 from .labels import DEP, ENTITY, TAG
@@ -47,9 +47,9 @@ def read_columns(docs: Iterable[Doc], one_document: bool) -> tuple[list[Form], I
             form.append(form_of_orth[orth])
         lengths.append(len(table))
         tables.append(table.tobytes())
-    words = np.empty(len(form), _ROW)
+    words = empty_table(len(form), _ROW)
     n_words = _list_words(
-        *(np.frombuffer(b"".join(tables), _TOKEN), np.array(lengths, np.int64)),
+        *(np.ndarray(len(form), _TOKEN, b"".join(tables)), np.array(lengths, np.int64)),
         *(np.array(form, np.int64), spellings(forms), one_document),
         *(np.empty(len(form), np.int64), words),
     )

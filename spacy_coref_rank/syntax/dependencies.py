@@ -24,7 +24,8 @@ class Dependencies:
     def __init__(self, head: Ints, dep: Ints, segment: Ints) -> None:
         self.dep, self.segment = dep, segment
         self.links = links = np.empty((6, len(head)), np.int64)
-        self.parent, self.left, self.right, self.eldest, self.sibling, self.bottom_up = links
+        self.parent, self.left, self.right = links[0], links[1], links[2]
+        self.eldest, self.sibling, self.bottom_up = links[3], links[4], links[5]
         _project(head, segment, links, np.zeros((3, len(head)), np.int64))
 
     def first_child(self, chosen: Bools) -> Ints:

@@ -39,7 +39,8 @@ class Forest:
         self.names = names
         order, label_ids = np.empty(len(label), np.int64), _label_ids(tuple(names))
         nodes = np.empty((5, len(label) + len(words)), np.int64)
-        self.start, self.end, self.label, self.word, self.parent = nodes
+        self.start, self.end, self.label = nodes[0], nodes[1], nodes[2]
+        self.word, self.parent = nodes[3], nodes[4]
         self.preterminal = np.empty(len(words), np.int64)
         _grow(label, start, end, label_ids, words.tag, words.lower, order, nodes, self.preterminal)
 

@@ -46,4 +46,4 @@ def form_of(text: str) -> Form:
 
 def spellings(forms: Sequence[Form]) -> Records:
     """Return the ``SPELLING`` of each form."""
-    return np.frombuffer(b"".join(map(_PACKED, forms)), SPELLING)
+    return np.ndarray(len(forms), SPELLING, b"".join(map(_PACKED, forms)))

@@ -6,7 +6,7 @@ follow a link of -1 without a test: its links are -1 again, as are its tag and r
 
 import numpy as np
 
-from ..core.arrays import Ints, Records, as_matrix, record_type, string_id
+from ..core.arrays import Ints, Records, as_matrix, empty_table, record_type, string_id
 from ..core.jit import compiled, step
 from .columns import RECORDED
 from .dependencies import Dependencies
@@ -52,7 +52,7 @@ _N_RECORDED, _N_LINKS = len(RECORDED), len(_OF_DEPENDENCIES)
 
 def word_records(columns: Ints, tree: Dependencies) -> Records:
     """Return the table of ``WORD``s, given the columns of ``Words`` and their dependencies."""
-    records = np.empty(columns.shape[1] + 1, WORD)
+    records = empty_table(columns.shape[1] + 1, WORD)
     _fill(columns, tree.links, tree.bottom_up, as_matrix(records), records)
     return records
 

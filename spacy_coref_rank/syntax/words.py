@@ -1,7 +1,7 @@
 """A batch of Docs read once into arrays. Whitespace tokens are left out."""
 
 from collections.abc import Container, Iterable, Set
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from .forms import Form, spellings
 from .labels import ENTITY
 from .records import word_records
 
+_EACH_COLUMN = itemgetter(*range(len(COLUMNS)))
 _LOWER, _TEXT = attrgetter("lower"), attrgetter("text")
 _PERSON = ENTITY["PERSON"]
 
@@ -45,12 +46,11 @@ class Words:
     def __init__(self, forms: list[Form], columns: Ints) -> None:
         """``columns`` has a row for each of ``COLUMNS``."""
         self.forms, self.columns = forms, columns
-        # In the order of COLUMNS.
-        self.lower, self.suffix, self.shape, self.tag, self.dep, self.entity, continues, *rest = (
-            columns
-        )
-        self.segment, self.paragraph, self.document, self.form, self.head, *rest = rest
-        self.token, self.start_char, self.end_char, self.newlines, self.sentence, self.piece = rest
+        (
+            self.lower, self.suffix, self.shape, self.tag, self.dep, self.entity, continues,
+            self.segment, self.paragraph, self.document, self.form, self.head, self.token,
+            self.start_char, self.end_char, self.newlines, self.sentence, self.piece,
+        ) = _EACH_COLUMN(columns)  # fmt: skip
         self.continues_entity = continues.astype(bool)
         self.dependencies = Dependencies(self.head, self.dep, self.segment)
         # What occurs at all, so that a stage can tell quickly that it has nothing to do.

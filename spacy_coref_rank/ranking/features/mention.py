@@ -6,7 +6,7 @@ To add a feature, add a field to ``DESCRIPTION``, set it in a loop below, name i
 
 import numpy as np
 
-from ...core.arrays import Ints, Records, record_type
+from ...core.arrays import Ints, Records, record_type, zero_table
 from ...core.hashing import empty_slots, link_equal
 from ...core.jit import compiled
 from ...learning.features import Atoms, bin_of, bits
@@ -60,7 +60,7 @@ class MentionFeatures:
             analysis.mentions,
             analysis.word_tables,
         )
-        self._rows = np.zeros(len(mentions), DESCRIPTION)
+        self._rows = zero_table(len(mentions), DESCRIPTION)
         # Each mention's two rows of the word tables' vectors: its head's and its verb's.
         self.vector_rows = np.empty((len(mentions), 2), np.int64)
         _describe_alone(
