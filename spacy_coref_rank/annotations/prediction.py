@@ -95,9 +95,9 @@ class Prediction:
     def write(self, singletons: bool = False) -> None:
         """Store each Doc's rows on it. Each Doc must have been ranked as a document of its own."""
         tokens = self.tokens.tolist()
-        all_rows = self._rows_of_each_doc(self.doc.tolist())
-        all_quotes = self._rows_of_each_doc(self.quotes["doc"].tolist() if self.quotes else [])
-        for doc, rows, quoted in zip(self.docs, all_rows, all_quotes, strict=True):
+        of_mention, of_quote = self.doc.tolist(), self.quotes["doc"].tolist() if self.quotes else []
+        for number, doc in enumerate(self.docs):
+            rows, quoted = _rows_of(number, of_mention), _rows_of(number, of_quote)
             groups = self.groups(singletons, rows)
             storage.write_clusters(doc, [[Span(doc, *tokens[i]) for i in g] for g in groups])
             mentions = {
@@ -115,5 +115,6 @@ class Prediction:
             tables.write(doc, tables.Tables(mentions, quotes, self.calibration))
             views.forget(doc)
 
-    def _rows_of_each_doc(self, doc: list[int]) -> list[slice]:
-        return [slice(bisect_left(doc, i), bisect_right(doc, i)) for i in range(len(self.docs))]
+
+def _rows_of(doc: int, column: list[int]) -> slice:
+    return slice(bisect_left(column, doc), bisect_right(column, doc))

@@ -29,16 +29,6 @@ def bits(ones: bool, twos: bool, fours: bool) -> int:
     return (1 if ones else 0) | (2 if twos else 0) | (4 if fours else 0)
 
 
-@step
-def bisect(values: Ints, low: int, high: int, value: int) -> int:
-    """Return the first place in a sorted stretch whose value is not below this one."""
-    while low < high:
-        middle = (low + high) >> 1
-        below = values[middle] < value
-        low, high = middle + 1 if below else low, high if below else middle
-    return low
-
-
 class Atoms(NamedTuple):
     """What templates can say of each of some candidates.
 

@@ -55,8 +55,6 @@ def describe(
 ) -> Records:
     """Return the mention table of these spans; see ``schema.MENTION``."""
     mentions = zero_table(len(spans.start), s.MENTION)
-    if not len(mentions):
-        return mentions
     records, entries, rows = words.records, word_tables.entries, word_tables.lookup(words)
     proper = proper_nouns(words, word_tables)
     name_head = np.empty(len(mentions), np.int64)

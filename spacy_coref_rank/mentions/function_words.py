@@ -7,7 +7,6 @@ import numpy as np
 from ..core.arrays import string_id
 from ..core.jit import step
 from ..english import wordlists
-from ..learning.features import bisect
 from . import schema as s
 
 NO_KIND = -1
@@ -58,5 +57,8 @@ _TABLE = np.array(
 @step
 def listed(word: Any) -> Any:
     """Return a record with the fields of ``_KINDS`` and ``_LISTS``, given a word's own record."""
-    at = bisect(_HASHES, 0, len(_HASHES) - 1, word.lower)
-    return _TABLE[at if _HASHES[at] == word.lower else -1]
+    low, high = 0, len(_HASHES) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if _HASHES[middle] < word.lower else (low, middle)
+    return _TABLE[low if _HASHES[low] == word.lower else -1]

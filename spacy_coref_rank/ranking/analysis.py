@@ -7,7 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations import storage
-from ..core.arrays import Array
+from ..core.arrays import Array, zero_table
 from ..core.lazy import lazy
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
@@ -17,6 +17,7 @@ from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.identities import settle_identities, with_names
 from ..mentions.known import KnownPhrases, with_phrases
+from ..mentions.schema import MENTION
 from ..mentions.speaker_spans import find_speakers, with_speakers
 from ..mentions.speakers import add_dialogue
 from ..mentions.voices import LabelPlace
@@ -138,14 +139,15 @@ class Analysis:
 
     @lazy
     def mentions(self) -> Array:
-        words = self.words
-        mentions = describe(words, self.forest, self.spans, self.word_tables, self.known)
-        if len(mentions):
-            if self.events:
-                mark_events(mentions, words.records)
-            self.identities = settle_identities(mentions, words, self.word_tables)
-            at_head = mention_at_head(words, self.spans.head)
-            self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
+        words, spans, tables = self.words, self.spans, self.word_tables
+        if not len(spans.start):
+            return zero_table(0, MENTION)
+        mentions = describe(words, self.forest, spans, tables, self.known)
+        if self.events:
+            mark_events(mentions, words.records)
+        self.identities = settle_identities(mentions, words, tables)
+        at_head = mention_at_head(words, spans.head)
+        self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
         return mentions
 
     @lazy

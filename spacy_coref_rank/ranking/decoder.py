@@ -97,9 +97,10 @@ def decode(
             stretch, log = record.STRETCH, record.start(options, values.dense.shape[1])
     else:
         walk, scoring = _walk, (scorer, None, None, None, None)
+    fields = tuple(tables), tuple(options), tuple(decisions)  # numba is slow to read their names
     for start in range(0, n, stretch):
         stop = min(start + stretch, n)
-        walk(start, stop, tables, options, decisions, gold, suggested, log, *scoring)
+        walk(start, stop, *fields, gold, suggested, log, *scoring)
         if record:
             record(stop - 1, options)
     return decisions
@@ -108,9 +109,9 @@ def decode(
 def _walk(
     start: int,
     stop: int,
-    t: Tables,
-    o: Options,
-    decisions: Decisions,
+    of_tables: tuple,
+    of_options: tuple,
+    of_decisions: tuple,
     follow: Array,
     suggested: Array,
     log: Log | None,
@@ -121,6 +122,7 @@ def _walk(
     pairs: PairScores | None,
 ) -> None:
     """Decide the mentions from ``start`` to ``stop``. What is None is not compiled."""
+    t, o, decisions = Tables(*of_tables), Options(*of_options), Decisions(*of_decisions)
     mentions, state, table, members = t.mentions, o.state, o.table, o.members
     for k in range(start, stop):
         if len(follow) and follow[k] == UNJUDGED:

@@ -7,12 +7,12 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations import storage
-from ..annotations.prediction import Prediction
+from ..annotations.prediction import ENTITY_TYPES, Prediction
 from ..core.arrays import Array, Bools, Ints, Records
 from ..core.jit import compiled
 from ..core.weights import Weights
 from .analysis import Analysis, anaphoricity_part
-from .decoder import RankingModel, decode
+from .decoder import N_CANDIDATES, RankingModel, decode
 from .identities import merge_identities
 from .options import Options, Tables
 from .places import locate, places_of
@@ -90,7 +90,10 @@ def rank(
     observe: Callable[[int, Options, Any], None] | None = None,
 ) -> Prediction:
     """Cluster the mentions. ``observe`` is shown each mention's options, and the scorer."""
-    prediction = _decoded(model, analysis, docs, settings, observe)
+    if len(analysis.spans.start) == 0 and isinstance(model, NetworkModel):
+        prediction = _without_mentions(docs, settings.filters or bool(model.kernel))
+    else:
+        prediction = _decoded(model, analysis, docs, settings, observe)
     if isinstance(model, NetworkModel):  # the papers' systems go without our passes
         prediction.columns["voice"] = analysis.mentions["voice"].astype("<i4")
         merge_identities(analysis, prediction)
@@ -108,6 +111,23 @@ def _mark_idle(mentions: Records, cluster: Ints, size: Ints, idle: Bools) -> Non
         size[cluster[k]] += 1
     for k in range(len(cluster)):
         idle[k] = mentions[k].is_event != 0 and size[cluster[k]] == 1
+
+
+def _without_mentions(docs: Sequence[Doc], has_anaphoricity: bool) -> Prediction:
+    """What ``_decoded`` makes of no mentions with the network. It takes no trees to know that."""
+    columns = {"anaphoricity": np.empty(0, "<f4")} if has_anaphoricity else {}
+    return Prediction(
+        docs,
+        doc=np.empty(0, np.int64),
+        tokens=np.empty((0, 2), np.int64),
+        chars=np.empty((0, 2), np.int64),
+        cluster=np.empty(0, np.int64),
+        refers=np.empty(0, bool),
+        score=np.empty(0, np.float32),
+        antecedents=np.empty((0, N_CANDIDATES), np.int64),
+        probabilities=np.empty((0, N_CANDIDATES), np.float32),
+        columns={**columns, "types": np.empty((0, len(ENTITY_TYPES)), np.uint8)},
+    )
 
 
 def _decoded(

@@ -19,13 +19,14 @@ class Dependencies:
     eldest: Ints  # its first dependent
     sibling: Ints  # its parent's next dependent
     bottom_up: Ints  # all words, each before its parent
-    links: Ints  # those six, as its rows
+    end: Ints  # the word after ``right``
+    links: Ints  # those seven, as its rows
 
     def __init__(self, head: Ints, dep: Ints, segment: Ints) -> None:
         self.dep, self.segment = dep, segment
-        self.links = links = np.empty((6, len(head)), np.int64)
+        self.links = links = np.empty((7, len(head)), np.int64)
         self.parent, self.left, self.right = links[0], links[1], links[2]
-        self.eldest, self.sibling, self.bottom_up = links[3], links[4], links[5]
+        self.eldest, self.sibling, self.bottom_up, self.end = links[3], links[4], links[5], links[6]
         _project(head, segment, links, np.zeros((3, len(head)), np.int64))
 
     def first_child(self, chosen: Bools) -> Ints:
@@ -80,7 +81,7 @@ def _project(head: Ints, segment: Ints, links: Ints, scratch: Ints) -> None:
     """Grow subtrees bottom-up. A dependent cut off from its head joins the next tree it touches."""
     n = len(head)
     parent, left, right = links[0], links[1], links[2]
-    eldest, sibling, queue = links[3], links[4], links[5]
+    eldest, sibling, queue, end = links[3], links[4], links[5], links[6]
     waiting, done, block = scratch[0], scratch[1], scratch[2]
     for word in range(n):
         parent[word] = eldest[word] = sibling[word] = -1
@@ -119,5 +120,6 @@ def _project(head: Ints, segment: Ints, links: Ints, scratch: Ints) -> None:
                 queue[queued] = above
                 queued += 1
     for word in range(n - 1, -1, -1):
+        end[word] = right[word] + 1
         if parent[word] >= 0:
             sibling[word], eldest[parent[word]] = eldest[parent[word]], word

@@ -47,7 +47,7 @@ class Forest:
     @classmethod
     def of_relations(cls, words: Words, tree: Dependencies) -> "Forest":
         """Make each word a node, named for its relation, over its preterminal and dependents."""
-        return cls(words, Phrases(_RELATION_NAMES, tree.dep, tree.left, tree.right + 1))
+        return cls(words, Phrases(_RELATION_NAMES, tree.dep, tree.left, tree.end))
 
     def name(self, node: int) -> str:
         """Return a node's label as text."""
