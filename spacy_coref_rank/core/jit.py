@@ -62,6 +62,16 @@ def _without_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+            _collect_once()
+
+
+@cache
+def _collect_once() -> None:
+    """Run now the full collection that numba's start-up has made due.
+
+    Its 100,000 lasting objects would otherwise stall some later call by a seventh of a second.
+    """
+    gc.collect()
 
 
 @cache
