@@ -19,6 +19,8 @@ ENTITY_TYPES = tuple(
     "abstract animal event object organization person place plant substance time".split()
 )
 
+_INTEGER, _FLOAT = np.dtype("<i4"), np.dtype("<f4")  # as they are stored
+
 
 @dataclass
 class Prediction:
@@ -101,11 +103,11 @@ class Prediction:
             groups = self.groups(singletons, rows)
             storage.write_clusters(doc, [[Span(doc, *tokens[i]) for i in g] for g in groups])
             mentions = {
-                "chars": self.chars[rows].astype("<i4"),
-                "refers": self.refers[rows].astype(np.bool_),
-                "score": self.score[rows].astype("<f4"),
-                "antecedents": tables.shifted(self.antecedents[rows], -rows.start).astype("<i4"),
-                "probabilities": self.probabilities[rows].astype("<f4"),
+                "chars": self.chars[rows].astype(_INTEGER),
+                "refers": self.refers[rows].astype(np.bool_, copy=False),
+                "score": self.score[rows].astype(_FLOAT, copy=False),
+                "antecedents": tables.shifted(self.antecedents[rows], -rows.start).astype(_INTEGER),
+                "probabilities": self.probabilities[rows].astype(_FLOAT, copy=False),
                 **{name: column[rows] for name, column in self.columns.items()},
             }
             quotes = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import Bools, Ints, Records, zero_table
-from ..core.jit import compiled
+from ..core.jit import compiled, step
 from ..syntax.forest import Forest, enclosing, node_over
 from ..syntax.labels import DEP, TAG, code_table
 from ..syntax.words import Words
@@ -39,44 +39,37 @@ _APPOS, _ATTR, _CONJ = DEP.codes("appos attr conj")
 _FULL_STOP, _NUMERAL = TAG.codes(". CD")
 
 
-def mention_at_head(words: Words, head: Ints) -> Ints:
-    """Return the mention that each word heads (the shorter, of two), or -1. Index -1 is none."""
-    at_head = np.empty(len(words) + 1, np.int64)
-    _index_heads(head, at_head)
-    return at_head
-
-
 def describe(
     words: Words,
     forest: Forest,
     spans: Spans,
     word_tables: WordTables,
     known: Sequence[tuple[int, int, str]] = (),
-) -> Records:
-    """Return the mention table of these spans; see ``schema.MENTION``."""
+) -> tuple[Records, Ints]:
+    """Return the mention table of these spans; see ``schema.MENTION``.
+
+    Also return the mention that each word heads (the shorter, of two), or -1. Index -1 is none.
+    """
     mentions = zero_table(len(spans.start), s.MENTION)
-    records, entries, rows = words.records, word_tables.entries, word_tables.lookup(words)
-    proper = proper_nouns(words, word_tables)
-    name_head = np.empty(len(mentions), np.int64)
+    rows, proper = word_tables.lookup(words), proper_nouns(words, word_tables)
+    name_head, at_head = np.empty(len(mentions), np.int64), np.empty(len(words) + 1, np.int64)
     tree = forest.preterminal, forest.start, forest.end, forest.parent
-    _add_places(mentions, *spans, *tree, np.empty(len(mentions), np.int64))
-    _add_syntax(mentions, records, mention_at_head(words, spans.head))
-    add_kinds(mentions, records, rows.singular, entries, proper, name_head)
-    add_wording(mentions, records, rows.singular)
-    add_meaning(mentions, records, rows.singular, rows.vector, entries, word_tables.supersense)
-    add_dummies(mentions, records)
+    _add_places(mentions, *spans, *tree, np.empty(len(mentions), np.int64), at_head)
+    _add_attributes(
+        mentions,
+        words.records,
+        at_head,
+        proper,
+        *rows,
+        word_tables.entries,
+        word_tables.supersense,
+        name_head,
+    )
+    add_dummies(mentions, words.records)
     add_names(mentions, words, word_tables, proper, name_head)
     add_hypernyms(mentions, word_tables.hypernym)
     apply_known(mentions, list(known))
-    return mentions
-
-
-@compiled
-def _index_heads(head: Ints, at_head: Ints) -> None:
-    for word in range(len(at_head)):
-        at_head[word] = -1
-    for k in range(len(head)):
-        at_head[head[k]] = k
+    return mentions, at_head
 
 
 @compiled
@@ -91,16 +84,38 @@ def _add_places(
     node_end: Ints,
     node_parent: Ints,
     outer: Ints,
+    at_head: Ints,
 ) -> None:
     """Copy the spans, and write each one's node and the mention around it."""
+    for word in range(len(at_head)):
+        at_head[word] = -1
     for k in range(len(mentions)):
         m = mentions[k]
         m.start, m.end, m.head, m.refers = start[k], end[k], head[k], refers[k]
         m.node = node_over(m.start, m.end, preterminal[m.start], node_start, node_end, node_parent)
+        at_head[m.head] = k
         m.outer = outer[k] = enclosing(k, end, outer)
 
 
 @compiled
+def _add_attributes(
+    mentions: Records,
+    words: Records,
+    at_head: Ints,
+    proper: Bools,
+    singulars: Ints,
+    vectors: Ints,
+    entries: Records,
+    supersenses: Ints,
+    name_head: Ints,
+) -> None:
+    _add_syntax(mentions, words, at_head)
+    add_kinds(mentions, words, singulars, entries, proper, name_head)
+    add_wording(mentions, words, singulars)
+    add_meaning(mentions, words, singulars, vectors, entries, supersenses)
+
+
+@step
 def _add_syntax(mentions: Records, words: Records, at_head: Ints) -> None:
     """Write each mention's place in its document and in its clause."""
     document, document_start, outermost = -1, 0, 0

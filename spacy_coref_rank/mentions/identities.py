@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from .things import content_words, group_things
 from .word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
 
+_GENDERED = frozenset({s.HE, s.SHE})
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index
 _CLEARLY_A_PERSON, _CLEARLY_A_THING = 1.0, -0.5
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
@@ -80,12 +82,12 @@ def _settle_names(
 ) -> dict[int, Hashable]:
     dictionary, stretch = dictionary_of(word_tables), quotation_stretches(words)
     documents = read_names(mentions, words, dictionary, stretch)
-    if s.IS_GENDERED[mentions["kind"]].any():
+    if not _GENDERED.isdisjoint(mentions["kind"].tolist()):
         add_pronoun_evidence((name for names in documents for name in names), mentions, stretch)
     keys: dict[int, Hashable] = {}
     described: dict[int, Person] = {}
     organizations: list[int] = []
-    has_lexicon = mentions["known"].any()
+    has_lexicon = any(mentions["known"].tolist())
     for document, names in enumerate(documents):
         if has_lexicon:
             _follow_lexicon(names, mentions)
@@ -143,23 +145,22 @@ def _is_clear(person: Person) -> bool:
 
 def _describe_people(mentions: Array, people: dict[int, Person]) -> None:
     """Give each use of a person's name what the whole document says about them."""
-    if not people:
-        return
-    rows = np.array(list(people), np.int64)
-    shown, female = np.array([(p.shown, p.female) for p in people.values()], np.float64).T
-    open_to_change = (mentions["kind"][rows] == s.NAME) & (mentions["known"][rows] == 0)
-    missed = rows[open_to_change & (mentions["personal_name"][rows] == 0)]
-    if len(missed):
-        for name, value in _AS_PERSON.items():
-            mentions[name][missed] = value
-    gendered = open_to_change & (np.abs(female) >= _LEANING)
-    mentions["gender"][rows[gendered]] = np.where(female[gendered] > 0, FEMALE, MALE)
-    sure = open_to_change & (np.abs(female) >= SURE) & (np.abs(shown) >= _LEANING)
-    settled = sure | gendered & (shown * female > 0) & (np.abs(shown) >= np.abs(female))
-    mentions["female_share"][rows[settled]] = np.where(female[settled] > 0, ALL_FEMALE, ALL_MALE)
-    mentions["takes"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_SHE, s.TAKES_HE)
-    mentions["refuses"][rows[sure]] = np.where(female[sure] > 0, s.TAKES_HE, s.TAKES_SHE)
-    mentions["refuses"][rows[open_to_change]] |= s.TAKES_IT
+    for row, person in people.items():
+        mention, shown, female = mentions[row], person.shown, person.female
+        if mention["kind"] != s.NAME or mention["known"]:
+            continue
+        if not mention["personal_name"]:
+            for name, value in _AS_PERSON.items():
+                mention[name] = value
+        is_sure = abs(female) >= SURE and abs(shown) >= _LEANING
+        if abs(female) >= _LEANING:
+            mention["gender"] = FEMALE if female > 0 else MALE
+            if is_sure or shown * female > 0 and abs(shown) >= abs(female):
+                mention["female_share"] = ALL_FEMALE if female > 0 else ALL_MALE
+        if is_sure:
+            mention["takes"] = s.TAKES_SHE if female > 0 else s.TAKES_HE
+            mention["refuses"] = s.TAKES_HE if female > 0 else s.TAKES_SHE
+        mention["refuses"] = int(mention["refuses"]) | s.TAKES_IT
 
 
 def _describe_organizations(mentions: Array, rows: list[int]) -> None:
@@ -228,7 +229,7 @@ def _settle_terms(
 
 def _leave_out_doubtful(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:
     """Leave to the ranker the names of things that the finder hardly takes for mentions."""
-    doubtful = set(np.flatnonzero(mentions["refers"] == 0).tolist())
+    doubtful = {row for row, refers in enumerate(mentions["refers"].tolist()) if not refers}
     doubtful -= {*identities.people, *identities.terms}
     for row in doubtful:
         keys.pop(row, None)
@@ -237,15 +238,22 @@ def _leave_out_doubtful(mentions: Array, keys: dict[int, Hashable], identities: 
     ]
 
 
+@lru_cache(maxsize=1 << 12)
+def _identity_of(number: int) -> int:
+    return int(mix(np.array([number], np.int64), _IDENTITY_SALT)[0])
+
+
 def _fill(mentions: Array, keys: dict[int, Hashable], identities: Identities) -> None:
     numbers: dict[Hashable, int] = {}
-    rows = np.array(list(keys), np.int64)
-    number = [numbers.setdefault(key, len(numbers) + 1) for key in keys.values()]
-    identity = mentions["identity"]
-    identity[rows] = mix(np.array(number, np.int64), _IDENTITY_SALT)
-    # In "her brother Tom" and "the Orchard Board (OB)", the whole phrase is the mention.
-    outer = mentions["outer"][rows]
-    repeats = (outer >= 0) & (identity[outer] == identity[rows])
-    mentions["identity_is_sure"][rows] = ~repeats
-    mentions["is_term"][identities.terms] = 1
-    identities.repeats = rows[repeats].tolist()
+    number = {row: numbers.setdefault(key, len(numbers) + 1) for row, key in keys.items()}
+    identity, is_sure, outer = (
+        mentions[name] for name in ("identity", "identity_is_sure", "outer")
+    )
+    for row, own in number.items():
+        # In "her brother Tom" and "the Orchard Board (OB)", the whole phrase is the mention.
+        repeats = number.get(outer.item(row)) == own
+        identity[row], is_sure[row] = _identity_of(own), not repeats
+        if repeats:
+            identities.repeats.append(row)
+    for row in identities.terms:
+        mentions["is_term"][row] = 1

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core.arrays import Bools, Ints, Records
-from ..core.jit import compiled, step
+from ..core.jit import step
 from ..syntax.forms import UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PLURAL, TAG
 from . import schema as s
@@ -19,7 +19,7 @@ def inside(mention: Any, word: int) -> int:
     return word if mention.start <= word < mention.end else -1
 
 
-@compiled
+@step
 def add_kinds(
     mentions: Records,
     words: Records,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Ints, Records, record_type
-from ..core.jit import compiled
+from ..core.jit import compiled, step
 from ..learning.features import mixed
 from ..syntax.labels import DEP, ENTITY, NOUN, PLURAL, PUNCTUATION, TAG, code_table
 from . import schema as s
@@ -63,7 +63,7 @@ _OF_ROW, _OF_SPELLING = 1, 2  # keep the two kinds of hash apart
 _MASK_BITS = 63
 
 
-@compiled
+@step
 def add_wording(mentions: Records, words: Records, singulars: Ints) -> None:
     """Write the hashes and masks of the wording. ``singulars`` has each word's row in the tables.
 
@@ -99,7 +99,7 @@ def add_wording(mentions: Records, words: Records, singulars: Ints) -> None:
         m.string = mixed(words[m.start].lower, pairs)
 
 
-@compiled
+@step
 def add_meaning(
     mentions: Records,
     words: Records,

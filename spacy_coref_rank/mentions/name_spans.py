@@ -107,6 +107,8 @@ def with_mistagged_names(words: Words, spans: Spans) -> Spans:
         return spans
     is_proper = PROPER[words.tag]
     people = np.flatnonzero(is_proper & (words.entity == ENTITY["PERSON"]))
+    if len(people) - len(set(words.form[people].tolist())) < _WELL_KNOWN - 1:
+        return spans  # no name is repeated often enough
     key = mix(words.form, words.document)
     known, counts = np.unique(key[people], return_counts=True)
     is_missed = (words.shape == TITLE) & ~is_proper

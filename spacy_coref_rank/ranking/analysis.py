@@ -12,7 +12,7 @@ from ..core.lazy import lazy
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
-from ..mentions.attributes import describe, mention_at_head
+from ..mentions.attributes import describe
 from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.identities import settle_identities, with_names
@@ -142,11 +142,10 @@ class Analysis:
         words, spans, tables = self.words, self.spans, self.word_tables
         if not len(spans.start):
             return zero_table(0, MENTION)
-        mentions = describe(words, self.forest, spans, tables, self.known)
+        mentions, at_head = describe(words, self.forest, spans, tables, self.known)
         if self.events:
             mark_events(mentions, words.records)
         self.identities = settle_identities(mentions, words, tables)
-        at_head = mention_at_head(words, spans.head)
         self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
         return mentions
 

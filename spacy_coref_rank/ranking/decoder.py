@@ -78,13 +78,18 @@ def decode(
     scores, and no scorer is needed. ``record`` is called after each mention with its options; a
     ``Recorder`` collects them inside the compiled loop instead.
     """
-    n, options = len(tables.mentions), Options.empty(tables)
+    n = len(tables.mentions)
     decisions = Decisions(
         np.zeros(n, np.int64),
         np.zeros(n, np.float32),
         filled((n, N_CANDIDATES), NO_CANDIDATE, np.int64),
         np.zeros((n, N_CANDIDATES), np.float32),
     )
+    if n == 1 and follow is None and record is None:  # it can only be new
+        decisions.antecedents[0, 0], decisions.probabilities[0, 0], decisions.score[0] = NEW, 1, 1
+        return decisions
+    is_unwatched = record is None and isinstance(scorer, NetworkScorer)
+    options = Options.borrowed(tables) if is_unwatched else Options.empty(tables)
     gold = _FOLLOW_SCORES if follow is None else follow
     stretch, suggested, log = 1 if record else max(n, 1), _NO_SUGGESTIONS, None
     scoring: tuple[Any, ...]

@@ -13,6 +13,7 @@ from .analysis import Analysis
 
 _GENDERED = s.TAKES_HE | s.TAKES_SHE
 _MALE_NAME, _FEMALE_NAME = Naming.MALE.value, Naming.FEMALE.value
+_FLAGS_OF_LISTS = [int(flag) for flag in (Naming.PERSON, Naming.THING, Naming.TERM, Naming.REPEAT)]
 
 
 def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
@@ -30,14 +31,10 @@ def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
 def _naming(mentions: Array, identities: Identities) -> Array:
     flags = np.zeros(len(mentions), np.uint8)
     _mark_genders(mentions, flags)
-    for flag, rows in (
-        (Naming.PERSON, identities.people),
-        (Naming.THING, identities.things),
-        (Naming.TERM, identities.terms),
-        (Naming.REPEAT, identities.repeats),
-    ):
-        if rows:
-            flags[rows] |= np.uint8(flag)
+    listed = identities.people, identities.things, identities.terms, identities.repeats
+    for flag, rows in zip(_FLAGS_OF_LISTS, listed, strict=True):
+        for row in rows:
+            flags[row] = flags.item(row) | flag
     return flags
 
 

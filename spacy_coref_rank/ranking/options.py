@@ -1,6 +1,8 @@
 """What the decoder reads, and the buffers that hold one mention's options at a time."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ from .features import catalogue
 from .features.preferences import expectations
 
 FEW_RECENT = 2
+_FEW_MENTIONS = 30  # so few that allocating their buffers would cost as much as filling them
 _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
 _NO_EVIDENCE = np.zeros(0)
 
@@ -172,30 +175,21 @@ class Options(NamedTuple):
             n_options = min(n_options, 1 + tables.most_recent + clusters.MAX_INDEXED)
             if tables.members != ALL:
                 n_pairs = min(n_pairs, n_options * (tables.members + clusters.MAX_TELLING))
-        table = zero_table(n_options, clusters.OPTION)
-        table["allowed"].fill(1)
-        summaries = np.zeros((n_options, catalogue.N_AXES * len(catalogue.SUMMARY)), np.int64)
-        relations = np.zeros((n_pairs, len(catalogue.RELATIONS)), np.int64)
-        offsets = np.zeros(n_options + 1, np.int64)
-        offsets[1] = n_null = 2 if tables.extended else 0
-        n_ids = n_null + n_pairs * (tables.n_relations + 1) + n_options * tables.n_summaries + 1
-        return cls(
-            zero_table(n_mentions, clusters.STATE),
-            np.zeros(2, np.int64),
-            table,
-            np.zeros(n_options, np.float32),
-            np.zeros(n_options, np.float32),
-            np.ndarray(n_options, catalogue.SUMMARY_ROW, summaries),
-            summaries,
-            np.zeros(n_pairs, np.int64),
-            np.ndarray(n_pairs, catalogue.RELATION, relations),
-            relations,
-            np.zeros(n_pairs, np.int64),
-            np.zeros(n_pairs, np.int32),
-            np.zeros(catalogue.RELATION_OFFSETS.item(-1), np.int64),
-            np.zeros(n_ids, np.int32),
-            offsets,
+        buffers = _buffers(
+            n_options, n_pairs, tables.n_relations, tables.n_summaries, tables.extended
         )
+        return cls(zero_table(n_mentions, clusters.STATE), *buffers)
+
+    @classmethod
+    def borrowed(cls, tables: Tables) -> "Options":
+        """Like ``empty``, but a short text gets buffers that this thread's next one gets again."""
+        n_mentions = len(tables.mentions)
+        if n_mentions > _FEW_MENTIONS:
+            return cls.empty(tables)
+        buffers = _shared_buffers(
+            get_ident(), tables.n_relations, tables.n_summaries, tables.extended
+        )
+        return cls(zero_table(n_mentions, clusters.STATE), *buffers)
 
     @property
     def n(self) -> int:
@@ -214,3 +208,39 @@ class Options(NamedTuple):
         """Return a copy of the options' features."""
         n = self.n
         return Bags(self.ids[: self.offsets[n]].copy(), self.offsets[: n + 1].copy())
+
+
+def _buffers(
+    n_options: int, n_pairs: int, n_relations: int, n_summaries: int, extended: bool
+) -> tuple[Array, ...]:
+    """The fields of ``Options`` after ``state``. None keeps anything from mention to mention."""
+    table = zero_table(n_options, clusters.OPTION)
+    table["allowed"] = 1
+    summaries = np.zeros((n_options, catalogue.N_AXES * len(catalogue.SUMMARY)), np.int64)
+    relations = np.zeros((n_pairs, len(catalogue.RELATIONS)), np.int64)
+    offsets = np.zeros(n_options + 1, np.int64)
+    offsets[1] = n_null = 2 if extended else 0
+    n_ids = n_null + n_pairs * (n_relations + 1) + n_options * n_summaries + 1
+    return (
+        np.zeros(2, np.int64),
+        table,
+        np.zeros(n_options, np.float32),
+        np.zeros(n_options, np.float32),
+        np.ndarray(n_options, catalogue.SUMMARY_ROW, summaries),
+        summaries,
+        np.zeros(n_pairs, np.int64),
+        np.ndarray(n_pairs, catalogue.RELATION, relations),
+        relations,
+        np.zeros(n_pairs, np.int64),
+        np.zeros(n_pairs, np.int32),
+        np.zeros(catalogue.RELATION_OFFSETS[-1], np.int64),
+        np.zeros(n_ids, np.int32),
+        offsets,
+    )
+
+
+@lru_cache(maxsize=64)
+def _shared_buffers(
+    thread: int, n_relations: int, n_summaries: int, extended: bool
+) -> tuple[Array, ...]:
+    return _buffers(_FEW_MENTIONS + 2, _FEW_MENTIONS + 2, n_relations, n_summaries, extended)

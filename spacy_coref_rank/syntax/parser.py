@@ -151,12 +151,13 @@ def _add_likely(rows: Records, scores: Floats, count: int, spans: Ints, score: F
     A candidate's first score is for no phrase, and the others are for the chains. ``spans`` has
     ``count`` columns so far, and the new count is returned.
     """
+    hopeless = np.log(scores.shape[1])  # all chains together cannot make up for this lead
     for i in range(len(rows)):
         row, own, best = rows[i], scores[i], 1
         for label in range(2, len(own)):
             best = label if own[label] > own[best] else best
-        if own[0] - own[best] > np.log(len(own)) and not row.is_top:
-            continue  # all chains together are less likely than no phrase
+        if own[0] - own[best] > hopeless and not row.is_top:
+            continue
         odds = 0.0  # of all chains together, against the best one
         for label in range(1, len(own)):
             if own[label] - own[best] > _NEGLIGIBLE:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...core.arrays import Array, Floats, Ints, Records
-from ...core.jit import compiled
+from ...core.jit import compiled, step
 from ...mentions import schema as s
 from ...syntax.labels import DEP
 from ..analysis import Analysis
@@ -21,28 +21,19 @@ _PREDICATE = DEP.among("acomp attr")
 RIDGE = 3.0
 
 
-def _governors(analysis: Analysis) -> tuple[Array, Array]:
-    """Return the place of each mention, and the vector of the word that selects it, as a row."""
-    mentions, words = analysis.mentions, analysis.words
-    place, vector = np.empty(len(mentions), np.int64), np.empty(len(mentions), np.int64)
-    _find_governors(
-        *(mentions, words.dep, words.dependencies.parent),
-        *(analysis.word_tables.lookup(words).vector, np.empty(len(words) + 1, np.int64)),
-        *(place, vector),
-    )
-    return place, vector
-
-
-@compiled
+@step
 def _find_governors(
     mentions: Records,
     dep: Ints,
     parent: Ints,
     word_vector: Ints,
-    predicate: Ints,
-    place: Ints,
-    vector: Ints,
+    table: Ints,
 ) -> None:
+    """Write each mention's place, and the row of the vector of the word that selects it.
+
+    Those are the first two rows of ``table``, and the third has room for each word's predicate.
+    """
+    place, vector, predicate = table[0], table[1], table[2]
     for word in range(len(predicate)):
         predicate[word] = -1
     for word in range(len(dep) - 1, -1, -1):  # from the right, so that the first one stays
@@ -58,13 +49,22 @@ def _find_governors(
         vector[k] = word_vector[governor]
 
 
+def _sources(analysis: Analysis) -> tuple[Array, ...]:
+    """The arguments of ``_find_governors``."""
+    mentions, words = analysis.mentions, analysis.words
+    vector = analysis.word_tables.lookup(words).vector
+    table = np.empty((3, max(len(mentions), len(vector))), np.int64)
+    return mentions, words.dep, words.dependencies.parent, vector, table
+
+
 def count_preferences(analyses: Iterable[Analysis]) -> Array:
     """Return the maps, as float32 [place, axis of the governor, axis of the noun]."""
     parts = []
     for analysis in analyses:
         mentions = analysis.mentions
         rows = np.flatnonzero(s.IS_DESCRIPTION[mentions["kind"]] & (mentions["vector"] > 0))
-        vectors, (place, governor) = analysis.word_tables.vectors, _governors(analysis)
+        _find_governors(*(sources := _sources(analysis)))
+        vectors, (place, governor, _) = analysis.word_tables.vectors, sources[-1]
         parts.append((place[rows], vectors[governor[rows]], vectors[mentions["vector"][rows]]))
     place, governors, nouns = map(np.concatenate, zip(*parts, strict=True))
     width = nouns.shape[1]
@@ -83,14 +83,23 @@ def expectations(analysis: Analysis, maps: Array | None) -> Array:
     mentions = analysis.mentions
     expected = np.zeros((len(mentions), 0 if maps is None else maps.shape[2]), np.float32)
     if maps is not None:
-        _expect(mentions, *_governors(analysis), analysis.word_tables.vectors, maps, expected)
+        _expect(*_sources(analysis), analysis.word_tables.vectors, maps, expected)
     return expected
 
 
 @compiled
 def _expect(
-    mentions: Records, place: Ints, governor: Ints, vectors: Floats, maps: Floats, expected: Floats
+    mentions: Records,
+    dep: Ints,
+    parent: Ints,
+    word_vector: Ints,
+    table: Ints,
+    vectors: Floats,
+    maps: Floats,
+    expected: Floats,
 ) -> None:
+    _find_governors(mentions, dep, parent, word_vector, table)
+    place, governor = table[0], table[1]
     for k in range(len(mentions)):
         if s.IS_THIRD_PERSON[mentions[k].kind]:
             vector, matrix, total = vectors[governor[k]], maps[place[k]], expected[k]
