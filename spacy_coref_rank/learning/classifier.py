@@ -14,7 +14,8 @@ from .features import Atoms, Templates, Vocabulary
 from .layers import Classifier, export_params, import_params, initialized, parameters
 from .sums import add_bag, affine, fetch, fetch_bag, rectify, widened, with_bias
 
-_AT_ONCE, _AHEAD = 64, 2  # candidates
+_AT_ONCE = 32  # candidates
+_AHEAD = 2  # the embeddings are fetched for the candidate that comes this much later
 
 
 class FeatureClassifier:

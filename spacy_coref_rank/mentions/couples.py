@@ -14,8 +14,7 @@ def mark_they_of_two(mentions: Array, words: Words) -> None:
     patient that they should rest" may well mean one.
     """
     kind = mentions["kind"]
-    pronouns = [k for k, each in enumerate(kind.tolist()) if each == s.THEY]
-    if not pronouns or mentions["semclass"].tolist().count(s.PERSON) < 2:
+    if s.THEY not in kind.tolist() or mentions["semclass"].tolist().count(s.PERSON) < 2:
         return
     is_one_person = (
         (mentions["semclass"] == s.PERSON)
@@ -27,7 +26,7 @@ def mark_they_of_two(mentions: Array, words: Words) -> None:
     segment, verb, role, first, head = (
         mentions[field].tolist() for field in ("segment", "verb", "role", "document_start", "head")
     )
-    for k in pronouns:
+    for k in (kind == s.THEY).nonzero()[0].tolist():
         earlier = range(max(k - MAX_BACK, first[k]), k)
         people = [j for j in earlier if is_one_person[j] and segment[j] >= segment[k] - 1]
         subjects = {verb[j]: j for j in people if role[j] == s.SUBJECT}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Array, Ints, Records, mix
+from ..core.arrays import Array, Ints, Records, indices, mix
 from ..core.jit import compiled
 from ..english.titles import TITLE_OF, Style
 from ..english.wordlists import FILLERS
@@ -41,18 +41,19 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
     count = _list_pieces(words.records, words.head, spans.end, spans.head, inner)
     if not count:
         return spans
-    free = spans.head[~_MODIFIER[words.dep[spans.head]]]
-    alone = set(zip(words.document[free].tolist(), words.lower[free].tolist(), strict=True))
-    kept = np.ones(len(inner), bool)
+    document, lower, head = words.document.item, words.lower.item, spans.head.tolist()
+    alone = {(document(at), lower(at)) for at in head if not _MODIFIER[words.dep.item(at)]}
+    dropped = []
     for row in inner[:count].tolist():
         following = spans.end.item(row)
         word = following - 1
         continues = words.continues_entity[following]
         is_whole = _STANDS_ALONE[words.entity[word]] and not continues
         in_person = continues and words.entity[following] == ENTITY["PERSON"]
-        recurs = (words.document[word], words.lower[word]) in alone and not in_person
-        kept[row] = (is_whole or recurs) and words.spelling(word).lower not in TITLE_OF
-    return _only(spans, kept)
+        recurs = (document(word), lower(word)) in alone and not in_person
+        if not (is_whole or recurs) or words.spelling(word).lower in TITLE_OF:
+            dropped.append(row)
+    return _only(spans, np.delete(indices(len(head)), dropped)) if dropped else spans
 
 
 @compiled

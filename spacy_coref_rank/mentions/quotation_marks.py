@@ -43,10 +43,10 @@ def _is_double(form: Form) -> bool:
 
 def quotation_marks(words: Words) -> Array:
     """Return the words that are or hold a quotation mark."""
-    if _MARKS.isdisjoint(words.letters):
+    if _MARKS.isdisjoint(words.symbols):
         return np.zeros(0, np.int64)
     is_mark = [
-        not _MARKS.isdisjoint(form.text) and (form.text in _SINGLE or _is_double(form))
+        not _MARKS.isdisjoint(form.symbols) and (form.text in _SINGLE or _is_double(form))
         for form in words.forms
     ]
     return np.array(is_mark, bool).take(words.form).nonzero()[0]

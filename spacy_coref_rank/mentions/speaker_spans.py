@@ -50,7 +50,7 @@ def find_speakers(words: Words, docs: Sequence[Doc]) -> tuple[list[SpeakerSpan],
 
 def _pieces_with_colons_or_lines(words: Words, n_pieces: int) -> set[int]:
     # The first word of each piece has line breaks before it too.
-    if ":" not in words.letters and len(words) - words.newlines.tolist().count(0) <= n_pieces:
+    if ":" not in words.symbols and len(words) - words.newlines.tolist().count(0) <= n_pieces:
         return set()
     has_colon = [":" in form.text for form in words.forms]
     is_sign = np.array(has_colon, bool)[words.form] | (words.newlines > 0) & ~run_starts(

@@ -29,8 +29,10 @@ _DETERMINED = s.kinds_among(
 def find_vocatives(mentions: Array, words: Words) -> Array:
     """Return the mentions that stand apart from a sentence which is spoken to somebody."""
     rows, is_spoken = np.empty(len(mentions), np.int64), np.zeros(len(words), bool)
-    possible = rows[: _list_possible(mentions, words.records, is_spoken, rows)].tolist()
-    return np.array([row for row in possible if _is_vocative(mentions[row], words)], np.int64)
+    possible = rows[: _list_possible(mentions, words.records, is_spoken, rows)]
+    if not len(possible):
+        return possible
+    return possible[[_is_vocative(mentions[row], words) for row in possible.tolist()]]
 
 
 @compiled

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from spacy.training import Example
 
 from ..annotations import storage
 from ..annotations.prediction import Prediction
+from ..core.weights import Part
 from ..encoder.runtime import require_extra
 from ..mentions.known import KnownPhrases
 from ..output.confidence import calibration_of
@@ -71,7 +71,10 @@ class CorefRanker(Component):
 
     @property
     def ranker(self) -> RankingModel:
-        return self.weights.load("ranker", partial(load_ranker, encoder=self.encoder))
+        return self.weights.load("ranker", self._load_ranker)
+
+    def _load_ranker(self, part: Part) -> RankingModel:
+        return load_ranker(part, encoder=self.encoder)
 
     def parts(self) -> list[str]:
         return ranker_parts(self.weights)

@@ -104,7 +104,7 @@ class Analysis:
     def forest(self) -> Forest:
         return Forest(self.words, self.phrases)
 
-    @property
+    @lazy
     def word_tables(self) -> WordTables:
         return self.weights.load("lexicon", WordTables)
 

@@ -176,7 +176,7 @@ def _walk(
         if log is not None:
             keep(k, o, values.dense, log)
 
-        n_open = n if t.resolvable[k] else 1
+        n_open = n if not len(t.resolvable) or t.resolvable[k] else 1
         best = _choose(k, table, n, n_open, o.scores, o.probabilities, t.closest_first, follow)
         if 0 < named < n_open and not len(follow):
             best = named

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Floats, Ints, Records, filled, zero_table
+from ..core.arrays import Array, Floats, Ints, Records, zero_table
 from ..core.jit import compiled
 from ..learning.features import Vocabulary
 from ..learning.layers import Bags
@@ -21,7 +21,7 @@ from .features.preferences import expectations
 FEW_RECENT = 2
 _FEW_MENTIONS = 30  # so few that allocating their buffers would cost as much as filling them
 _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
-_NO_EVIDENCE = np.zeros(0)
+_NO_EVIDENCE, _NO_FILTER = np.zeros(0), np.zeros(0, bool)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Tables(NamedTuple):
     scheme: int  # an index into catalogue.SCHEMES
     links: Array  # see clusters.index_links
     anaphoricity: Array  # [mention]: NULL's feature
-    resolvable: Array  # bool [mention]; any other mention must choose NULL
+    resolvable: Array  # bool [mention]; any other must choose NULL. If empty, all are.
     path_keys: Array  # the model's vocabulary of paths
     path_slots: Array
     path_base: int
@@ -105,7 +105,7 @@ class Tables(NamedTuple):
             scheme,
             clusters.index_links(mentions, lower),
             null,
-            filled(len(mentions), True, bool) if resolvable is None else resolvable,
+            _NO_FILTER if resolvable is None else resolvable,
             paths.keys,
             paths.slots,
             scope.path_base,

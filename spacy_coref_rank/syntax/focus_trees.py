@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Bools, Ints, Records, indices, offsets_of, ranges, string_id
-from ..core.jit import compiled
+from ..core.jit import compiled, step
 from ..core.lazy import lazy
 from .dependencies import Dependencies
 from .forest import Forest
@@ -174,6 +174,17 @@ class FocusTrees:
         return []
 
 
+@step
+def _insert(seed: int, seeds: Ints, count: int) -> int:
+    """Put a seed among the first ``count``, which are sorted, and return their new number."""
+    at = count
+    while at and seeds[at - 1] > seed:
+        seeds[at] = seeds[at - 1]
+        at -= 1
+    seeds[at] = seed
+    return count + 1
+
+
 @compiled
 def _list_linked(
     mentions: Records,
@@ -196,13 +207,11 @@ def _list_linked(
         word, level = mentions[k].head, 0
         focus[k] = node_parent[preterminal[word]] if focus_on_head else mentions[k].node
         while word >= 0 and level < chain:
-            seeds[count] = k * n_nodes + preterminal[word]
-            count += 1
+            count = _insert(k * n_nodes + preterminal[word], seeds, count)
             child, seen = eldest[word] if level < with_dependents else -1, 0
             while child >= 0 and seen < MAX_DEPENDENTS:
                 if relations[dep[child]]:
-                    seeds[count] = k * n_nodes + preterminal[child]
-                    count += 1
+                    count = _insert(k * n_nodes + preterminal[child], seeds, count)
                 child, seen = sibling[child], seen + 1
             word, level = parent[word], level + 1
     return count

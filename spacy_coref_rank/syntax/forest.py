@@ -1,6 +1,5 @@
 """The trees of many sentences as flat arrays, in pre-order."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,14 @@ from .dependencies import Dependencies
 from .labels import DEP, TAG
 from .words import Words
 
+
+def label_ids(names: list[str]) -> Ints:
+    """Return the hashes by which a forest knows these labels."""
+    return np.array([string_id(name) for name in names], np.int64)
+
+
 _RELATION_NAMES = [name.lower() for name in DEP.names]
+_RELATION_IDS = label_ids(_RELATION_NAMES)
 _TAG_IDS = TAG.ids
 
 
@@ -22,6 +28,7 @@ class Phrases(NamedTuple):
     label: Ints  # index into names
     start: Ints
     end: Ints  # exclusive
+    ids: Ints | None = None  # ``label_ids(names)``, if they are at hand
 
 
 class Forest:
@@ -35,19 +42,19 @@ class Forest:
     preterminal: Ints  # each word's node
 
     def __init__(self, words: Words, phrases: Phrases) -> None:
-        names, label, start, end = phrases
-        self.names = names
-        order, label_ids = np.empty(len(label), np.int64), _label_ids(tuple(names))
+        self.names, label, start, end, ids = phrases
+        ids = label_ids(self.names) if ids is None else ids
+        order = np.empty(len(label), np.int64)
         nodes = np.empty((5, len(label) + len(words)), np.int64)
         self.start, self.end, self.label = nodes[0], nodes[1], nodes[2]
         self.word, self.parent = nodes[3], nodes[4]
         self.preterminal = np.empty(len(words), np.int64)
-        _grow(label, start, end, label_ids, words.tag, words.lower, order, nodes, self.preterminal)
+        _grow(label, start, end, ids, words.tag, words.lower, order, nodes, self.preterminal)
 
     @classmethod
     def of_relations(cls, words: Words, tree: Dependencies) -> "Forest":
         """Make each word a node, named for its relation, over its preterminal and dependents."""
-        return cls(words, Phrases(_RELATION_NAMES, tree.dep, tree.left, tree.end))
+        return cls(words, Phrases(_RELATION_NAMES, tree.dep, tree.left, tree.end, _RELATION_IDS))
 
     def name(self, node: int) -> str:
         """Return a node's label as text."""
@@ -64,11 +71,6 @@ class Forest:
                 down.append(self.name(target))
                 target = self.parent[target]
         return [*up, self.name(source) if source >= 0 else "R", *reversed(down)]
-
-
-@lru_cache(maxsize=16)
-def _label_ids(names: tuple[str, ...]) -> Ints:
-    return np.array([string_id(name) for name in names], np.int64)
 
 
 def uncrossed(start: Ints, end: Ints, score: Array) -> Ints:
@@ -129,7 +131,7 @@ def _grow(
     label: Ints,
     start: Ints,
     end: Ints,
-    label_ids: Ints,
+    ids: Ints,
     tag: Ints,
     lower: Ints,
     order: Ints,
@@ -144,7 +146,7 @@ def _grow(
         phrase = order[node - word] if node - word < len(order) else -1
         if phrase >= 0 and start[phrase] <= word:
             starts[node], ends[node] = start[phrase], end[phrase]
-            labels[node], words[node] = label_ids[label[phrase]], 0
+            labels[node], words[node] = ids[label[phrase]], 0
         else:
             starts[node], ends[node], preterminal[word] = word, word + 1, node
             labels[node], words[node] = _TAG_IDS[tag[word]], lower[word]

@@ -23,13 +23,15 @@ class Form(NamedTuple):
     text: str
     lower: str
     shape: int
+    symbols: str  # the text, unless it is only letters
     packed: bytes  # a ``SPELLING``
 
 
 def form_of(text: str) -> Form:
     """Describe a spelling. Typographic quotation marks count as plain ones."""
     lower = (text if text.isascii() else text.translate(PLAIN_QUOTES)).lower()
-    if not text.isalpha() and any(map(str.isdigit, text)):
+    symbols = "" if text.isalpha() else text
+    if symbols and any(map(str.isdigit, text)):
         shape = DIGITS
     elif text.islower():
         shape = LOWER
@@ -41,7 +43,7 @@ def form_of(text: str) -> Form:
         shape = MIXED if text[0].isalpha() else SYMBOL
     line_breaks = len((text + ".").splitlines()) - 1 if text.isspace() else 0
     packed = _PACKED_SPELLING.pack(string_id(lower), string_id(lower[-3:]), shape, line_breaks)
-    return Form(text, lower, shape, packed)
+    return Form(text, lower, shape, symbols, packed)
 
 
 def spellings(forms: Sequence[Form]) -> Records:

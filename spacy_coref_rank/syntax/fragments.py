@@ -46,16 +46,15 @@ class Fragments(NamedTuple):
 
 
 def seeds_of(forest: Forest, tree: Ints, node: Ints) -> Ints:
-    """Return one number for each pair of a tree to be built and a node that it must have."""
-    return tree * len(forest.parent) + node
+    """Return one number for each pair of a tree and a node that it must have, sorted."""
+    return np.sort(tree * len(forest.parent) + node)
 
 
 def root_paths(forest: Forest, seeds: Ints, focus: Ints, top: Ints = _NO_TOPS) -> Fragments:
     """Return a tree for each focus node: the union of the paths up from its seeds.
 
-    A path ends at the tree's ``top``, or else at the root. The seeds are sorted in place.
+    A path ends at the tree's ``top``, or else at the root.
     """
-    seeds.sort()
     offsets, capacity = np.zeros(len(focus) + 1, np.int64), 8 * len(seeds) + MAX_DEPTH
     while True:
         table = np.empty((4, capacity), np.int64)

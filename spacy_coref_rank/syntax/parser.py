@@ -14,7 +14,7 @@ from ..core.jit import compiled, step
 from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Atoms, bin_of, bits, in_blocks
-from .forest import Phrases, uncrossed
+from .forest import Phrases, label_ids, uncrossed
 from .labels import PUNCTUATION
 from .words import Words
 
@@ -127,6 +127,7 @@ class Parser:
         self.classifier = FeatureClassifier.from_part(part)
         chains = [chain.split("+") for chain in part.meta["chains"]] + _ADDED_TOPS
         self._names = sorted(set().union(*chains))
+        self._ids = label_ids(self._names)
         self._chains = np.full((len(chains), max(map(len, chains))), -1, np.int64)
         for row, chain in zip(self._chains, chains, strict=True):
             row[: len(chain)] = [self._names.index(name) for name in chain]
@@ -141,7 +142,7 @@ class Parser:
         n_sentences = words.sentence.item(-1) if len(words) else 0
         table = np.empty((3, (len(kept) + n_sentences) * self._chains.shape[1]), np.int64)
         count = _list_phrases(spans, kept, words.records, words.sentence, self._chains, table)
-        return Phrases(self._names, table[0, :count], table[1, :count], table[2, :count])
+        return Phrases(self._names, table[0, :count], table[1, :count], table[2, :count], self._ids)
 
 
 @compiled

@@ -16,7 +16,7 @@ from .labels import ENTITY
 from .records import word_records
 
 _EACH_COLUMN = itemgetter(*range(len(COLUMNS)))
-_LOWER, _TEXT = attrgetter("lower"), attrgetter("text")
+_LOWER, _SYMBOLS = attrgetter("lower"), attrgetter("symbols")
 _PERSON = ENTITY["PERSON"]
 
 
@@ -55,7 +55,7 @@ class Words:
         self.dependencies = Dependencies(self.head, self.dep, self.segment)
         # What occurs at all, so that a stage can tell quickly that it has nothing to do.
         self.lowers = set(map(_LOWER, forms))
-        self.letters = "".join(map(_TEXT, forms))
+        self.symbols = "".join(map(_SYMBOLS, forms))
         self.n_in_people = self.entity.tolist().count(_PERSON)  # words of recognised people's names
         # Where a later stage keeps what it has looked up for these words, under its own key.
         self.derived: dict[object, Any] = {}
