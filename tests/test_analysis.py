@@ -18,7 +18,9 @@ from spacy_coref_rank.learning.features import Atoms, Templates
 from spacy_coref_rank.learning.layers import Bags
 from spacy_coref_rank.mentions import edges, word_tables
 from spacy_coref_rank.mentions import schema as s
-from spacy_coref_rank.mentions.finder import MentionFinder
+from spacy_coref_rank.mentions.dummies import DUMMIES
+from spacy_coref_rank.mentions.finder import MentionFinder, given_spans
+from spacy_coref_rank.mentions.identities import with_names
 from spacy_coref_rank.mentions.word_tables import SUPERSENSES
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.features.mention import MentionFeatures
@@ -171,3 +173,41 @@ def test_a_mention_is_described_alike_whatever_else_is_in_the_batch(weights):
     assert rows["kind"].tolist() == [s.HE, s.HE, s.DEFINITE] * 2
     assert rows["head_before"].tolist() == [0, 1, 0] * 2
     assert rows["head_after"].tolist() == [1, 0, 0] * 2
+
+
+IT = "It/PRP/nsubj/1"
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "is_empty"),
+    [
+        (f"{IT} broke/VBD/ROOT/1", "none", 0),
+        (f"{IT} rains/VBZ/ROOT/1", "weather or time", 1),
+        (f"{IT} is/VBZ/ROOT/1 noon/NN/attr/1", "weather or time", 0),
+        (f"{IT} marks/VBZ/ROOT/1 noon/NN/attr/1", "none", 0),
+        (f"{IT} seems/VBZ/ROOT/1 he/PRP/nsubj/3 left/VBD/ccomp/1", "it seems that", 1),
+        (f"{IT} is/VBZ/ROOT/1 odd/JJ/acomp/1 he/PRP/nsubj/4 left/VBD/ccomp/1", DUMMIES[3], 0),
+        (f"{IT} is/VBZ/ROOT/1 odd/JJ/acomp/1 to/TO/aux/4 go/VB/xcomp/1", DUMMIES[4], 0),
+        (f"{IT} is/VBZ/ROOT/1 odd/JJ/acomp/1 to/TO/aux/4 go/VB/xcomp/2", DUMMIES[5], 0),
+        (f"{IT} is/VBZ/ROOT/1 odd/JJ/acomp/1 going/VBG/xcomp/2", "none", 0),
+        (f"{IT} was/VBD/ROOT/1 Tom/NNP/attr/1 who/WP/nsubj/4 left/VBD/relcl/2", "cleft", 0),
+        (f"{IT} odd/JJ/ROOT/1 to/TO/aux/3 go/VB/xcomp/1", "small clause", 0),
+    ],
+)
+def test_the_constructions_in_which_it_may_be_a_dummy(weights, text, pattern, is_empty):
+    (it,) = Analysis.of_docs([parsed(text, [(0, 1)])], weights, mentions="mentions").mentions
+    assert (DUMMIES[it["dummy"]], it["is_empty"]) == (pattern, is_empty)
+
+
+@pytest.mark.parametrize("others", [[], ["Tom/NNP/nsubj/1 left/VBD/ROOT/1"]])
+def test_a_filler_is_no_mention_whatever_else_is_in_the_batch(weights, others):
+    words = Words.from_docs(map(parsed, ["Mhm/NN/intj/2 she/PRP/nsubj/2 left/VBD/ROOT/2", *others]))
+    spans = given_spans(words, np.array([0, 1]), np.array([1, 2]))
+    tables = weights.load("lexicon", word_tables.WordTables)
+    assert with_names(words, spans, tables).start.tolist() == [1]
+
+
+def test_docs_without_words_add_none():
+    docs = [Doc(VOCAB), parsed("~/_SP/dep/0"), parsed("Go/VB/ROOT/0")]
+    assert len(Words.from_docs(docs[:1])) == len(Words.from_docs(docs[:2])) == 0
+    assert Words.from_docs(docs).piece.tolist() == [2]

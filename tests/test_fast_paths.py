@@ -1,6 +1,7 @@
 """Each compiled or batched path against a plain reference."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 from spacy_coref_rank.learning.features import Vocabulary
 from spacy_coref_rank.learning.layers import Bags, BagSum, initialized
+from spacy_coref_rank.learning.sums import add_bag, affine, with_bias
+from spacy_coref_rank.ranking import rank
 from spacy_coref_rank.ranking.decoder import decode
 from spacy_coref_rank.ranking.features import catalogue
 from spacy_coref_rank.ranking.options import Scope, Tables
@@ -156,3 +159,53 @@ def test_any_dependency_tree_becomes_projective(order, data):
             above = tree.parent[above]
     assert len(below[order[0]]) == 8
     assert all(below[w] == set(range(tree.left[w], tree.right[w] + 1)) for w in range(8))
+
+
+@pytest.mark.parametrize("width", [3, 64, 70, 192])
+def test_sums_in_blocks_equal_numpys_at_any_width(width):
+    rng = np.random.default_rng(0)
+    table, start = rng.normal(size=(9, width)).astype(np.float32), rng.normal(size=width)
+    total = start.astype(np.float32)
+    add_bag(np.array([8, -1, 0, 8], np.int32), table, total)
+    np.testing.assert_allclose(total, start + table[[8, 0, 8]].sum(0), atol=1e-5)
+    inputs = np.array([0, 2, -1, 0, 0, 0.5, 0, 0, 3], np.float32)
+    affine(inputs, with_bias(table.T, start), total, np.empty(9, np.int64))
+    np.testing.assert_allclose(total, inputs @ table + start, atol=1e-5)
+
+
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 3)), max_size=60))
+def test_of_repeated_spans_the_first_of_the_strongest_stays(spans):
+    start, score = np.array(spans, np.int64).reshape(-1, 2).T.copy()
+    same = [np.flatnonzero(start == word) for word in np.unique(start)]
+    assert uncrossed(start, start + 1, score).tolist() == [i[score[i].argmax()] for i in same]
+
+
+def arrays_of(prediction):
+    fields = "doc tokens chars cluster refers score antecedents probabilities".split()
+    arrays = {**{name: getattr(prediction, name) for name in fields}, **prediction.columns}
+    return [(name, array.dtype, array.shape, array.tolist()) for name, array in arrays.items()]
+
+
+def test_a_text_without_mentions_gets_the_columns_that_the_decoder_gives(nlp):
+    ranker, docs = nlp.get_pipe("coref_ranker"), [nlp("Run!")]
+    analysis = ranker.analyse(docs)
+    assert len(analysis.mentions) == 0
+    decoded = rank._decoded(ranker.ranker, analysis, docs, rank.Settings(), None)
+    assert arrays_of(rank._without_mentions(docs, has_anaphoricity=True)) == arrays_of(decoded)
+
+
+@pytest.mark.parametrize(("text", "n_mentions"), [("She left.", 1), ("Nora hurt her knee.", 3)])
+def test_a_short_text_is_decoded_as_it_is_step_by_step(nlp, text, n_mentions):
+    ranker, docs = nlp.get_pipe("coref_ranker"), [nlp(text)]
+    watched = ranker.rank(ranker.analyse(docs), docs, observe=lambda *_: None)
+    nlp("Tom and Ann met the men, and he told them that it was theirs.")  # uses the same buffers
+    assert len(watched.doc) == n_mentions
+    assert arrays_of(ranker.predict(docs)) == arrays_of(watched)
+
+
+def test_threads_do_not_disturb_each_others_buffers(nlp):
+    ranker = nlp.get_pipe("coref_ranker")
+    batches = [[doc] for doc in nlp.pipe([STORY, "Tom and Ann met the men. He told them so."])]
+    expected = [arrays_of(ranker.predict(docs)) for docs in batches]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(map(arrays_of, pool.map(ranker.predict, batches * 200))) == expected * 200

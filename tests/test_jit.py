@@ -42,3 +42,33 @@ def test_a_damaged_unwritable_or_outdated_cache_is_compiled_anew(run, tmp_path):
     file.unlink()
     file.mkdir()  # which not even root can write
     assert outcome() == ("3", True)
+
+
+ONE_TEXT_COMPILES_ALL = """
+import gc, spacy
+from collections import Counter
+from numba.core.registry import CPUDispatcher
+
+def compiled():
+    dispatchers = [each for each in gc.get_objects() if type(each) is CPUDispatcher]
+    return sorted(each.__name__ for each in dispatchers for _ in each.overloads)
+
+nlp = spacy.load("en_core_web_sm")
+nlp.add_pipe("coref_ranker")
+nlp("Nora bought a lamp. She carried it home.")
+before = compiled()
+texts = [
+    "Run!",
+    "She left.",
+    "It rains. He left, and that was odd.",
+    "Tom: Hello, Ann.\\nAnn: I know you.\\nTom: Do you?",
+    '"Come, Tom," said Mrs. Hale. "I am here," he said. They left together.',
+    'Acme Ltd (the "Supplier") met US President Bush. The Supplier paid him. ' * 50,
+]
+list(map(nlp, texts)), list(nlp.pipe(texts))
+print("_walk" in before, *(Counter(compiled()) - Counter(before)))
+"""
+
+
+def test_one_text_with_a_pronoun_compiles_all_that_prediction_needs():
+    assert python("-c", ONE_TEXT_COMPILES_ALL).stdout.split() == ["True"]

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.typing import signature
 from numba.extending import intrinsic, models, register_model
 
@@ -70,7 +69,7 @@ def _emit_prefetch(context: Any, builder: Any, call: Any, arguments: Any) -> Non
     byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
     address = builder.bitcast(_address(context, builder, call, arguments), byte)
     kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    function = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
     for_reading, into_second_cache, as_data = map(number, (0, 2, 1))
     builder.call(function, [address, for_reading, into_second_cache, as_data])
 
