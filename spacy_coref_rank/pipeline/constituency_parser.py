@@ -49,7 +49,7 @@ class ConstituencyParser(Component):
         from ..syntax.words import Words
 
         words = Words.from_docs(docs)
-        names, label, start, end = self.weights.load("parser", Parser)(words)
+        names, label, start, end, _ = self.weights.load("parser", Parser)(words)
         phrases: list[list[Labelled]] = [[] for _ in docs]
         columns = (words.piece[start], label, words.token[start], words.token[end - 1] + 1)
         for piece, code, first, last in zip(*(column.tolist() for column in columns), strict=True):
