@@ -47,13 +47,13 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
     def matrices(name: str, index: int | None = None) -> Array:
         layers = [member.get_ref(name) for member in members]
         chosen = layers if index is None else [layer.layers[index] for layer in layers]
-        return aligned(np.array([_matrix(layer) for layer in chosen]))
+        return aligned(np.array([_matrix(layer) for layer in chosen], np.float32))
 
     has_dense = members[0].has_ref("pair_dense")
     encoder = matrices("encoder", -1)
     layers = Layers(
         widened(encoder, LINE),
-        aligned(np.array(tables("option_features"))),
+        aligned(np.array(tables("option_features"), np.float32)),
         matrices("pair_dense") if has_dense else np.zeros((len(members), 0, 0), np.float32),
         matrices("output", 1),
         matrices("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
