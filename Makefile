@@ -9,7 +9,7 @@ BIN := .venv/bin
 comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 
-.PHONY: setup setup-training demo test
+.PHONY: setup setup-training demo test lint compile
 
 setup: $(INSTALLED)
 	@$(BIN)/python scripts/install_models.py en_core_web_sm
@@ -21,12 +21,18 @@ demo: setup
 	@$(BIN)/python scripts/demo.py "$$TEXT"
 
 test: setup
+	@$(MAKE) --no-print-directory --jobs 2 lint compile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	@$(BIN)/python scripts/demo.py "$$TEXT" >/dev/null  # compiles once, for both test processes
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Once, for both test processes.
+compile: setup
+	@$(BIN)/python scripts/demo.py "$$TEXT" >/dev/null
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
