@@ -4,11 +4,15 @@ import os
 import pickle
 import shutil
 import stat
+import sys
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import pytest
+import spacy
 
+from spacy_coref_rank import WeightsError
 from spacy_coref_rank.core import weights as stored
 from spacy_coref_rank.core.files import atomic
 from spacy_coref_rank.core.weights import Part, Weights
@@ -115,3 +119,67 @@ def test_a_link_stays_a_link(tmp_path):
     with atomic(tmp_path / "link") as file:
         file.write(b"new")
     assert Path(tmp_path / "link").is_symlink() and (tmp_path / "target").read_bytes() == b"new"
+
+
+def stop_at(monkeypatch, step, how, for_good):
+    """Raise at a step that changes a folder. ``for_good`` fails all later ones, as a kill does."""
+    steps = count()
+
+    def stopping(change):
+        def stop_or_change(*arguments, **options):
+            number = next(steps)
+            if number == step or for_good and number > step:
+                raise how
+            return change(*arguments, **options)
+
+        return stop_or_change
+
+    for name in ("replace", "rename", "unlink"):
+        monkeypatch.setattr(Path, name, stopping(getattr(Path, name)))
+
+
+def values(folder):
+    weights = Weights.open(folder)
+    return {name: weights.part(name).meta["value"] for name in stored.part_files(folder)}
+
+
+@pytest.mark.parametrize("for_good", [False, True], ids=["terminated", "killed"])
+def test_a_save_that_is_stopped_leaves_one_of_the_two_models(tmp_path, for_good):
+    old, new = ["parser", "ranker", "quotations"], ["parser", "ranker", "mentions"]
+    found = []
+    for step in count():
+        model(*old).to_disk(folder := tmp_path / str(step), old)
+        try:
+            with pytest.MonkeyPatch.context() as patch:
+                stop_at(patch, step, SystemExit, for_good)
+                model(*new, value=2).to_disk(folder, new)
+            break
+        except SystemExit:
+            found.append(values(folder))
+        assert found[-1] in (dict.fromkeys(old, 1), dict.fromkeys(new, 2))
+        assert for_good or set(contents(folder)) == {f"{name}.npz" for name in found[-1]}
+        model("ranker", value=3).to_disk(folder, ["ranker"])
+        assert values(folder) == {"ranker": 3} and list(contents(folder)) == ["ranker.npz"]
+    assert {value["ranker"] for value in found} == {1, 2}
+
+
+def test_a_pipeline_whose_save_stopped_between_our_components_is_refused(tmp_path, monkeypatch):
+    nlp = spacy.blank("en")
+    parser, ranker = (
+        nlp.add_pipe(name, config={"pretrained": None})
+        for name in ("constituency_parser", "coref_ranker")
+    )
+    parser.weights, ranker.weights = model("parser"), model("lexicon")
+    nlp.to_disk(tmp_path)
+    parser.weights = model("parser", value=2)
+    parser.to_disk(tmp_path / parser.name)  # on purpose, and the ranker is still the pipeline's
+    assert spacy.load(tmp_path).get_pipe(parser.name).weights.part("parser").meta["value"] == 2
+
+    ranker.weights = model("lexicon", value=2)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(ranker, "to_disk", lambda *_, **__: sys.exit(1))
+        nlp.to_disk(tmp_path)
+    with pytest.raises(WeightsError, match="coref_ranker is left from an earlier pipeline"):
+        spacy.load(tmp_path)
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe(ranker.name).weights.part("lexicon").meta["value"] == 2

@@ -59,6 +59,14 @@ def input_at_risk(outputs: Iterable[Path], inputs: Iterable[Path]) -> Path | Non
     return next((path for path in inputs if _identity(path, sys.stdin) in written), None)
 
 
+def check_replaceable(path: Path) -> None:
+    """Raise the ``OSError`` that writing would, if ``path`` is a folder or a read-only file."""
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[BinaryIO]:
     """Open a file that appears whole or not at all, with the permissions of the one it replaces.
@@ -73,9 +81,8 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
         return
+    check_replaceable(path)
     old = path.stat() if path.exists() else None
-    if old and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(_draft_name(path))

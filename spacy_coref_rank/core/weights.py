@@ -2,10 +2,10 @@
 
 import io
 import json
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .errors import WeightsError
-from .files import atomic
+from .files import check_replaceable, remove_drafts, write_file
 from .versions import require_readable
 
 FORMAT = 2
@@ -21,6 +21,9 @@ MODELS = Path(__file__).parents[1] / "models"
 # A bundled model takes each part from the first of its folders that has it.
 BUNDLED = {"fast": ("fast", "kernels"), "accurate": ("accurate", "fast", "kernels")}
 SETTINGS_FILE = "component.json"  # a saved component's, beside its parts
+# A save puts the whole model into a subfolder before it replaces any file, and removes that last.
+# While the subfolder is there, it is the model.
+_INCOMING, _UNFINISHED = ".incoming", ".incoming.part"
 _UNREADABLE = (
     ValueError,
     TypeError,
@@ -94,6 +97,16 @@ def _holds_settings(file: Path) -> bool:
         return False
 
 
+def _whole_model(folder: Path) -> Path:
+    return folder / _INCOMING if (folder / _INCOMING).is_dir() else folder
+
+
+def settings_file(folder: Path) -> Path:
+    """Return the file that holds a saved component's settings."""
+    file = _whole_model(folder) / SETTINGS_FILE
+    return file if file.exists() else folder / SETTINGS_FILE
+
+
 def part_files(pretrained: str | Path) -> dict[str, Path]:
     """Return the file of each part of a bundled model or a folder, leaving out other arrays.
 
@@ -103,7 +116,7 @@ def part_files(pretrained: str | Path) -> dict[str, Path]:
         folders = [MODELS / folder for folder in BUNDLED[pretrained]]
     else:
         places = ("", "coref_ranker", "anaphoricity", "constituency_parser")
-        folders = [Path(pretrained).expanduser() / place for place in places]
+        folders = [_whole_model(Path(pretrained).expanduser() / place) for place in places]
     known, files = _part_names(), dict[str, Path]()
     for folder in folders:
         for file in sorted(folder.glob("*.npz")):
@@ -246,19 +259,36 @@ class Weights:
     def to_disk(self, folder: Path, names: Sequence[str], settings: bytes | None = None) -> None:
         """Save the named parts, and ``settings`` as the component's, in place of an earlier model.
 
-        No file is replaced until all are written. The earlier model's other parts are removed,
-        since they would be read as this one's. Every other file stays.
+        Wherever the save is stopped, the folder opens as one of the two models. The earlier
+        model's other parts are removed, since they would be read as this one's. Other files stay.
         """
-        files = {folder / f"{name}.npz": self.data(name) for name in names}
+        files = {f"{name}.npz": self.data(name) for name in names}
         if settings is not None:
-            files[folder / SETTINGS_FILE] = settings
+            files[SETTINGS_FILE] = settings
+        _finish_save(folder)
         check_destination(folder, names)
-        folder.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as drafts:
-            for path, data in files.items():
-                draft = drafts.enter_context(atomic(path))
-                draft.write(data)
-                draft.flush()
-        for name in _part_names().difference(names):
-            if _holds_part(stale := folder / f"{name}.npz"):
+        for name in files:
+            check_replaceable(folder / name)
+        try:
+            (folder / _UNFINISHED).mkdir(mode=0o700, parents=True)
+            for name, data in files.items():
+                write_file(folder / _UNFINISHED / name, data)
+            (folder / _UNFINISHED).rename(folder / _INCOMING)
+            _finish_save(folder)
+        except BaseException:
+            _finish_save(folder)
+            raise
+
+
+def _finish_save(folder: Path) -> None:
+    """Put a model that was written whole in its place, and drop one that was not."""
+    incoming = folder / _INCOMING
+    if incoming.is_dir():
+        for file in incoming.iterdir():
+            write_file(folder / file.name, file.read_bytes())
+        for stale in (folder / f"{name}.npz" for name in _part_names()):
+            if not (incoming / stale.name).exists() and _holds_part(stale):
                 stale.unlink()
+        remove_drafts(folder / file.name for file in incoming.iterdir())
+        incoming.rename(folder / _UNFINISHED)
+    shutil.rmtree(folder / _UNFINISHED, ignore_errors=True)

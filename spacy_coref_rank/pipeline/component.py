@@ -14,11 +14,12 @@ from spacy.util import raise_error
 from ..annotations import storage
 from ..core.errors import WeightsError
 from ..core.versions import require_readable
-from ..core.weights import SETTINGS_FILE, Weights
+from ..core.weights import Weights, part_files, settings_file
 from . import extensions
 
 BATCH_TOKENS = 20_000
 FORMAT = 1  # of the settings file
+_OUTDATED = ".outdated"  # marks a component's folder that a pipeline's save has yet to reach
 _ADD_BASE = (
     "Add it after them, as in spacy.load('en_core_web_sm').add_pipe({name!r}), or give a "
     "blank pipeline that model's 'tok2vec', 'tagger' and 'parser' with source=."
@@ -186,12 +187,43 @@ class Component:
         """An untrained component saves what it has."""
         return [name for name in self.parts() if name in self.weights or self.weights.is_pretrained]
 
+    def _settings(self) -> bytes:
+        return srsly.json_dumps({"format": FORMAT, **self.state()}, indent=2).encode()
+
+    def _is_saved_in(self, folder: Path) -> bool:
+        files, settings = part_files(folder), settings_file(folder)
+        return (
+            settings.is_file()
+            and settings.read_bytes() == self._settings()
+            and all(
+                name in files and files[name].read_bytes() == self.weights.data(name)
+                for name in self._saved_parts()
+            )
+        )
+
+    def _mark_later_components(self, path: Path) -> None:
+        """spaCy saves a pipeline's components one by one, and may be stopped between two."""
+        nlp = self._nlp()
+        is_in_pipeline = path.name == self.name and (path.parent / "config.cfg").is_file()
+        if nlp is None or not is_in_pipeline or self.name not in nlp.component_names:
+            return
+        for name, later in nlp.components[nlp.component_names.index(self.name) + 1 :]:
+            folder = path.parent / name
+            if isinstance(later, Component) and folder.is_dir() and not later._is_saved_in(folder):
+                (folder / _OUTDATED).touch()
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        state = srsly.json_dumps({"format": FORMAT, **self.state()}, indent=2)
-        self.weights.to_disk(Path(path), self._saved_parts(), state.encode())
+        self._mark_later_components(Path(path))
+        self.weights.to_disk(Path(path), self._saved_parts(), self._settings())
+        Path(path, _OUTDATED).unlink(missing_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        file = Path(path) / SETTINGS_FILE
+        if Path(path, _OUTDATED).exists():
+            raise WeightsError(
+                f"{path} is left from an earlier pipeline, since saving the new one did not "
+                f"finish. Save it again, or remove {Path(path, _OUTDATED)} to load the mixture."
+            )
+        file = settings_file(Path(path))
         try:
             state = srsly.read_json(file)
         except ValueError as error:
