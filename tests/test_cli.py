@@ -62,7 +62,7 @@ def test_speaker_turns(cli):
 
 
 def test_bad_records_are_reported_and_the_run_goes_on(cli):
-    write_lines("in.jsonl", "{oops", {"text": LAMP}, {"text": 3}, "[]", {"text": "\ud800"})
+    write_lines("in.jsonl", "{oops", {"text": LAMP}, {"text": 3}, "[]", {"turns": 4})
     status, _, err = cli("resolve", "in.jsonl", "-o", "out.txt")
     assert status == 1 and Path("out.txt").read_text() == RESOLVED + "\n"
     assert [line.split(":")[2] for line in err.splitlines()[:-1]] == ["1", "3", "4", "5"]

@@ -5,7 +5,13 @@ import pytest
 from spacy_coref_rank import CorpusError
 from spacy_coref_rank.readers.encoding import EncodingGuess, read_lines, read_text
 
-TEXTS = ["We", "Zoë", "“Zoë’s café” — £5…\r\n", "=" * 600 + "\n_\t_\té\n", "plain\n" * 3000 + "Zoë"]
+TEXTS = [
+    "We met.",
+    "Zoë left.",
+    "“Zoë’s café” — £5…\r\n",
+    "=" * 600 + "\n_\t_\té\n",
+    "plain\n" * 3000 + "Zoë",
+]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
 
 
@@ -43,10 +49,10 @@ def test_a_given_encoding_is_not_guessed_at(saved):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("é\n".encode() + "é\n".encode("cp1252"), "file:2: the file mixes"),
+        ("é\n".encode() + "é\n".encode("cp1252"), "file:2: not valid utf-8"),
         ("é\n".encode("cp1252") + "é\n".encode(), "file:2: the file mixes"),
-        (b"fine\n\x81\n", "file:2: neither UTF-8 nor"),
-        (b"\x89PNG\x00\x12\x34\x56\x78\x9a", "file:1: has zero bytes"),
+        (b"fine\n\x81\n", "file:2: not valid cp1252"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "file: this is image/png"),
         (gzip.compress(b"text" * 99)[:-9], "file: the gzip file is damaged or cut off"),
     ],
     ids=["utf-8 first", "cp1252 first", "unknown", "image", "gzip"],

@@ -76,5 +76,8 @@ def test_a_phrase_gets_the_usual_spaces_and_accents(read):
 def test_the_encoding_flag_is_not_offered_since_it_is_for_the_input(read):
     with pytest.warns(EncodingGuess, match=r"Windows-1252\. Save the lexicon as UTF-8 text\.$"):
         assert read("Zoë,female".encode("cp1252")) == {"Zoë": "female"}
-    with pytest.raises(CorpusError, match=r"Windows-1252\. Save the lexicon as UTF-8 text\.$"):
+    with (
+        pytest.warns(EncodingGuess),
+        pytest.raises(CorpusError, match=r"cp1252\. Save the lexicon"),
+    ):
         read(b"Zo\x81,female")

@@ -1,5 +1,6 @@
 """What each reader makes of a source, with no model."""
 
+import re
 from textwrap import dedent
 
 import pytest
@@ -7,6 +8,7 @@ from transcripts import CUES, STYLES, TURNS, written
 
 from spacy_coref_rank.core.spans import Turn
 from spacy_coref_rank.readers.formats import FORMATS, format_by_name, read_source
+from spacy_coref_rank.readers.guess import guess_format
 from spacy_coref_rank.readers.labels import find_labels
 from spacy_coref_rank.readers.plain import read_plain
 
@@ -329,3 +331,147 @@ def test_a_sloppy_srt_file():
 def test_a_broken_cue_is_refused_with_its_line(source, format, message):
     with pytest.raises(ValueError, match=message):
         read_source(source, format)
+
+
+def cues(*texts, pause=0):
+    times = (f"00:{n * (1 + pause):02}.000 --> 00:{n * (1 + pause) + 1:02}.000" for n in range(30))
+    return "WEBVTT\n\n" + "".join(
+        f"{at}\n{text}\n\n" for at, text in zip(times, texts, strict=False)
+    )
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [" \nAnn<00:00.500><c> came</c>", "Ann came\n ", "Ann came\nand she", "and she\nleft."],
+        ["Ann", "Ann came", "Ann came and", "she left."],
+        ["Ann\ncame", "Ann\ncame\nand she", "came\nand she\nleft."],
+    ],
+)
+def test_rolling_captions_are_read_once(texts):
+    assert prose(cues(*texts), "vtt") == "Ann came and she left."
+
+
+def test_rolling_captions_with_voices():
+    source = cues("<v A>Hi.", "<v A>Hi.\nSit.", "<v A>Sit.\n<v B>No.", "<v A>No.")
+    assert prose(source, "vtt") == "A: Hi. Sit.\n\nB: No.\n\nA: No."
+
+
+def test_words_that_are_said_again_after_a_pause_are_read_again():
+    assert prose(cues("No.", "No.", pause=1), "vtt") == "No. No."
+
+
+def test_a_voices_class_and_ruby_text():
+    source = cues("<v.first-speaker.é Mira>I saw <ruby>Kyoto<rt>kyo</rt></ruby> and <ruby>A<rt>a")
+    assert turns(read_source(source, "vtt")) == [("Mira", "Mira: I saw Kyoto and A")]
+
+
+def test_restructured_text():
+    source = dedent(
+        """\
+        =====
+        Lamps
+        =====
+
+        :Author: Ann
+
+        Use ``a b``, :func:`c` and *the* `guide <http://it.org>`_ [1]_
+        like this::
+
+            for row in it:
+
+                pass
+
+        .. code-block:: python
+           :caption: it
+
+           for row in it:
+
+        .. note::
+           One note.
+
+           .. code:: c
+
+              it++;
+
+           Two.
+
+        .. it is a comment
+           on it
+
+        - An item
+          that runs on::
+
+            it = 1
+
+          More.
+        - Second
+
+        >>> it
+        it
+
+        +----+
+        | it |
+        +----+
+
+        == ==
+        it it
+
+        it it
+        == ==
+
+        .. [1] A footnote.
+        """
+    )
+    assert prose(source, "rst").split("\n\n") == [
+        *("Lamps", "Ann", "Use a b, c and the guide like this:", "One note.", "Two."),
+        *("An item that runs on:", "More.", "Second", "A footnote."),
+    ]
+    assert prose(source.replace("\n", "\r\n"), "rst") == prose(source, "rst")
+    assert read_source("it", "rst").escape("*a* b_", 0, 2) == r"\*a\* b\_"
+
+
+@pytest.mark.parametrize(
+    ("source", "format"),
+    [
+        ("Run:\n```\nfor row in it:\n```", "text"),
+        ("Run `next(it)` now.", "text"),
+        ("Run:\n>>> it", "text"),
+        ("<p>Run:</p>\n```\nfor row in it:\n\n  it\n```", "markdown"),
+        ("import { it } from 'a'\n\nexport const b = {\n\n  it }", "markdown"),
+        ("<List show={it => it} />\n\nSee {it} and {% for row in it %}.", "markdown"),
+        ("{% highlight py %}\nfor row in it:\n{% endhighlight %}", "markdown"),
+        ("```{r it}\nit\n```\n\n::: {.it}\nSee `r it`.\n:::", "markdown"),
+        ("On it\n=====\n\nSee ``it``, `it`, :c:`it`, |it|, it_ and `it`_.", "rst"),
+        ("Run::\n\n> it\n> it", "rst"),
+    ],
+)
+def test_code_is_never_edited_and_the_prose_after_it_is(source, format):
+    text = read_source(source + "\n\nWe like it.", format)
+    places = [word.span() for word in re.finditer(r"\bit\b", text.prose)]
+    assert [place for place in places if text.is_editable(*place)] == places[-1:] != []
+
+
+@pytest.mark.parametrize("source", ["~~~\nWe like it.\n~~~", "A `word', it and a `word'."])
+def test_what_only_looks_like_code(source):
+    assert editable(source, "text", "it")
+
+
+@pytest.mark.parametrize(
+    ("source", "hints", "expected"),
+    [
+        ("WEBVTT is a format.\n\nIt has cues.", [], "text"),
+        ("WEBVTT\n\nIt has an arrow --> here.", ["vtt"], "text"),
+        ("1\n00:00:01,000 --> 00:00:02,000\nA\n\n2\n00:0x --> 3\nB", [], "text"),
+        (cues("Hi."), [], "vtt"),
+        ("No tags.", ["html"], "text"),
+        ("<!DOCTYPE html><pre>\n# a\n</pre>", [], "html"),
+        ("<div>\n\n    <p>A</p><pre>\n# a\n</pre>", [], "html"),
+        ("<div align=center>A</div>\n\nUse `it`.", [], "markdown"),
+        ("Run:\r\n\r\n    for row in it:\r\n", [], "markdown"),
+        ("Run::\n\n    it\n", [], "rst"),
+        ("He wrote:\n\n    Dear Ann, it is `late'.\n", [], "text"),
+    ],
+)
+def test_a_guessed_format(source, hints, expected):
+    assert guess_format(source, hints) == expected

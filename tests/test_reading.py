@@ -1,5 +1,7 @@
 """``read`` and ``Reading``, with the model."""
 
+import pickle
+
 import pytest
 from transcripts import CUES, STYLES, TURNS, written
 
@@ -144,3 +146,24 @@ def test_the_tokenizer_meets_no_long_run_of_signs(nlp, run):
     reading = read(nlp, source)
     assert sum(map(len, reading.starts)) < 20
     assert reading.resolve(min_score=0).text == source.replace("She", "Nora")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "rst", "html", "vtt"])
+def test_a_reading_that_has_been_used_pickles(nlp, format):
+    def used(reading):
+        entities = [(entity.name, entity.offsets) for entity in reading.entities]
+        return reading.resolve().text, reading.marks(), entities, len(reading.quotes)
+
+    times = "00:01.000 --> 00:02.000\n" * (format == "vtt")
+    reading = read(nlp, f'{times}"Hi," said Hilda Marsh. She left. \ud800', format)
+    found = used(reading)
+    assert "Hilda Marsh left. \ud800" in found[0]
+    assert used(pickle.loads(pickle.dumps(reading))) == found
+
+
+def test_a_rolling_caption_is_edited_wherever_it_is_shown(nlp):
+    source = (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nHilda Marsh called.\n{0}<00:01.500><c> was</c>\n\n"
+        "00:02.000 --> 00:03.000\n{0} was\nlate.\n"
+    )
+    assert read(nlp, source.format("She"), "vtt").resolve().text == source.format("Hilda Marsh")

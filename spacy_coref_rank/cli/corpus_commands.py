@@ -46,12 +46,13 @@ def _documents(
     encoding: str | None,
     broken: "BrokenMentions",
     quiet: bool = True,
+    predicted: bool = False,
 ) -> "list[Document]":
     from ..corpora.files import read_corpus
 
-    read = read_corpus(corpus, format and format.value, encoding, broken)
+    read = read_corpus(corpus, format and format.value, encoding, broken, predicted=predicted)
     documents = list(progress(read, "documents", quiet))
-    if not documents:
+    if not any(document.text for document in documents):
         raise ValueError(f"{corpus}: there are no documents in it.")
     return documents
 
@@ -61,6 +62,16 @@ def _report(broken: "BrokenMentions") -> None:
     for rule, places in broken.notes.items():
         more = f" (and in {len(places) - 1} more places)" if len(places) > 1 else ""
         say(f"note: {places[0]}: {rule}{more}")
+
+
+def _report_left_out(documents: "list[Document]") -> None:
+    names = {name for document in documents for name in document.extra}
+    names |= {"coverage" for document in documents if document.coverage != "full"}
+    if names:
+        say(
+            f"note: CoNLL-2012 has no place for {', '.join(map(repr, sorted(names)))}; "
+            "the other three formats keep such fields"
+        )
 
 
 def _output_format(output: Path, given: CorpusFormat | None, hint: str) -> str:
@@ -110,6 +121,8 @@ def convert(
     documents = _documents(corpus, from_, encoding, broken, quiet)
     write_corpus(output, documents, format)
     _report(broken)
+    if format == "conll":
+        _report_left_out(documents)
     if not quiet:
         mentions = sum(len(cluster) for document in documents for cluster in document.clusters)
         say(f"Documents converted: {len(documents)}, with {mentions} mentions.")
@@ -170,7 +183,7 @@ def evaluate(
     broken = BrokenMentions(skip_broken)
     documents = _documents(gold, from_, encoding, broken)
     if predicted:
-        pairs = paired(documents, _documents(predicted, from_, encoding, broken))
+        pairs = paired(documents, _documents(predicted, from_, encoding, broken, predicted=True))
     else:
         from ..pipeline.evaluation import predictions
         from .stream import load_pipeline
@@ -181,30 +194,46 @@ def evaluate(
     _report(broken)
     if output:
         pairs = [(key, on_whole_words(respaced(ours, tokenized(key)))) for key, ours in pairs]
+    if match is Match.head:
+        if output:
+            _note_missing_heads(gold, documents, format)
+        pairs = list(_with_heads(pairs, base))
+    if output:
         write_corpus(output, [ours for _, ours in pairs], format)
         if not any(key.clusters for key, _ in pairs):
             say(f"Wrote {output}. {gold} has no clusters to score against.")
             return
-    scores = corpus_scores(
-        _with_trees(pairs, base) if match is Match.head else pairs, singletons, match.value
-    )
+    scores = corpus_scores(pairs, singletons, match.value)
     print(json.dumps(scores, indent=2) if as_json else score_table(scores))
 
 
-def _with_trees(
+def _note_missing_heads(gold: Path, documents: "list[Document]", format: str) -> None:
+    from ..corpora.alignment import has_heads
+
+    if format != "conllu":
+        say("note: only CoNLL-U holds the mentions' heads; end --output in .conllu for them")
+    elif not all(map(has_heads, documents)):
+        say(
+            f"note: {gold} does not mark every mention's head, and the CorefUD scorer would take "
+            "first words. For a key with the heads used here, run: "
+            f"coref-rank evaluate {gold} {gold} --match head -o key.conllu"
+        )
+
+
+def _with_heads(
     pairs: "list[tuple[Document, Document]]", base: str
 ) -> "Iterator[tuple[Document, Document]]":
     """The base pipeline parses a gold document in which a head could not be found otherwise."""
     import spacy
 
     from ..corpora.alignment import has_heads
-    from ..pipeline.evaluation import parsed
+    from ..pipeline.evaluation import with_heads
 
     nlp = None
     for gold, predicted in pairs:
         if "heads" not in gold.columns and not (has_heads(gold) and has_heads(predicted)):
             nlp = nlp or spacy.load(base)
-            gold = parsed(nlp, gold)
+            gold, predicted = with_heads(nlp, gold, predicted)
         yield gold, predicted
 
 

@@ -52,7 +52,8 @@ def format_for(output: Path, input_formats: Sequence[str]) -> str:
     if named is None:
         return format_like(input_formats)
     is_the_source_format = list(input_formats) == [named] and named not in RECORD_FORMATS
-    if is_the_source_format or (named == "markdown" and set(input_formats) <= {"text", named}):
+    holds_plain_text = named in ("markdown", "rst") and set(input_formats) <= {"text", named}
+    if is_the_source_format or holds_plain_text:
         return "text"
     if named == "json" and format_like(input_formats) == "jsonl":
         say(f"warning: {output} gets JSON Lines, a record to a line, not one JSON value")

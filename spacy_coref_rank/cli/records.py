@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..core.errors import CorpusError
@@ -11,17 +11,28 @@ from ..corpora import jsonl
 from ..corpora.document import Document
 from ..corpora.files import format_of
 from ..corpora.json_records import is_object, read_objects
-from ..readers.encoding import read_lines, read_text, source_name, without_gz
+from ..readers.encoding import OnError, TextFile, read_lines, read_text, source_name, without_gz
+from ..readers.guess import guess_format
+from ..readers.tables import find_header, read_table, spelled_as
+from .chat_logs import Row, with_chats_joined
 from .job import Job
-from .sources import FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending
-from .tables import find_header, read_rows, spelled_as
-
-OnError = Callable[[CorpusError], None]
-Row = tuple[int, dict[str, Any]]  # a record's line and fields
+from .sources import CODE_ENDINGS, FOREIGN_ENDINGS, RECORD_FORMATS, Source, ending
 
 _CORPUS_START = re.compile(
     r"# ?begin document|# (newdoc\b|(sent_id|global\.\w+) ?=)|1(\t[^\t\n]+){9}$", re.MULTILINE
 )
+# How files start that are no prose, though they may be all ASCII.
+_FOREIGN_STARTS = {
+    "a PDF file": re.compile(r"%PDF-\d"),
+    "a PostScript file": re.compile(r"%!PS"),
+    "an RTF file": re.compile(r"\{\\rtf\d"),
+    "an e-mail in MIME format": re.compile(
+        r"(?:From .*\n)?(?:(?:[\w-]+:|[ \t]+\S).*\n){0,500}?"
+        r"(?:MIME-Version|Content-Transfer-Encoding):",
+        re.IGNORECASE,
+    ),
+}
+_SAVE_AS = "Save it as text, Markdown, HTML, CSV or JSON."
 _CORPUS_ADVICE = (
     "this is an annotated corpus. Score it with `coref-rank evaluate`, or get its texts with "
     "`coref-rank convert`; --from text reads it as prose."
@@ -47,13 +58,21 @@ class Record(NamedTuple):
     @property
     def has_turns(self) -> bool:
         """Whether the text was given as speakers' turns."""
-        return self.format in ("json", "jsonl") and "turns" in self.fields
+        return self.format in ("json", "jsonl") and jsonl.has_turns(self.fields)
+
+    @property
+    def is_empty_file(self) -> bool:
+        """Whether the record is a whole file that holds nothing but whitespace."""
+        return self.format not in RECORD_FORMATS and not self.document.text.strip()
+
+    @property
+    def place(self) -> str:
+        """The record's file, and its line if the file has many."""
+        return f"{self.source}:{self.line}" if self.format in RECORD_FORMATS else self.source
 
     def error(self, cause: object) -> CorpusError:
         """Return an error that names the record's file and line."""
-        if self.format not in RECORD_FORMATS:
-            return CorpusError(f"{self.source}: {cause}")
-        return CorpusError.at(self.source, self.line, str(cause))
+        return CorpusError(f"{self.place}: {cause}")
 
 
 def read_records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
@@ -72,10 +91,13 @@ def read_records(source: Source, job: Job, on_error: OnError) -> Iterator[Record
 def _check_ending(source: Source) -> None:
     if format_of(source.relative) not in (None, *RECORD_FORMATS):
         raise CorpusError(f"{source.name}: {_CORPUS_ADVICE}")
-    if ending(source.relative) in FOREIGN_ENDINGS:
+    suffix = ending(source.relative)
+    if suffix in FOREIGN_ENDINGS:
+        raise CorpusError(f"{source.name}: {suffix} files are not read. {_SAVE_AS}")
+    if suffix in CODE_ENDINGS:
         raise CorpusError(
-            f"{source.name}: {ending(source.relative)} files are not read. "
-            "Save it as text, Markdown, HTML, CSV or JSON."
+            f"{source.name}: {suffix} files are not read, since their code would be rewritten. "
+            f"{_SAVE_AS} --from text reads all of it as prose."
         )
 
 
@@ -84,6 +106,7 @@ def _whole_file(source: Source, job: Job) -> Record:
     name = source_name(source.path)
     if job.input_format is None and format == "text":
         _check_is_prose(text.lstrip(), name, job.text_field)
+        format = format if source.has_telling_name else guess_format(text)
     return Record(Document(source.name, text), {"id": source.name}, job.text_field, format, name, 1)
 
 
@@ -91,8 +114,11 @@ def _check_is_prose(text: str, name: str, text_field: str) -> None:
     """Read as prose, one record's pronouns would go to the record before."""
     if _CORPUS_START.match(text):
         raise CorpusError(f"{name}: {_CORPUS_ADVICE}")
-    first_line = text.partition("\n")[0]
-    header = find_header([(1, first_line)], text_field)
+    for kind, start in _FOREIGN_STARTS.items():
+        if start.match(text):
+            raise CorpusError(f"{name}: this is {kind}, which is not read. {_SAVE_AS}")
+    first_line = re.split("[\r\n]", text, maxsplit=1)[0]
+    header = find_header([(1, first_line)], lambda title: bool(spelled_as(text_field, [title])))
     if is_object(first_line):
         format = "jsonl"
     elif _is_json(text):
@@ -116,19 +142,19 @@ def _is_json(text: str) -> bool:
 
 def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
     name, format = source_name(source.path), source.format(job.input_format)
-    lines = iter(read_lines(source.path, job.encoding, on_error))
     is_table = format in ("csv", "tsv")
-    rows: Iterator[Row] = (
-        read_rows(lines, name, job.text_field, on_error)
-        if is_table
-        else _with_chat_joined(
-            read_objects(lines, name, format == "jsonl", on_error), job.text_field
-        )
-    )
+    rows: Iterator[Row]
+    if is_table:
+        lines = read_lines(source.path, job.encoding, on_error)
+        advice = "Name the column that holds the text with --text-field."
+        rows = read_table(lines, name, job.text_field, on_error, advice=advice)
+    else:
+        objects = read_objects(TextFile(source.path, job.encoding), format == "jsonl", on_error)
+        rows = with_chats_joined(objects, job.text_field, name, on_error)
     stem = name if str(source.path) == STDIN else without_gz(source.relative).stem
     for number, fields in rows:
         field = _spelling(job.text_field, fields)
-        messages = None if field in fields or "turns" in fields else fields.get("messages")
+        messages = None if is_table else _messages(fields, field)
         try:
             if is_table:
                 document = Document("", fields[field])
@@ -146,14 +172,11 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
         yield Record(document, fields, field, format, name, number, messages)
 
 
-def _with_chat_joined(rows: Iterator[Row], text_field: str) -> Iterator[Row]:
-    """A file that holds messages in place of records is one chat."""
-    for number, fields in rows:
-        if {"role", "content"} <= fields.keys() and not spelled_as(text_field, fields):
-            yield number, {"messages": [fields, *(message for _, message in rows)]}
-        else:
-            yield number, fields
-            yield from rows
+def _messages(fields: dict[str, Any], text_field: str) -> Any:
+    """A record's ``messages``, if it has no text. A data frame fills in null or an empty string."""
+    text, messages = fields.get(text_field), fields.get("messages")
+    has_no_text = text is None or text == "" and isinstance(messages, list) and bool(messages)
+    return messages if has_no_text and not jsonl.has_turns(fields) else None
 
 
 def _spelling(field: str, fields: dict[str, Any]) -> str:

@@ -137,7 +137,7 @@ def resolve(
     ] = False,
     quiet: Quiet = False,
 ) -> None:
-    """Find the clusters in texts of any length.
+    """Find the clusters in texts of up to 20 million characters each.
 
     A bad record is reported with its line and the run goes on, ending with status 1.
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 Inputs = Annotated[
     list[Path] | None,
     typer.Argument(
-        help="Files or folders of text, Markdown, HTML, subtitles, JSON or CSV, gzipped or not. "
-        "Default: standard input.",
+        help="Files or folders of text, Markdown, reStructuredText, HTML, subtitles, JSON or CSV, "
+        "gzipped or not. Default: standard input.",
         exists=True,
         allow_dash=True,
     ),

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.files import checksum, fitted_name, remove_drafts
-from ..readers.encoding import EncodingGuess, without_gz
+from ..readers.encoding import without_gz
 from . import stamps
 from .endings import ENDING_OF_FORMAT
 from .job import Job
@@ -148,7 +148,7 @@ def run_shard(job: Job, shard: Shard) -> Outcome:
         stamps.write_stamp(output, stamp)
 
     with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", EncodingGuess)
+        warnings.simplefilter("always", UserWarning)
         pipeline_for(job)  # its faults end the run
         try:
             documents = write_output(
@@ -159,6 +159,7 @@ def run_shard(job: Job, shard: Shard) -> Outcome:
                 lambda error: errors.append(str(error)),
                 # The checksum is taken first, so that an input edited meanwhile is done again.
                 on_complete=partial(stamp_output, checksum(source.path)),
+                may_blank=True,  # the output of a file that was emptied would be stale
             )
         except OSError as error:
             return Outcome(errors=[*errors, f"{source.name}: {error}"])

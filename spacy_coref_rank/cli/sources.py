@@ -14,6 +14,7 @@ from .common import say
 class InputFormat(str, Enum):
     text = "text"
     markdown = "markdown"
+    rst = "rst"
     html = "html"
     vtt = "vtt"
     srt = "srt"
@@ -40,7 +41,14 @@ FORMAT_OF_ENDING = {
 # Formats that we neither read nor write.
 FOREIGN_ENDINGS = frozenset(
     ".pdf .doc .docx .odt .rtf .epub .xls .xlsx .ods .ppt .pptx .parquet .arrow .feather .pkl "
-    ".pickle .db .sqlite .zip .tar .tgz .bz2 .xz .zst .png .jpg .jpeg".split()
+    ".pickle .db .sqlite .zip .tar .tgz .bz2 .xz .zst .png .jpg .jpeg .eml .msg "
+    ".mbox .mht .mhtml".split()
+)
+# Programs, and markup that we have no reader for. As prose, their code would be rewritten.
+CODE_ENDINGS = frozenset(
+    ".adoc .asciidoc .org .tex .ltx .typ .rnw .ipynb .xml .svg .yaml .yml .toml .ini .cfg .css "
+    ".py .pyi .js .jsx .mjs .ts .tsx .vue .java .kt .scala .c .h .cc .cpp .hpp .cs .go .rs .rb "
+    ".php .pl .lua .swift .r .jl .sh .ps1 .sql .diff .patch".split()
 )
 
 
@@ -59,6 +67,11 @@ class Source(NamedTuple):
     def format(self, given: str | None) -> str:
         """Return ``given``, or else the format that the name tells; by default it is text."""
         return given or FORMAT_OF_ENDING.get(ending(self.relative), "text")
+
+    @property
+    def has_telling_name(self) -> bool:
+        """Whether the name settles the format. If not, the content does."""
+        return ending(self.relative) in FORMAT_OF_ENDING.keys() - {""}
 
 
 def ending(path: Path) -> str:

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,8 +17,9 @@ from ..core.files import STDIN, atomic
 from ..pipeline.chat import rewrite
 from ..pipeline.coref_ranker import CorefRanker
 from ..pipeline.reading import read_many
+from ..readers.encoding import OnError
 from .job import Job, fingerprint
-from .records import OnError, Record, read_records
+from .records import Record, read_records
 from .sources import Source
 from .writers import Writer
 
@@ -74,6 +76,16 @@ def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
         yield batch
 
 
+@contextmanager
+def _warnings_about(record: Record) -> Iterator[None]:
+    """Make each warning one line that names the record's file."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for message in dict.fromkeys(" ".join(str(warning.message).split()) for warning in caught):
+        warnings.warn(f"{record.place}: {message}", stacklevel=1)
+
+
 def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnError) -> Iterator[str]:
     """A batch that fails is taken apart, so that only the record at fault is lost."""
     texts = [record for record in batch if record.messages is None]
@@ -95,12 +107,15 @@ def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnErro
     unwritten = iter(readings)
     for record in batch:
         try:
-            if record.messages is None:
-                yield writer.document(record, next(unwritten))
-            else:
-                yield writer.chat(record, rewrite(nlp, record.messages))
+            with _warnings_about(record):
+                if record.messages is None:
+                    piece = writer.document(record, next(unwritten))
+                else:
+                    piece = writer.chat(record, rewrite(nlp, record.messages))
         except ValueError as error:
             on_error(record.error(error))
+        else:
+            yield piece
 
 
 class _NothingResolved(Exception):
@@ -116,11 +131,13 @@ def write_output(
     *,
     on_progress: Callable[[int], object] = int,
     on_complete: Callable[[str], object] = str,
+    may_blank: bool = False,
 ) -> int:
     """Write all sources to one output, and return the number of documents in it.
 
-    If there were errors and no document, a file is not written. ``on_complete`` gets the
-    checksum of a complete output just before it takes the place of the old one.
+    If there were errors and no document, a file is not written. Nor does an empty input replace
+    an output, unless ``may_blank``. ``on_complete`` gets the checksum of a complete output just
+    before it takes the place of the old one.
     """
     to_file = str(output) != STDIN
     packer = zlib.compressobj(wbits=_GZIP) if output.suffix.lower() == ".gz" else None
@@ -142,7 +159,7 @@ def write_output(
     records = (record for source in sources for record in read_records(source, job, note_error))
     # A program at both ends of a pipe may wait for each answer before it sends more.
     is_dialogue = not to_file and any(str(source.path) == STDIN for source in sources)
-    nlp = pipeline_for(job)
+    nlp, is_empty = pipeline_for(job), True
     with suppress(_NothingResolved), atomic(output) as file:
         write(writer.start())
         for batch in _batches(records, 1 if is_dialogue else BATCH_RECORDS):
@@ -150,9 +167,15 @@ def write_output(
                 pieces = list(_pieces(nlp, batch, writer, note_error))
             write("".join(pieces))
             count += len(pieces)
+            is_empty = is_empty and all(record.is_empty_file for record in batch)
             on_progress(len(pieces))
         write(writer.end(), is_last=True)
-        if has_errors and not count:
+        has_old_output = to_file and output.is_file() and output.stat().st_size > 0
+        if is_empty and has_old_output and not (may_blank or has_errors):
+            names = ", ".join(source.name for source in sources[:3])
+            note_error(CorpusError(f"{names}: the input is empty, so {output} stays as it was"))
+        if has_errors and (is_empty or not count):
+            count = 0
             raise _NothingResolved
         on_complete(digest.hexdigest())
     return count

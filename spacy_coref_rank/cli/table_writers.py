@@ -7,7 +7,7 @@ from ..entities.register import Register, Row
 from ..pipeline.reading import Reading
 from .job import Job
 from .records import Record
-from .tables import csv_header, csv_rows
+from .spreadsheets import csv_header, csv_rows
 from .writers import SCORE_DIGITS, Writer
 
 LIST_SEPARATOR = "; "  # in a CSV cell

@@ -1,6 +1,7 @@
 """The output formats. A writer turns each record and its reading into a piece of one output."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
@@ -16,7 +17,7 @@ from ..pipeline.reading import Reading
 from .job import Job
 from .records import Record
 from .sources import RECORD_FORMATS
-from .tables import csv_header, csv_rows
+from .spreadsheets import csv_header, csv_rows
 
 MENTION_COLUMNS = ("document", "cluster", "start", "end", "mention", "main", "score")
 SCORE_DIGITS = 4
@@ -72,31 +73,54 @@ class _Text(Writer):
 
 
 class _JsonLines(Writer):
+    def __init__(self, job: Job, to_file: bool) -> None:
+        super().__init__(job, to_file)
+        self._renamed: set[str] = set()  # the fields that a note has told of
+
     def document(self, record: Record, reading: Reading) -> str:
         resolution = self._resolve(reading)
-        fields = {
-            **record.fields,
-            record.text_field: reading.text,
+        added: dict[str, Any] = {
             "clusters": reading.cluster_offsets(),
             "main": [cluster.main_offsets for cluster in reading.clusters],
             "resolved": resolution.text,
         }
         if record.has_turns:
             turns = _resolved_turns(record.fields["turns"], reading.text, resolution)
-            fields["resolved_turns"] = list(turns)
-        fields[_free_name("entities", record)] = list(map(_entity_fields, reading.entities))
-        fields[_free_name("quotes", record)] = list(map(_quote_fields, reading.quotes))
-        return jsonl.dump(fields)
+            added["resolved_turns"] = list(turns)
+        added["entities"] = list(map(_entity_fields, reading.entities))
+        added["quotes"] = list(map(_quote_fields, reading.quotes))
+        return self._line(record, {**record.fields, record.text_field: reading.text}, added)
 
     def chat(self, record: Record, rewritten: str) -> str:
-        return jsonl.dump({**record.fields, "resolved": rewritten})
+        return self._line(record, dict(record.fields), {"resolved": rewritten})
+
+    def _line(self, record: Record, fields: dict[str, Any], added: dict[str, Any]) -> str:
+        """A record's own fields are all kept. Those that an earlier run added are replaced."""
+        is_our_output = record.messages is None and _is_our_output(record.fields)
+        for name, value in added.items():
+            key = jsonl.added_name(name, fields)
+            is_ours = is_our_output or (record.messages is not None and fields.get(key) == value)
+            if key in fields and (not is_ours or key == record.text_field):
+                key = jsonl.PREFIX + key
+                if key not in self._renamed:
+                    self._renamed.add(key)
+                    warnings.warn(f"its own {name!r} is kept, and ours is {key!r}", stacklevel=1)
+            fields[key] = value
+        return jsonl.dump(fields)
 
 
-def _free_name(name: str, record: Record) -> str:
-    """A record's own field of that name is kept. One that an earlier run wrote is replaced."""
-    fields, other = record.fields, f"coref_{name}"
-    is_our_output = {"resolved", "entities", "quotes"} <= fields.keys()
-    return other if other in fields or (name in fields and not is_our_output) else name
+def _is_our_output(fields: dict[str, Any]) -> bool:
+    clusters, main, entities, quotes, resolved = (
+        fields.get(jsonl.added_name(name, fields))
+        for name in ("clusters", "main", "entities", "quotes", "resolved")
+    )
+    return (
+        isinstance(resolved, str)
+        and isinstance(clusters, list)
+        and isinstance(main, list)
+        and len(main) == len(clusters)
+        and all(isinstance(table, list) for table in (entities, quotes))
+    )
 
 
 def _entity_fields(entity: Entity) -> dict[str, Any]:

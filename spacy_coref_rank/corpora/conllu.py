@@ -1,5 +1,6 @@
 """CoNLL-U with CorefUD's ``Entity`` attribute, which GUM uses too."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 
@@ -9,12 +10,14 @@ from .conllu_entities import EntityReader
 from .conllu_lines import (
     COLUMN_COUNT,
     COLUMNS,
+    COVERAGE,
     ENTITY_FIELDS,
     FORM,
     HEAD,
     ID,
     MISC,
     NEW_DOCUMENT,
+    OTHER_FIELDS,
     comment,
     misc_of,
     unescape,
@@ -22,6 +25,7 @@ from .conllu_lines import (
 )
 from .conllu_writer import Writer
 from .document import BrokenMentions, Document, Original, turns_of
+from .json_records import is_object
 
 __all__ = ["Writer", "read"]
 
@@ -175,6 +179,14 @@ def read(
                     builder.add_comment(earlier)
             elif key == ENTITY_FIELDS:
                 fields = value.split("-")
+            elif key == COVERAGE:
+                if value not in ("full", "partial"):
+                    raise CorpusError.at(source, number, f"{key} must be 'full' or 'partial'")
+                builder.document.coverage = "full" if value == "full" else "partial"
+            elif key == OTHER_FIELDS:
+                if not is_object(value):
+                    raise CorpusError.at(source, number, f"{key} must be a JSON object")
+                builder.document.extra = json.loads(value)
             builder.add_comment(raw.lstrip().rstrip("\r\n"))
     if named or builder.rows:
         yield builder.finish(fields)

@@ -7,6 +7,7 @@ ID, FORM, HEAD, MISC = 0, 1, 6, 9
 COLUMNS = {"lemmas": 2, "pos": 3, "tags": 4, "morphs": 5, "deps": 7}  # by a Document's names
 NEW_DOCUMENT = ("newdoc", "newdoc id")
 ENTITY_FIELDS = "global.Entity"
+COVERAGE, OTHER_FIELDS = "coref_coverage", "coref_fields"  # comments for what the format lacks
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 _UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
 

@@ -4,17 +4,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from . import jsonl
 from .alignment import head_of
 from .brackets import Bracket, brackets_by_word
 from .conllu_lines import (
     COLUMN_COUNT,
     COLUMNS,
+    COVERAGE,
     ENTITY_FIELDS,
     FORM,
     HEAD,
     ID,
     MISC,
     NEW_DOCUMENT,
+    OTHER_FIELDS,
     comment,
     escape,
     misc_of,
@@ -125,6 +128,10 @@ def _lines_for(document: Document, name: str) -> Original:
     """The lines, as yet without entities, of a document from another format."""
     text, words, speakers = document.text, document.words, document.word_speakers()
     lines, word_lines = [_new_document(document)], []
+    if document.coverage == "partial":
+        lines.append(f"# {COVERAGE} = {document.coverage}")
+    if document.extra:
+        lines.append(f"# {OTHER_FIELDS} = {jsonl.dump(document.extra).rstrip()}")
     for number, sentence in enumerate(document.sentence_ranges(), 1):
         first = sentence.start
         if not first or text.count("\n", words[first - 1][1], words[first][0]) > 1:

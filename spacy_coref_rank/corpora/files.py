@@ -7,12 +7,15 @@ from pathlib import Path
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
-from ..readers.encoding import raise_error, read_lines, source_name, without_gz
+from ..readers.encoding import Line, TextFile, raise_error, read_lines, source_name, without_gz
+from ..readers.size import MAX_CHARACTERS
 from . import conll2012, conllu, docs, jsonl
 from .document import BrokenMentions, Document
 from .json_records import read_objects
 
 FORMATS = ("conll", "conllu", "jsonl", "spacy")
+# The rows of a CoNLL document whose text is as long as a text may be.
+MAX_ROWS, MAX_ROW_CHARACTERS = MAX_CHARACTERS // 5, MAX_CHARACTERS * 10
 _READERS = {"conll": conll2012.read, "conllu": conllu.read}
 
 
@@ -60,8 +63,13 @@ def read_corpus(
     format: str | None = None,
     encoding: str | None = None,
     broken: BrokenMentions | None = None,
+    *,
+    predicted: bool = False,
 ) -> Iterator[Document]:
-    """Stream the documents of a file, or of a folder's files of a known format."""
+    """Stream the documents of a file, or of a folder's files of a known format.
+
+    With ``predicted``, the clusters that ``resolve`` added to a record count, and not its own.
+    """
     broken = broken or BrokenMentions()
     for file in corpus_files(path, format):
         source, is_json = source_name(file), without_gz(file).suffix.lower() == ".json"
@@ -69,10 +77,11 @@ def read_corpus(
         if chosen == "spacy":
             yield from docs.read(file)
         elif chosen == "jsonl":
-            records = read_objects(read_lines(file, encoding), source, not is_json, raise_error)
-            yield from (jsonl.corpus_document(record, source, n, broken) for n, record in records)
+            for number, record in read_objects(TextFile(file, encoding), not is_json, raise_error):
+                record = jsonl.with_predicted_clusters(record) if predicted else record
+                yield jsonl.corpus_document(record, source, number, broken)
         elif chosen in _READERS:
-            yield from _READERS[chosen](read_lines(file, encoding), source, broken)
+            yield from _conll_documents(chosen, read_lines(file, encoding), source, broken)
         elif str(file) != STDIN and not file.exists():
             raise CorpusError(f"{file}: No such file or directory")
         else:
@@ -80,6 +89,25 @@ def read_corpus(
                 f"{source}: the name does not tell the format. "
                 f"Pass --from with one of {', '.join(FORMATS)}."
             )
+
+
+def _conll_documents(
+    format: str, lines: Iterable[Line], source: str, broken: BrokenMentions
+) -> Iterator[Document]:
+    rows = characters = 0  # since the last document
+
+    def limited() -> Iterator[Line]:
+        nonlocal rows, characters
+        for number, line in lines:
+            rows, characters = rows + 1, characters + len(line)
+            if rows > MAX_ROWS or characters > MAX_ROW_CHARACTERS:
+                limit = f"{MAX_ROWS:,} lines or {MAX_ROW_CHARACTERS:,} characters"
+                raise CorpusError.at(source, number, f"the document passes the limit of {limit}")
+            yield number, line
+
+    for document in _READERS[format](limited(), source, broken):
+        rows = characters = 0
+        yield document
 
 
 def write_corpus(path: Path, documents: Iterable[Document], format: str) -> None:

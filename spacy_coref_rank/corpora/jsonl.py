@@ -10,7 +10,8 @@ from ..readers.encoding import without_gz
 from .document import BrokenMentions, Document, cuts_word
 
 FORMAT = 1
-_OWN_FIELDS = {"id", "text", "clusters", "speakers", "turns", "coverage", "coref_format"}
+_OWN_FIELDS = {"id", "text", "clusters", "coverage", "coref_format"}
+PREFIX = "coref_"  # sets a field that ``resolve`` adds apart from a record's own of that name
 
 
 def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
@@ -30,18 +31,42 @@ def parse_record(line: str, source: str, number: int) -> dict[str, Any]:
     return record
 
 
+def added_name(name: str, record: dict[str, Any]) -> str:
+    """Return the name under which ``resolve`` added a field to a record, if it did."""
+    while PREFIX + name in record:
+        name = PREFIX + name
+    return name
+
+
+def with_predicted_clusters(record: dict[str, Any]) -> dict[str, Any]:
+    """Return the record with the clusters that ``resolve`` added in place of its own."""
+    return {**record, "clusters": record.get(added_name("clusters", record))}
+
+
+def has_turns(record: dict[str, Any]) -> bool:
+    """Tell whether ``turns`` holds turns, and not a count or something else of the user's."""
+    turns = record.get("turns")
+    return isinstance(turns, list) and any(isinstance(t, dict) and "text" in t for t in turns)
+
+
+def _has_speakers(record: dict[str, Any]) -> bool:
+    """Whether ``speakers`` holds ranges, and not names or a count."""
+    speakers = record.get("speakers")
+    return isinstance(speakers, list) and any(
+        isinstance(turn, list) and len(turn) > 1 and all(type(v) is int for v in _whole(turn[:2]))
+        for turn in speakers
+    )
+
+
 def text_document(
     record: dict[str, Any], source: str, number: int, field: str = "text"
 ) -> Document:
     """Read a record's text and speakers."""
     try:
-        read_text = _text if record.get("turns") is None else _turns
-        text, speakers = read_text(record, field)
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise CorpusError.at(
-            source, number, f"the text has half a surrogate pair at {error.start}"
-        ) from None
+        by_turns = (
+            has_turns(record) or record.get(field) is None and record.get("turns") is not None
+        )
+        text, speakers = (_turns if by_turns else _text)(record, field)
     except ValueError as error:
         raise CorpusError.at(source, number, str(error)) from None
     name = record.get("id")
@@ -73,15 +98,15 @@ def _is_range(value: Any, text: str) -> bool:
 
 
 def _text(record: dict[str, Any], field: str) -> tuple[str, list[Turn]]:
-    text, speakers = record.get(field), record.get("speakers") or []
-    speakers = list(map(_whole, speakers)) if isinstance(speakers, list) else speakers
+    text = record.get(field)
+    speakers = list(map(_whole, record["speakers"])) if _has_speakers(record) else []
     if not isinstance(text, str):
         raise ValueError(
             f"{field!r} is {json.dumps(text)[:40]}, not a string"
             if field in record
             else f"the record needs {field!r} or 'turns'; its fields are {sorted(record)}"
         )
-    if not isinstance(speakers, list) or not all(
+    if not all(
         isinstance(turn, list)
         and len(turn) == 3
         and _is_range(turn[:2], text)
@@ -150,11 +175,18 @@ def corpus_document(
 ) -> Document:
     """Read a record with its clusters."""
     document = text_document(record, source, number)
+    try:
+        document.text.encode()
+    except UnicodeEncodeError as error:
+        cause = f"the text has half a surrogate pair at {error.start}"
+        raise CorpusError.at(source, number, cause) from None
     document.clusters = _clusters(record.get("clusters"), document.text, source, number, broken)
     document.coverage = record.get("coverage") or "full"
     if document.coverage not in ("full", "partial"):
         raise CorpusError.at(source, number, "'coverage' must be 'full' or 'partial'")
-    document.extra = {key: value for key, value in record.items() if key not in _OWN_FIELDS}
+    absent = {name for name in ("turns", "speakers") if record.get(name) is None}
+    taken = _OWN_FIELDS | absent | ({"speakers"} if _has_speakers(record) else set())
+    document.extra = {key: value for key, value in record.items() if key not in taken}
     return document
 
 

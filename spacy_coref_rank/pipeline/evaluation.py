@@ -6,8 +6,9 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.util import minibatch
 
-from ..corpora.alignment import respaced
-from ..corpora.docs import from_doc
+from ..core.spans import Offsets
+from ..corpora.alignment import respaced, tree_head, words_of
+from ..corpora.docs import from_doc, tokenized
 from ..corpora.document import Document
 from .reading import read_many
 
@@ -27,14 +28,21 @@ def predictions(
             yield document, respaced(found, like=document)
 
 
-def parsed(nlp: Language, document: Document) -> Document:
-    """Return the document with the pipeline's words, sentences and dependency trees."""
-    parse = from_doc(nlp(document.text))
-    return replace(
-        document,
-        words=parse.words,
-        sentences=parse.sentences,
-        columns=parse.columns,
-        phrases=[],
-        original=None,
-    )
+def with_heads(nlp: Language, gold: Document, predicted: Document) -> tuple[Document, Document]:
+    """Return both on the gold's words, with the pipeline's head for each mention that has none."""
+    gold, parse = tokenized(gold), from_doc(nlp(gold.text))
+
+    def head(mention: Offsets) -> Offsets:
+        word = tree_head(parse, words_of(parse, mention))
+        if word is None:
+            raise ValueError("Matching by head needs trees, and the base pipeline has no parser.")
+        return max(parse.words[word][0], mention[0]), min(parse.words[word][1], mention[1])
+
+    def headed(document: Document) -> Document:
+        mentions = (mention for cluster in document.clusters for mention in cluster)
+        heads = {
+            mention: document.mention_heads.get(mention) or head(mention) for mention in mentions
+        }
+        return replace(document, mention_heads=heads)
+
+    return headed(gold), headed(respaced(predicted, like=gold))

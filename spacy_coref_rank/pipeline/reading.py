@@ -1,7 +1,7 @@
-"""Sources of any length and format: parsed piece by piece, and then ranked as one document."""
+"""Long sources of any format: parsed piece by piece, and then ranked as one document."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ..output.resolver import Resolver, check_settings
 from ..readers.formats import read_source
 from ..readers.mapped import MappedText
 from ..readers.plain import read_plain
-from . import as_saved
+from . import as_saved, extensions
 from .as_saved import PIECE, Piece
 from .coref_ranker import ranker_of
 
@@ -64,6 +64,10 @@ class Reading:
         self.text, self.mapped, self.starts = mapped.source, mapped, starts
         self.prediction, self._singletons = prediction, singletons
         self._docs, self._doc_starts = list(starts), list(starts.values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What was computed on use holds Spans, which do not pickle; it is computed again."""
+        return _unpickled, (self.mapped, self.starts, self.prediction, self._singletons)
 
     @cached_property
     def clusters(self) -> list[SourceCluster]:
@@ -199,8 +203,16 @@ class Reading:
 
     def _resolved(self, start: int, end: int, **settings: Any) -> Resolution:
         edits = self._edits(*self.mapped.to_prose(start, end), **settings)
+        if again := [edit for edit in self._repeated(edits) if edit.end_char <= end]:
+            edits = sorted([*edits, *again], key=lambda edit: edit.start_char)
         changes = ((e.start_char - start, e.end_char - start, e.replacement) for e in edits)
         return Resolution(apply_edits(self.text[start:end], changes), edits)
+
+    def _repeated(self, edits: list[Edit]) -> Iterator[Edit]:
+        """The same edits wherever the source shows their words again."""
+        for edit in edits:
+            for start, end in self.mapped.repeats(edit.start_char, edit.end_char):
+                yield edit._replace(start_char=start, end_char=end)
 
     def _edits(self, start: int, end: int, **settings: Any) -> list[Edit]:
         """The source's edits for a range of the prose.
@@ -231,10 +243,15 @@ class Reading:
         return edit._replace(start_char=start, end_char=end, replacement=written, cluster=cluster)
 
 
-def read(nlp: Language, source: str, format: str = "text") -> Reading:
-    """Find the clusters, entities and quotations of a source of any length.
+def _unpickled(*arguments: Any) -> Reading:
+    extensions.register()  # this may be a new process
+    return Reading(*arguments)
 
-    ``format`` is "text", "markdown", "html", "vtt" or "srt".
+
+def read(nlp: Language, source: str, format: str = "text") -> Reading:
+    """Find the clusters, entities and quotations of a source of up to 20 million characters.
+
+    ``format`` is "text", "markdown", "rst", "html", "vtt" or "srt".
     """
     if not isinstance(source, str):
         raise TypeError(f"read takes the source as a string, not {type(source).__name__}.")
@@ -242,7 +259,7 @@ def read(nlp: Language, source: str, format: str = "text") -> Reading:
 
 
 def resolve_long(nlp: Language, text: str) -> LongResult:
-    """Return the clusters and the resolved text of a plain text of any length."""
+    """Return the clusters and the resolved text of a long plain text."""
     if not isinstance(text, str):
         raise TypeError(f"resolve_long takes a string, not {type(text).__name__}.")
     reading = read(nlp, text)

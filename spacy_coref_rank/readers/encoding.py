@@ -1,31 +1,33 @@
 """Text files as people save them, gzipped or not.
 
 Line ends are kept, and a byte order mark is not part of the text. Files are streamed, so the
-encoding is judged from the first bytes that are more than ASCII.
+encoding is judged at the first bytes that are more than ASCII.
 """
 
+import codecs
 import gzip
 import io
 import re
 import sys
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import CorpusError
 from ..core.files import STDIN
+from .size import MAX_CHARACTERS, too_long
 
-# English text has too few other letters to tell the single-byte encodings apart.
-_NARROW = ["utf_8", "cp1252"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-_SAMPLE_BYTES = 512
-_ANY_CONTENT = 100.0  # charset-normalizer's own limit refuses tables and markup as too messy
+Line = tuple[int, str]  # with its number
+OnError = Callable[[CorpusError], None]
+
+MAX_SKIPPED = 10 * MAX_CHARACTERS  # of a line that is too long, on the way to the next one
+_BLOCK = 1 << 16  # bytes
 _GZIP_MAGIC = b"\x1f\x8b"
-_UNUSUAL = re.compile(r"[^\t\n\r -~]")
-_BAD_BYTE = re.compile("[\udc80-\udcff]")  # as the surrogateescape handler passes it on
+_TO_FIRST_ACCENTED_LINE = re.compile(rb"[^\x80-\xff]*[^\n]*\n?")
+_NO_TEXT = re.compile("[\0\udc80-\udcff]")  # a bad byte, as the surrogateescape handler marks it
 _USE_THE_FLAG = "Name the file's encoding with --encoding."
 
 
@@ -67,80 +69,131 @@ def raise_error(error: CorpusError) -> None:
     raise error
 
 
+def count_lines(text: str, start: int = 0, end: int | None = None) -> int:
+    """Return the number of line ends in a range."""
+    newlines, returns, both = (text.count(mark, start, end) for mark in ("\n", "\r", "\r\n"))
+    return newlines + returns - both
+
+
+class TextFile:
+    """A file that is read once. ``advice`` ends each message about its encoding."""
+
+    def __init__(
+        self, path: str | Path, encoding: str | None = None, advice: str = _USE_THE_FLAG
+    ) -> None:
+        self.path, self.source = path, source_name(path)
+        self._encoding, self._advice, self._is_guess = encoding, advice, False
+
+    def blocks(self) -> Iterator[str]:
+        """Stream the text as it arrives. Whatever is made of it must pass ``check``."""
+        head, number = b"", 1
+        decoder = self._decoder() if self._encoding else None
+        line_ends = io.IncrementalNewlineDecoder(None, translate=False)  # keeps "\r\n" together
+        with open_bytes(self.path) as stream:
+            while True:
+                data = stream.read1(_BLOCK)
+                if not decoder and (not data.isascii() or 0 in data):
+                    data += b"" if data[-1:].isascii() or 0 in data else stream.readline(_BLOCK)
+                    self._detect(head, data, number)
+                    decoder = self._decoder()
+                try:
+                    text = decoder.decode(data, final=not data) if decoder else data.decode()
+                except UnicodeError as error:
+                    cause = f"not valid {self._encoding}. {self._advice}"
+                    raise CorpusError.at(self.source, number, cause) from error
+                text = line_ends.decode(text if head else text.removeprefix("\ufeff"), not data)
+                head, number = head or data, number + count_lines(text)
+                if text:
+                    yield text
+                if not data:
+                    return
+
+    def _decoder(self) -> codecs.IncrementalDecoder:
+        return codecs.getincrementaldecoder(self._encoding or "utf-8")("surrogateescape")
+
+    def _detect(self, head: bytes, data: bytes, number: int) -> None:
+        """A later line with bad bytes must not change how the sound ones are read."""
+        import chardet
+
+        sample = data if 0 in data else _TO_FIRST_ACCENTED_LINE.match(data)[0]  # type: ignore[index]
+        found = chardet.detect(head + sample, prefer_superset=True, compat_names=False)
+        self._encoding, kind = found["encoding"] or "utf-8", found["mime_type"]
+        if not found["encoding"] and kind != "application/octet-stream":
+            raise CorpusError(f"{self.source}: this is {kind}, not text. Save it as text.")
+        # Unless a page declares it, English has too few accents to tell which code page it is in.
+        if kind == "text/plain" and not self._encoding.startswith("utf"):
+            self._encoding, self._is_guess = "cp1252", True
+            number += count_lines(sample.decode("latin-1").rstrip())
+            guess = "not UTF-8, so the encoding is ambiguous; reading Windows-1252"
+            warnings.warn(f"{self.source}:{number}: {guess}. {self._advice}", EncodingGuess, 2)
+
+    def check(self, text: str, number: int = 1) -> str:
+        """Return a text that starts on line ``number``, unless it was not decoded soundly."""
+        if text.isascii() and "\0" not in text:
+            return text
+        if bad := _NO_TEXT.search(text):
+            cause = "has zero bytes, so it is not plain text" if bad[0] == "\0" else ""
+            cause = cause or f"not valid {self._encoding}"
+            number += count_lines(text, 0, bad.start())
+            raise CorpusError.at(self.source, number, f"{cause}. {self._advice}")
+        for at, line in enumerate(io.StringIO(text, newline="") if self._is_guess else (), number):
+            as_utf_8 = line.encode("cp1252").decode("utf-8", "surrogateescape")
+            if as_utf_8 != line and not _NO_TEXT.search(as_utf_8):
+                cause = f"the file mixes UTF-8 with another encoding. {self._advice}"
+                raise CorpusError.at(self.source, at, cause)
+        return text
+
+    def lines(self, blocks: Iterable[str], on_error: OnError) -> Iterator[Line]:
+        """Cut the file's blocks into lines. One that cannot be read goes to ``on_error``."""
+        for number, line in enumerate(self._cut(blocks), 1):
+            try:
+                if line is None:
+                    raise CorpusError.at(self.source, number, too_long("the line"))
+                self.check(line, number)
+            except CorpusError as error:
+                on_error(error)
+            else:
+                yield number, line.removeprefix("\ufeff")  # files may have been joined
+
+    def _cut(self, blocks: Iterable[str]) -> Iterator[str | None]:
+        """None stands for a line that is too long, as soon as that is known."""
+        parts: list[str] = []
+        size = 0
+        for block in blocks:
+            for part in io.StringIO(block, newline=""):
+                size += len(part)
+                if size <= MAX_CHARACTERS:
+                    parts.append(part)
+                elif parts:
+                    parts = []
+                    yield None
+                elif size > MAX_SKIPPED:
+                    raise CorpusError(f"{self.source}: the line goes on, so the rest is not read")
+                if part[-1] in "\r\n":
+                    if parts:
+                        yield "".join(parts)
+                    parts, size = [], 0
+        if parts:
+            yield "".join(parts)
+
+
 def read_lines(
     path: str | Path,
     encoding: str | None = None,
-    on_error: Callable[[CorpusError], None] = raise_error,
+    on_error: OnError = raise_error,
     *,
     advice: str = _USE_THE_FLAG,
-) -> Iterator[tuple[int, str]]:
-    """Stream a file's numbered lines. A line that cannot be decoded goes to ``on_error``.
-
-    ``advice`` ends each message about the encoding.
-    """
-    source = source_name(path)
-    with open_bytes(path) as stream:
-        encoding = encoding or _wide_encoding(stream.peek(_SAMPLE_BYTES)[:_SAMPLE_BYTES])
-        text = io.TextIOWrapper(stream, encoding or "ascii", "surrogateescape", newline="")
-        found, number = None, 0
-        try:
-            for number, line in enumerate(text, 1):
-                if not encoding and not line.isascii() and "\0" not in line:
-                    raw = line.encode("ascii", "surrogateescape")
-                    if not found and (found := _detect(raw, _NARROW)) == "cp1252":
-                        guess = "not UTF-8, so the encoding is ambiguous; reading Windows-1252"
-                        warnings.warn(f"{source}:{number}: {guess}. {advice}", EncodingGuess, 2)
-                    line = raw.decode(found or "ascii", "surrogateescape")
-                if fault := _fault(line, encoding, found):
-                    on_error(CorpusError.at(source, number, f"{fault}. {advice}"))
-                else:
-                    yield number, line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise CorpusError.at(source, number + 1, f"not valid {encoding}. {advice}") from error
-        finally:
-            text.detach()
+) -> Iterator[Line]:
+    """Stream a file's numbered lines. One that cannot be read goes to ``on_error``."""
+    file = TextFile(path, encoding, advice)
+    return file.lines(file.blocks(), on_error)
 
 
 def read_text(path: str | Path, encoding: str | None = None, *, advice: str = _USE_THE_FLAG) -> str:
-    """Read a whole file as ``read_lines`` does."""
-    return "".join(line for _, line in read_lines(path, encoding, advice=advice))
-
-
-def _detect(sample: bytes, candidates: list[str]) -> str | None:
-    """Of the encodings that fit, the one whose reading looks most like English."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(sample, cp_isolation=candidates, threshold=_ANY_CONTENT)
-    best = min(matches, key=lambda match: len(_UNUSUAL.findall(str(match))), default=None)
-    return best.encoding if best else None
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, which must be known before the bytes can be cut into lines."""
-    if 0 not in head:
-        return None
-    if len(head) == _SAMPLE_BYTES:  # end on a plain letter, which cuts no character in two
-        ends = (end for end in range(4, len(head), 4) if 0 in head[end - 2 : end])
-        head = head[: max(ends, default=None)]
-    found = _detect(head, [*_WIDE, "latin_1"])
-    # Other bytes with a few zeros, such as an image's, would fit an encoding without a mark too.
-    is_plausible = found in ("utf_16", "utf_32") or head.count(0) > len(head) / 4
-    return found if found in _WIDE and is_plausible else None
-
-
-def _fault(line: str, given: str | None, found: str | None) -> str | None:
-    """Why a decoded line cannot be trusted."""
-    if "\0" in line:
-        return "has zero bytes, so it is not plain text"
-    if line.isascii():
-        return None
-    mixed = "the file mixes UTF-8 with another encoding"
-    if _BAD_BYTE.search(line):
-        if given:
-            return f"not valid {given}"
-        return mixed if found == "utf_8" else "neither UTF-8 nor Windows-1252"
-    if found == "cp1252" and not _BAD_BYTE.search(
-        line.encode(found).decode("utf-8", "surrogateescape")
-    ):
-        return mixed
-    return None
+    """Read a whole file, or refuse it as soon as it is longer than a document may be."""
+    file, blocks, size = TextFile(path, encoding, advice), [], 0
+    for block in file.blocks():
+        blocks.append(block)
+        if (size := size + len(block)) > MAX_CHARACTERS:
+            raise CorpusError(f"{file.source}: {too_long('the text')}")
+    return file.check("".join(blocks))

@@ -12,13 +12,15 @@ _READERS = {
     "text": ("plain", "read_plain"),
     "markdown": ("markdown", "read_markdown"),
     "html": ("html", "read_html"),
+    "rst": ("rst", "read_rst"),
     "vtt": ("subtitles", "read_vtt"),
     "srt": ("subtitles", "read_srt"),
 }
 FORMATS = tuple(_READERS)
 SUFFIXES = {
-    ".md": "markdown",
-    ".markdown": "markdown",
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"), "markdown"),
+    ".rst": "rst",
+    ".rest": "rst",
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",

@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -57,12 +58,12 @@ _LAST_TAG = "<br>"  # the parser holds back text that no tag follows
 
 def read_html(source: str) -> MappedText:
     """Return the prose of a page or a fragment."""
-    page = Page(MappedText.of(source, lambda text, start, end: escape(source, text, start)))
+    page = Page(MappedText.of(source, partial(escape, source)))
     page.add_html(0, len(source))
     return tidy_with_labels(page.builder.build())
 
 
-def escape(source: str, text: str, start: int) -> str | None:
+def escape(source: str, text: str, start: int, end: int) -> str | None:
     """Return visible text as HTML, unless it would complete a tag or a reference before it."""
     return None if source[start - 1 : start] in ("<", "&") else html.escape(text, quote=False)
 

@@ -1,16 +1,16 @@
 """Lexicon files: the phrases whose pronoun the user knows. docs/formats.md has the layouts."""
 
-import csv
 import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import CorpusError
-from .encoding import read_text
+from .encoding import Line, read_text
+from .tables import DELIMITERS, Header, cells_of, find_header, read_rows
 
 VALUES = ("male", "female", "neuter", "plural", "they")
 # What a table's column of sexes or pronouns holds.
@@ -27,7 +27,6 @@ _PHRASE_TITLES = (  # the likeliest first
 )
 _OTHER_TITLE = re.compile(r"(.* )?(id|index|no|notes?|remarks?|comments?|description)")
 _NUMBER = re.compile(r"\d+(\.0*)?")
-_DELIMITERS = "\t,;|"
 
 
 class _Entry(NamedTuple):
@@ -94,20 +93,9 @@ def _json_entries(text: str, path: Path) -> dict[str, str]:
         raise CorpusError(f"{path}: {error}") from None
 
 
-def _rows(lines: Iterable[str], delimiter: str, first: int, path: Path) -> Iterator[_Row]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = first
-    try:
-        for cells in reader:
-            yield _Row(line, [cell.strip() for cell in cells])
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise CorpusError.at(path, line, f"not a row of a table: {error}") from None
-
-
 def _is_remark(line: str) -> bool:
     """Whether the line is empty, a comment, or Excel's note of the separator."""
-    return not line.strip(_DELIMITERS + ' "\r\n\xa0') or line.lstrip().startswith(("#", "sep="))
+    return not line.strip(DELIMITERS + ' "\r\n\xa0') or line.lstrip().startswith(("#", "sep="))
 
 
 def _title(cell: str) -> str:
@@ -115,15 +103,15 @@ def _title(cell: str) -> str:
 
 
 def _table_entries(text: str, path: Path) -> Iterator[_Entry]:
-    lines = list(io.StringIO(text, newline=""))
-    found = _find_header(lines, path)
+    lines = list(enumerate(io.StringIO(text, newline=""), 1))
+    found = _header(lines)
     if found is None:
         return _bare_entries(lines, path)
-    header, delimiter = found
+    header = _Row(found.line, found.titles)
+    body = (line for line in lines[found.line :] if not line[1].lstrip().startswith("#"))
     rows = [
-        row
-        for row in _rows(lines[header.line :], delimiter, header.line + 1, path)
-        if not _is_remark(lines[row.line - 1]) and row.cells != header.cells
+        _Row(number, [cell.strip() for cell in cells])
+        for number, cells in read_rows(body, found._replace(is_spaced=True), str(path))
     ]
     if not rows:
         return iter(())
@@ -132,22 +120,17 @@ def _table_entries(text: str, path: Path) -> Iterator[_Entry]:
     return (_Entry(row.line, row.cell(phrase), row.cell(value)) for row in rows)
 
 
-def _find_header(lines: list[str], path: Path) -> tuple[_Row, str] | None:
-    """The last line above the first entry that names a column, with its delimiter."""
+def _header(lines: list[Line]) -> Header | None:
+    """The last line above the first entry that names a column."""
     known, found = _VALUE_TITLES.union(*_PHRASE_TITLES), None
-    for number, line in enumerate(lines, 1):
-        if _is_remark(line) and not re.match(f"#[{_DELIMITERS}]", line):  # '#' may head a column
+    for number, line in lines:
+        if _is_remark(line) and not re.match(f"#[{DELIMITERS}]", line):  # '#' may head a column
             continue
-        readings = [
-            (row, delimiter)
-            for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True)
-            for row in _rows([line], delimiter, number, path)
-            if len(row.cells) > 1
-        ]
-        if any(_value(cell) for row, _ in readings for cell in row.cells):
+        rows = (cells_of(line, delimiter) for delimiter in DELIMITERS)
+        if any(_value(cell) for cells in rows if len(cells) > 1 for cell in cells):
             break
-        titled = (reading for reading in readings if known & set(map(_title, reading[0].cells)))
-        found = next(titled, found)
+        header = find_header([(number, line)], lambda title: _title(title) in known)
+        found = header if header and len(header.titles) > 1 else found
     return found
 
 
@@ -197,14 +180,13 @@ def _phrase_column(header: _Row, rows: list[_Row], value: int, path: Path) -> in
     return columns[0]
 
 
-def _bare_entries(lines: list[str], path: Path) -> Iterator[_Entry]:
+def _bare_entries(lines: list[Line], path: Path) -> Iterator[_Entry]:
     """Without a header the phrase stands before its value, or else after it. It may hold commas."""
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         if _is_remark(line):
             continue
-        delimiter = max(_DELIMITERS, key=line.rstrip(_DELIMITERS + ' "\r\n').rfind)
-        (row,) = _rows([line], delimiter, number, path)
-        cells = [cell for cell in row.cells if cell]
+        delimiter = max(DELIMITERS, key=line.rstrip(DELIMITERS + ' "\r\n').rfind)
+        cells = [cell for cell in cells_of(line, delimiter) if cell]
         if len(cells) < 2:
             raise CorpusError.at(
                 path,

@@ -1,5 +1,6 @@
 """Prose that knows where each of its characters came from."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,15 +8,27 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.spans import Offsets, Turn
+from .size import MAX_CHARACTERS, too_long
 
 # Takes visible text and the source range that it replaces, and returns what to write there, or
-# None if writing it there would change the markup around it.
+# None if writing it there would change the markup around it. It must pickle.
 Escape = Callable[[str, int, int], str | None]
 
 # The flags of a character of prose.
 LOCKED = 1  # edits must leave it
 OPAQUE = 2  # it is no English, as code is not: a run of these is read as one name
 CODE = LOCKED | OPAQUE
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def without_surrogates(text: str) -> str:
+    """Return a text of the same length that UTF-8, and so spaCy, can hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _shown_once(start: int, end: int) -> list[Offsets]:
+    return []
 
 
 def _as_it_is(text: str, start: int, end: int) -> str:
@@ -37,12 +50,16 @@ class MappedText:
     escape: Escape = _as_it_is
     turns: Sequence[Turn] = ()  # in the prose, by start; a turn includes its label
     labels: Sequence[Offsets] = ()  # the speakers' names in the prose's labels
+    # The other ranges of the source that show a range of it again, as rolling captions do.
+    repeats: Callable[[int, int], list[Offsets]] = _shown_once
 
     @classmethod
     def of(cls, source: str, escape: Escape = _as_it_is) -> "MappedText":
-        """Return a source as its own prose."""
-        places = np.arange(len(source) + 1, dtype=np.int32)
-        return cls(source, source, places[:-1], places[1:], np.zeros(len(source), np.uint8), escape)
+        """Return a source as its own prose, or raise a ValueError if it is too long."""
+        if len(source) > MAX_CHARACTERS:
+            raise ValueError(too_long("the text"))
+        places, flags = np.arange(len(source) + 1, dtype=np.int32), np.zeros(len(source), np.uint8)
+        return cls(source, without_surrogates(source), places[:-1], places[1:], flags, escape)
 
     def to_source(self, start: int, end: int) -> Offsets:
         """Return the source range of some prose, which must not be empty."""

@@ -1,8 +1,12 @@
-"""Markdown: CommonMark with GitHub's tables, footnotes, task lists and maths, and front matter."""
+"""Markdown: CommonMark with GitHub's tables, footnotes, task lists and maths, and front matter.
+
+MDX, Quarto, R Markdown and the templates of site generators are read as Markdown, less their code.
+"""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,6 +15,7 @@ import pyromark
 
 from ..core.spans import Offsets
 from . import html
+from .code import code_ranges, fences
 from .mapped import CODE, LOCKED, MappedText
 from .tidy import tidy_with_labels
 
@@ -29,7 +34,17 @@ _FRONT_MATTER = re.compile(
     r".*?\n(?:\1|\.\.\.)[ \t\r]*$)?",
     re.DOTALL | re.MULTILINE,
 )
-_UNPARSABLE = re.compile(r"(?P<line_end>\r(?!\n))|[\ud800-\udfff]")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+# A paragraph of JavaScript in MDX, and a block of code between a template's tags.
+_SCRIPT = re.compile(
+    r"^(?:import (?:[\"'{]|[^\n]{1,400} from [\"'])"
+    r"|export (?:[{*]|(?:const|default|function|let|var|class|async) ))"
+    r"(?:[^\n]+\n?(?!\r\n))*"
+    r"|\{(?:%-?|\{[<%]) ?highlight\b(?s:.*?)(?:(?:end|/ ?)highlight[^\n]*|\Z)",
+    re.MULTILINE,
+)
+_BRACE = re.compile(r"\\.|[{}]")
+MAX_EXPRESSION = 5000  # characters between two braces
 _CONTINUATION_BYTE, _TOP_TWO_BITS = 0b1000_0000, 0b1100_0000  # of UTF-8
 
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
@@ -39,7 +54,7 @@ _LINK_FLAGS = {"Autolink": CODE, "Email": CODE, "Shortcut": LOCKED, "Collapsed":
 _CODE_MARKS = {"Code": "`", "InlineMath": "$", "DisplayMath": "$"}
 
 _SPECIAL = re.compile(
-    r"[\\`*\[\]<|~$]"
+    r"[\\`*\[\]{}<|~$]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # inside a word it means nothing
     r"|&(?=#?\w*(?:;|$))"
     r"|^[-+=>#]|(?<= )#|!$"
@@ -59,13 +74,41 @@ class _Event(NamedTuple):
 def read_markdown(source: str) -> MappedText:
     """Return the prose of a Markdown document."""
     reader = _Reader(source)
-    for event in _events(source):
+    for event in _events(reader.prose):
         reader.take(event)
     return tidy_with_labels(reader.page.builder.build())
 
 
-def _events(source: str) -> Iterator[_Event]:
-    text = _UNPARSABLE.sub(lambda char: "\n" if char["line_end"] else "\ufffd", source)
+def _blanked(text: str, ranges: Sequence[Offsets]) -> str:
+    """The text with empty lines in place of the ranges, which may overlap."""
+    parts, position = [], 0
+    for start, end in sorted(ranges):
+        if end > position:
+            parts += [text[position:start], "\n" * (end - max(start, position))]
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def _expressions(text: str) -> Iterator[Offsets]:
+    """The ranges in braces outside code: MDX's expressions, attributes and a template's tags."""
+    opened = []
+    for brace in _BRACE.finditer(_blanked(text, list(code_ranges(text))) if "{" in text else ""):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif brace[0] == "}" and opened and brace.end() - (start := opened.pop()) <= MAX_EXPRESSION:
+            yield start, brace.end()
+
+
+def _without_stray_code(text: str) -> str:
+    """Blank the code that CommonMark would take for a paragraph or for HTML."""
+    fenced = list(fences(text))
+    outside = _blanked(text, [fence[:2] for fence in fenced])
+    scripts = [script.span() for script in _SCRIPT.finditer(outside)]
+    return _blanked(text, [*scripts, *(fence[:2] for fence in fenced if fence.follows_tag)])
+
+
+def _events(prose: str) -> Iterator[_Event]:
+    text = _without_stray_code(_LONE_RETURN.sub("\n", prose))
     front_matter = _FRONT_MATTER.match(text)
     skipped = front_matter.end() if front_matter else 0
     body = text[skipped:]
@@ -85,9 +128,11 @@ def _named(variant: Any) -> tuple[str, Any]:
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.source = source
-        self.page = html.Page(MappedText.of(source, self._escape))
         self._html_blocks: list[Offsets] = []
+        text = MappedText.of(source, partial(_escape, source, self._html_blocks))
+        for start, end in _expressions(source):
+            text.flags[start:end] |= CODE
+        self.prose, self.page = text.prose, html.Page(text)
         self._html_lines: list[Offsets] = []
         self._skipping = 0  # how many code blocks and images are open
         self._link_flags = 0
@@ -99,7 +144,7 @@ class _Reader:
             self._take_tag(*_named(value), opens=kind == "Start")
         elif self._skipping:
             pass
-        elif kind == "Text" and self.source[start:end] == value:
+        elif kind == "Text" and self.prose[start:end] == value:
             self.page.add_text(start, end, self._link_flags)
         elif kind == "Text":
             self.page.add_shown(value.replace("\n", " "), start, end, self._link_flags)
@@ -131,13 +176,13 @@ class _Reader:
     def _take_html_block(self) -> None:
         """In a block quote each line of it starts with a ``>``, so that it is no range of HTML."""
         lines, self._html_lines = self._html_lines, []
-        if not any(self.source[end:start].strip() for (_, end), (start, _) in pairwise(lines)):
+        if not any(self.prose[end:start].strip() for (_, end), (start, _) in pairwise(lines)):
             self._html_blocks.append((lines[0][0], lines[-1][1]))
             self.page.add_html(*self._html_blocks[-1])
 
     def _take_code(self, event: _Event) -> None:
         """A mention of code is what stands between its marks, where that is what it shows."""
-        code, written = event.value.strip(), self.source[event.start : event.end]
+        code, written = event.value.strip(), self.prose[event.start : event.end]
         inside = written.lstrip(_CODE_MARKS[event.kind]).lstrip()
         if code and inside.startswith(code):
             start = event.end - len(inside)
@@ -145,12 +190,15 @@ class _Reader:
         else:
             self.page.add_shown(" ".join(code.split()), event.start, event.end, CODE)
 
-    def _escape(self, text: str, start: int, end: int) -> str | None:
-        block = bisect_right(self._html_blocks, start, key=lambda block: block[0]) - 1
-        if block >= 0 and start < self._html_blocks[block][1]:
-            return html.escape(self.source, text, start)
-        escaped = _LIST_NUMBER.sub(r"\1\\", _SPECIAL.sub(r"\\\g<0>", text))
-        return escaped if _fits(self.source, escaped, start, end) else None
+
+def _escape(
+    source: str, html_blocks: Sequence[Offsets], text: str, start: int, end: int
+) -> str | None:
+    block = bisect_right(html_blocks, start, key=lambda block: block[0]) - 1
+    if block >= 0 and start < html_blocks[block][1]:
+        return html.escape(source, text, start, end)
+    escaped = _LIST_NUMBER.sub(r"\1\\", _SPECIAL.sub(r"\\\g<0>", text))
+    return escaped if _fits(source, escaped, start, end) else None
 
 
 def _fits(source: str, text: str, start: int, end: int) -> bool:

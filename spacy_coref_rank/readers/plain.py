@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..core.spans import Turn
+from .code import code_ranges
 from .labels import Label, find_labels
-from .mapped import MappedText
+from .mapped import LOCKED, MappedText, without_surrogates
 from .tidy import MAX_WORD, ends_sentence, tidy
 
 _MAX_INDENT = 40  # characters
@@ -19,10 +20,16 @@ def read_plain(
     With ``name_speakers`` each turn opens with ``Name: ``, whatever label it had. Without, the
     prose has the words of the source and no others.
     """
-    text, labels = MappedText.of(source), find_labels(source)
+    text = MappedText.of(source)
+    for start, end in code_ranges(source):
+        text.flags[start:end] |= LOCKED
+    labels = find_labels(text.prose)
     if not speakers:
         return tidy(text, labels, name_speakers=name_speakers)
-    known = sorted(Turn(start, end, " ".join(name.split())) for start, end, name in speakers)
+    known = sorted(
+        Turn(start, end, " ".join(without_surrogates(name).split()))
+        for start, end, name in speakers
+    )
     prose = tidy(text, _labels_of(source, known, labels) if name_speakers else [], run_on=False)
     labelled = {(turn.end, turn.speaker) for turn in prose.turns}
     others = [turn for turn in _in_prose(prose, known) if (turn.end, turn.speaker) not in labelled]
