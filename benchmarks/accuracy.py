@@ -26,7 +26,7 @@ from spacy_coref_rank.pipeline.coref_ranker import ranker_of
 from spacy_coref_rank.pipeline.reading import read_mapped
 from spacy_coref_rank.readers.plain import read_plain
 from spacy_coref_rank.scoring.corpus import corpus_scores
-from spacy_coref_rank.training.gold import Sample
+from spacy_coref_rank.training.gold import Sample, are_right
 from spacy_coref_rank.workflow.sources import data_folder, genre
 from spacy_coref_rank.workflow.tables import markdown
 
@@ -101,16 +101,15 @@ def winobias(nlp: Language, path: Path) -> float:
 
 def calibration_error(nlp: Language, documents: list[Document]) -> Rows:
     """The mean gap between score and accuracy, in ten bins. Mentions match by head."""
-    rows, ranker = [], ranker_of(nlp)
+    rows: list[tuple] = []
+    ranker = ranker_of(nlp)
     for document in documents:
         doc = nlp(document.text, disable=["coref_ranker"])
         analysis = ranker.analyse([doc])
         decisions = ranker.rank(analysis, [doc])
         gold = Sample(doc, document).clusters_of(analysis.mentions)
-        for k, cluster in enumerate(decisions.cluster):
-            antecedents = decisions.cluster[:k][(gold[:k] == gold[k]) & (gold[k] >= 0)]
-            right = not len(antecedents) if cluster == k else cluster in antecedents
-            rows.append((decisions.score[k], right, cluster != k))
+        is_link = decisions.cluster != np.arange(len(gold))
+        rows += zip(decisions.score, are_right(decisions.cluster, gold), is_link, strict=True)
     table = np.array(rows)
     for name, (score, correct, _) in (("all", table.T), ("links", table[table[:, 2] > 0].T)):
         gaps = np.bincount(np.minimum(10 * score, 9).astype(int), score - correct)

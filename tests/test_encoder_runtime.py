@@ -4,20 +4,31 @@ import json
 import multiprocessing
 import os
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import LAMP, STORY, need_package, python
 
-from spacy_coref_rank.encoder import pieces, runtime
+from spacy_coref_rank.encoder import pieces, public, sessions
 from spacy_coref_rank.encoder.checkpoint import Checkpoint, Delta
-from spacy_coref_rank.encoder.runtime import Transformer
+from spacy_coref_rank.encoder.public import public_transformer
+from spacy_coref_rank.encoder.runtime import Input
+from spacy_coref_rank.syntax.forms import LOWER, TITLE, UPPER
 from spacy_coref_rank.syntax.words import Words
 
 need_package("onnxruntime")
 from tiny_encoder import LAYERS, write_encoder  # noqa: E402
 
-WINDOWS = [np.array([0, *range(5, 5 + n), 2]) for n in (3, 40, 17)]
+
+def window(first, n):
+    """One that asks for the attention between all its pieces."""
+    return Input(
+        np.array([0, *range(first, first + n), 2]), None, np.indices((n + 2,) * 2).reshape(2, -1)
+    )
+
+
+WINDOWS = [window(5, 3), window(5, 40), window(5, 17), window(30, 17)]
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +38,12 @@ def checkpoint(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(runtime, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(public, "cache_folder", lambda: tmp_path / "cache")
     return tmp_path / "cache"
 
 
 def states(checkpoint, windows=WINDOWS, **settings):
-    outputs = Transformer(checkpoint, [LAYERS], **settings)(windows)
+    outputs = public_transformer(checkpoint, [LAYERS], **settings)(windows)
     return np.concatenate([output.states[LAYERS] for output in outputs])
 
 
@@ -44,16 +55,16 @@ def test_float32_computes_what_torch_does(tmp_path, model_type):
     config = transformers.AutoConfig.for_model(**settings, initializer_range=0.2)
     model = transformers.AutoModel.from_config(config, attn_implementation="eager").eval()
     model.save_pretrained(folder)
-    ours = Transformer(Checkpoint(str(folder)), [0, 2], [1, 3], int8=False)
+    ours = public_transformer(Checkpoint(str(folder)), [0, 2], [1, 3], int8=False)
     for window, output in zip(WINDOWS, ours(WINDOWS), strict=True):
         with torch.no_grad():
             theirs = model(
-                torch.tensor(window)[None], output_hidden_states=True, output_attentions=True
+                torch.tensor(window.ids)[None], output_hidden_states=True, output_attentions=True
             )
         for layer, state in output.states.items():
             np.testing.assert_allclose(state, theirs.hidden_states[layer][0], atol=1e-4)
         for layer, maps in output.attention.items():
-            np.testing.assert_allclose(maps, theirs.attentions[layer - 1][0], atol=1e-4)
+            np.testing.assert_allclose(maps, theirs.attentions[layer - 1][0].flatten(1), atol=1e-4)
 
 
 def test_int8_is_close_to_float32(checkpoint):
@@ -124,25 +135,54 @@ def test_offline_the_error_says_what_to_do(tmp_path):
     assert "roberta-base' could not be loaded" in error and "give their folder" in error
 
 
-@pytest.mark.parametrize(
-    ("value", "int8"), [("int8", True), ("float32", False), ("bfloat16", False)]
-)
-def test_the_precision_variable(checkpoint, monkeypatch, value, int8):
-    monkeypatch.setenv(runtime.PRECISION_VARIABLE, value)
-    assert Transformer(checkpoint, [1]).int8 is int8
+def test_a_download_that_breaks_off_is_an_error_that_says_so(monkeypatch):
+    class RemoteProtocolError(Exception):  # as in httpx, it is no OSError
+        pass
+
+    def break_off(*arguments, **options):
+        raise RemoteProtocolError("peer closed connection")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", break_off)
+    with pytest.raises(OSError, match="fetching model.safetensors failed .*peer closed.*try again"):
+        Checkpoint("nobody/nothing").file("model.safetensors")
+
+
+@pytest.mark.parametrize(("value", "int8"), [("int8", True), ("float32", False)])
+def test_the_precision_variable(monkeypatch, value, int8):
+    monkeypatch.setenv(public.PRECISION_VARIABLE, value)
+    assert public.wants_int8() is int8
 
 
 def test_an_unknown_precision(checkpoint, monkeypatch):
-    monkeypatch.setenv(runtime.PRECISION_VARIABLE, "int4")
-    with pytest.raises(ValueError, match="use float32, bfloat16 or int8"):
-        Transformer(checkpoint, [1])
+    monkeypatch.setenv(public.PRECISION_VARIABLE, "int4")
+    with pytest.raises(ValueError, match="use float32 or int8"):
+        public_transformer(checkpoint, [1])
 
 
-def test_a_gpu_makes_float32_the_default(monkeypatch):
-    monkeypatch.delenv(runtime.PRECISION_VARIABLE, raising=False)
-    for providers, int8 in ([], True), (["CUDAExecutionProvider"], False):
-        monkeypatch.setattr("onnxruntime.get_available_providers", providers.copy)
-        assert runtime.wants_int8() is int8
+@pytest.mark.parametrize(
+    ("started", "int8"),
+    [(["CUDAExecutionProvider", sessions.CPU], False), ([sessions.CPU], True), (None, True)],
+)
+def test_only_a_gpu_that_starts_makes_float32_the_default(monkeypatch, started, int8):
+    def start(*arguments, **options):
+        if started is None:
+            raise RuntimeError("CUDA failure 100: no CUDA-capable device is detected")
+        return SimpleNamespace(get_providers=lambda: started)
+
+    monkeypatch.delenv(public.PRECISION_VARIABLE, raising=False)
+    monkeypatch.setattr(public, "working_gpus", sessions.working_gpus.__wrapped__)
+    runtime = sessions._runtime()
+    monkeypatch.setattr(runtime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr(runtime, "InferenceSession", start)
+    assert public.wants_int8() is int8
+
+
+@pytest.fixture
+def eight_cores(monkeypatch):
+    pools = SimpleNamespace(info=lambda: [{"num_threads": 8}])
+    monkeypatch.setattr(sessions, "_thread_pools", lambda: pools)
+    monkeypatch.setattr(multiprocessing, "parent_process", lambda: None)
+    monkeypatch.delenv("OMP_NUM_THREADS")
 
 
 def test_the_users_thread_limits_hold(monkeypatch):
@@ -150,22 +190,46 @@ def test_the_users_thread_limits_hold(monkeypatch):
 
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     with threadpool_limits(1):
-        assert runtime.allowed_threads() == 1
-    monkeypatch.setattr("threadpoolctl.threadpool_info", lambda: [{"num_threads": 8}])
-    assert runtime.allowed_threads() == 2
+        assert sessions.allowed_threads() == 1
+
+
+def test_a_worker_takes_one_thread_unless_it_is_given_more(eight_cores, monkeypatch):
+    assert sessions.allowed_threads() == 8
+    monkeypatch.setattr(multiprocessing, "parent_process", object)
+    assert sessions.allowed_threads() == 1
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    assert sessions.allowed_threads() == 2
+
+
+FORKS = """
+import os, signal, sys
+import numpy as np
+from spacy_coref_rank.encoder import checkpoint, public, runtime, sessions
+
+sessions.allowed_threads = lambda: 3
+transformer = public.public_transformer(checkpoint.Checkpoint(sys.argv[1]), [1], int8=False)
+windows = [runtime.Input(np.arange(30))]
+list(transformer(windows))
+for runs_it in (False, True):
+    if not os.fork():
+        signal.alarm(30)
+        list(transformer(windows * runs_it))
+        del transformer
+        sys.exit()
+    print(os.wait()[1], flush=True)
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
-def test_a_forked_worker_can_run_it(checkpoint, monkeypatch):
-    monkeypatch.setattr(runtime, "allowed_threads", lambda: 2)
-    transformer = Transformer(checkpoint, [1])
-    list(transformer(WINDOWS))
-    worker = multiprocessing.get_context("fork").Process(
-        target=lambda: list(transformer(WINDOWS)), daemon=True
-    )
-    worker.start()
-    worker.join(60)
-    assert worker.exitcode == 0
+def test_a_worker_forked_after_the_first_call_runs_and_exits(checkpoint):
+    assert python("-c", FORKS, checkpoint.name).stdout.split() == ["0", "0"]
+
+
+def test_a_words_case_and_a_new_paragraph_are_marked(base, checkpoint):
+    words = Words.from_docs([base("Nora left\n\nNASA")])
+    marked = pieces.to_pieces(words, slice(0, 3), checkpoint.tokenizer)
+    assert marked.marks[marked.first].tolist() == [TITLE, LOWER, UPPER + pieces.N_SHAPES]
+    assert np.count_nonzero(marked.marks) == 3 < len(marked.marks)
 
 
 def test_each_word_is_given_its_own_pieces(base, checkpoint, monkeypatch):

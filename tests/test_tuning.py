@@ -7,13 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from helpers import LAMP, need_package, pipeline, texts
-from tiny_corpus import chains_only, story
+from tiny_corpus import MEN, WOMEN, chains_only, story, with_dependencies
 
+from spacy_coref_rank.annotations.prediction import ENTITY_TYPES
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.files import write_corpus
 from spacy_coref_rank.encoder import heads as runtime_heads
-from spacy_coref_rank.encoder import runtime
+from spacy_coref_rank.encoder import public, word_vectors
 from spacy_coref_rank.encoder.heads import TunedEncoder
 from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.ranking.analysis import Analysis
@@ -21,7 +22,8 @@ from spacy_coref_rank.ranking.heads import Encoded, Mixing
 from spacy_coref_rank.syntax.words import Words
 from spacy_coref_rank.training.gold import NO_CLUSTER, UNJUDGED, Sample
 from spacy_coref_rank.training.tuning.mixing import search
-from spacy_coref_rank.training.tuning.recipe import Recipe, Source, Stage
+from spacy_coref_rank.training.tuning.recipe import Recipe, Source, Stage, Texts
+from spacy_coref_rank.workflow.gum_names import names_in
 
 need_package("torch")
 need_package("onnxruntime")
@@ -31,10 +33,11 @@ from tiny_encoder import write_recipe  # noqa: E402
 
 from spacy_coref_rank.training.tuning import loop  # noqa: E402
 from spacy_coref_rank.training.tuning.export import to_part  # noqa: E402
-from spacy_coref_rank.training.tuning.heads import _marginal_loss  # noqa: E402
-from spacy_coref_rank.training.tuning.layers import UpperLayers  # noqa: E402
+from spacy_coref_rank.training.tuning.layers import TunedLayers  # noqa: E402
 from spacy_coref_rank.training.tuning.lessons import Labels, _labels  # noqa: E402
-from spacy_coref_rank.workflow import accurate  # noqa: E402
+from spacy_coref_rank.training.tuning.losses import _marginal_loss  # noqa: E402
+from spacy_coref_rank.training.tuning.teaching import shards_of  # noqa: E402
+from spacy_coref_rank.workflow import encoders  # noqa: E402
 
 TEXT = story("unseen")[1].text
 
@@ -44,7 +47,12 @@ def project(tmp_path_factory):
     """A folder in which both steps of the workflow have run."""
     folder = tmp_path_factory.mktemp("project")
     stories = [story(str(i))[1] for i in range(12)]
-    both_layers = [replace(chains_only(s), entities=s.clusters) for s in stories]
+    both_layers = [
+        names_in(with_dependencies(s)).added_to(
+            replace(chains_only(s), entities=s.clusters, types=s.types)
+        )
+        for s in stories
+    ]
     pairs = [[(0, 4), (20, 23)], [(10, 14)]]
     gap = Document("gap", "Nora told Lucy that she won.", pairs, coverage="pairs")
     corpora = {
@@ -62,17 +70,17 @@ def project(tmp_path_factory):
         config["corpora"][name] = {"path": str(folder / f"{name}.spacy"), "scheme": "ontogum"}
     config["dev"] = {name: {**source, "documents": 1} for name, source in config["corpora"].items()}
     config["tuning"].update(finder="fast", parse_cache=str(folder / "parsed"))
-    passes = {name: [0, 2] for name in corpora}
+    passes = dict.fromkeys(corpora, 2)
     config["stages"] = {
         "1": {"passes": passes, "head_rate": 0.02, "repeats": 3},
-        "2": {"passes": passes, "head_rate": 0.005, "adapter_rate": 0.005},
+        "2": {"passes": passes, "head_rate": 0.005, "encoder_rate": 0.005},
     }
     config.to_disk(file)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(runtime, "cache_folder", lambda: folder / "graphs")
-        patch.setattr(accurate, "search", partial(search, steps={"weight": 0.1}))
-        accurate.tune(file, folder / "tuning")
-        accurate.mix(file, folder / "tuning", "fast", folder / "accurate")
+        patch.setattr(public, "cache_folder", lambda: folder / "graphs")
+        patch.setattr(encoders, "search", partial(search, steps={"weight": 0.1}))
+        encoders.tune(file, folder / "tuning")
+        encoders.mix(file, folder / "tuning", folder / "accurate")
         yield folder
 
 
@@ -88,7 +96,7 @@ def encoder(project):
 
 def encoded(base, encoder, *documents):
     words = Words.from_docs(map(base, documents))
-    return Encoded(encoder, Mixing(), words, encoder.read(words))
+    return Encoded(encoder, Mixing(add_from=0), words, encoder.read(words))
 
 
 def links_of(read, places):
@@ -111,27 +119,96 @@ def test_the_heads_mend_a_boundary_and_add_a_missed_mention(base, encoder):
     np.testing.assert_equal(untrusted.corrected(lone_noun), lone_noun)
 
 
-def test_the_runtime_computes_what_torch_does(base, project, recipe, monkeypatch):
-    monkeypatch.setenv(runtime.PRECISION_VARIABLE, "float32")
+@pytest.fixture(scope="module")
+def student(project, recipe):
+    """A recipe that teaches a whole encoder from the project's model, whose labels are made."""
+    stage = Stage({"texts": 8}, head_rate=0.001, encoder_rate=0.002)
+    taught = replace(
+        recipe,
+        shape=replace(recipe.shape, frozen_layers=0, depth=2, rank=None, attention_from=2),
+        teacher=str(project / "accurate"),
+        dropout=0,
+        label_cache=str(project / "labelled"),
+        taught={"texts": Texts(str(project / "ontogum.spacy"), 1000)},
+        stages={"taught": stage},
+    )
+    for shard in shards_of(taught.taught["texts"], taught):
+        shard()
+    return taught
+
+
+def test_a_student_comes_close_to_its_teacher(student, tmp_path):
+    tuning = loop.Tuning(student, tmp_path)
+    items = [("texts", number, False) for number in range(12)]
+    lessons = list(map(tuning._lesson, items))
+
+    def loss():
+        tuning.heads.eval()
+        return sum(map(tuning._loss, tuning._read(lessons), lessons)).item()
+
+    untaught = loss()
+    tuning._start(items)
+    started = loss()
+    tuning.run()
+    assert loss() < 0.8 * started and started < 0.5 * untaught
+
+
+def test_rounds_end_when_the_development_score_stops_rising(student, tmp_path, monkeypatch):
+    scores = iter([50, 60, 60.1, 99])
+    monkeypatch.setattr(loop.Tuning, "_report", lambda *_: next(scores))
+    stage = Stage({"texts": 0.1}, head_rate=0.001, rounds=9)
+    loop.Tuning(rounds := replace(student, stages={"a": stage}), tmp_path).run()
+    resumed = loop.Tuning(rounds, tmp_path)
+    resumed.run()
+    assert list(resumed.scores.values()) == [50, 60, 60.1]
+
+
+def test_another_teachers_labels_are_never_read(student, tmp_path):
+    weights = Weights.open(student.teacher)
+    weights.put("mixing", Mixing(margin=4).to_part())
+    weights.to_disk(tmp_path / "other", ["heads", "mixing", "mentions"])
+    with pytest.raises(OSError, match="Run the step 'label' first"):
+        loop.Tuning(replace(student, teacher=str(tmp_path / "other")), tmp_path).run()
+
+
+def test_the_names_head_finds_and_types_names(base, encoder):
+    read = encoded(base, encoder, TEXT)
+    names = encoder.names(read.vectors, read.words)
+    people = [token.i for token in base(TEXT) if token.text in WOMEN + MEN]
+    assert (names.start.tolist(), (names.end - 1).tolist()) == (people, people)
+    assert {ENTITY_TYPES[i] for i in names.types.argmax(1)} == {"person"}
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["adapters", "whole encoder"])
+def test_the_runtime_computes_what_torch_does(base, project, recipe, student, whole, monkeypatch):
+    monkeypatch.setenv(public.PRECISION_VARIABLE, "float32")
     monkeypatch.setattr(runtime_heads, "_BLOCK", 7)
     tuning = loop.Tuning(recipe, project / "tuning")
-    layers, heads = UpperLayers(tuning.checkpoint, recipe.shape, int8=False), tuning.heads.eval()
-    layers.load_state_dict(tuning.layers.state_dict())
-    for factor in layers.parameters():  # so that a fault in merging the adapters would show
-        torch.nn.init.normal_(factor, std=0.15)
+    shape, heads = (student if whole else recipe).shape, tuning.heads.eval()
+    if whole:
+        heads.pointer = torch.nn.Linear(heads.pointer.in_features // 2, shape.pointer_width)
+    layers = TunedLayers(tuning.checkpoint, shape, exact=True)
+    for learnt in layers.parameters():  # so that a fault in exporting them would show
+        torch.nn.init.normal_(learnt, std=0.15)
     lesson = tuning._lesson(("ontogum", 0, False))
     assert len(lesson.views) > 1
-    frozen = runtime.Transformer(tuning.checkpoint, [1])(view.ids for view in lesson.views)
+    frozen = public.public_transformer(tuning.checkpoint, [shape.frozen_layers])
+    states = [
+        output.states[shape.frozen_layers] for output in frozen(v.input() for v in lesson.views)
+    ]
     with torch.no_grad():
-        state = torch.from_numpy(np.concatenate([output.states[1] for output in frozen]))
-        (reading,) = layers(state, [lesson.views])
-        words = heads.word_vectors(reading)
-        spans, links = heads.span_scores(words), heads.links(words, reading, lesson.mentions)
+        (reading,) = layers(torch.from_numpy(np.concatenate(states)), [lesson.views])
+        words, pointers = heads.word_vectors(reading), heads.pointers(reading)
+        spans, links = heads.span_scores(words), heads.links(words, pointers, lesson.mentions)
+        names = heads.name_scores(words, lesson.shape, lesson.paragraph)
 
-    ours = TunedEncoder(to_part(recipe.shape, layers, heads))
-    vectors = ours.read(Words.from_docs([base(story("0")[1].text)]))
+    ours = TunedEncoder(to_part(shape, layers, heads, int8=False))
+    vectors = ours.read(text := Words.from_docs([base(story("0")[1].text)]))
     np.testing.assert_allclose(vectors.of(slice(None)), words, atol=0.03)  # they are kept in bytes
-    vectors = vectors._replace(words=words.numpy() * runtime_heads._LEVELS_PER_UNIT)
+    np.testing.assert_allclose(vectors.pointers, pointers, atol=0.02)
+    vectors = vectors._replace(words=words.numpy() * word_vectors.LEVELS_PER_UNIT)
+    for found, expected in zip(ours.name_scores(vectors, text), names, strict=True):
+        np.testing.assert_allclose(found, expected.exp(), atol=0.02)
     for block, logits, possible in ours.span_scores(vectors, lesson.paragraph):
         np.testing.assert_allclose(
             logits[:, possible], spans[:, block].numpy()[:, possible], atol=0.1
@@ -163,7 +240,7 @@ def test_beyond_its_reach_the_pair_head_still_sees_the_same_name(base, encoder, 
 
 
 def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatch):
-    stage = Stage({"ontogum": [0.75, 1.25]}, head_rate=0.01, adapter_rate=0.01)
+    stage = Stage({"ontogum": 1.25}, head_rate=0.01, encoder_rate=0.01)
     short = replace(recipe, stages={"only": stage}, dev={})
     whole = loop.Tuning(short, tmp_path / "whole")
     whole.run()
@@ -215,9 +292,9 @@ def test_the_search_climbs_to_the_best_mixing():
         weight = 1
 
         def score(self, mixing):
-            return -10 * abs(mixing.weight - 0.7) - abs(mixing.bias + 0.3)
+            return -10 * abs(mixing.weight - 0.7) - abs(mixing.bias + 0.5)
 
-    assert search({"peak": Peak()}, Mixing()) == Mixing(weight=0.7, bias=-0.3)
+    assert search({"peak": Peak()}, Mixing()) == Mixing(weight=0.7, bias=-0.5)
 
 
 def test_a_bad_recipe_is_named(tmp_path):

@@ -14,6 +14,8 @@ from weasel.cli.run import project_run
 
 from spacy_coref_rank import CorpusError, explain
 from spacy_coref_rank.corpora.files import read_corpus
+from spacy_coref_rank.encoder import public
+from spacy_coref_rank.training.tuning import mixing
 from spacy_coref_rank.workflow import sources
 from spacy_coref_rank.workflow.tables import RAHMAN_NG
 
@@ -28,7 +30,13 @@ def new_project(folder):
     return folder
 
 
-VARIABLES = {"checksums": "files.json", "second_base": "en_core_web_sm", "folds": 2, "drills": 20}
+VARIABLES = {
+    "checksums": "files.json",
+    "second_base": "en_core_web_sm",
+    "folds": 2,
+    "drills": 20,
+    "teacher": "training/accurate",
+}
 
 
 def run_as_a_user(project, workflow, check=True):
@@ -49,6 +57,7 @@ def run(project, workflow):
         assert flag == "-m"
         commands.append(" ".join(command))
         patch.setattr(sys, "argv", [module, *arguments])
+        patch.delitem(sys.modules, module, raising=False)  # another test may have imported it
         try:
             runpy.run_module(module, run_name="__main__")
         except SystemExit as stop:
@@ -83,15 +92,36 @@ def test_training_is_seeded(project):
     assert (project / "training/fast/ranker.npz").read_bytes() == first
 
 
-def test_train_accurate_makes_a_model_with_tuned_heads(project):
+@pytest.fixture(scope="module")
+def teacher(project):
     for package in ("torch", "onnxruntime"):
         need_package(package)
     from tiny_encoder import write_recipe
 
-    write_recipe(project)
-    run(project, "train-taught")  # which is train-accurate and one more step
+    for model in ("accurate", "balanced"):
+        write_recipe(project, model)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(public, "cache_folder", lambda: project / "graphs")
+        patch.setattr(mixing, "_ROUNDS", 1)
+        run(project, "train-accurate")
+        yield project / "training/accurate"
+
+
+def test_train_accurate_makes_a_model_with_tuned_heads(teacher):
+    nlp = pipeline(pretrained=str(teacher))
+    assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
+
+
+def test_train_taught_continues_the_fast_model(project, teacher):
+    run(project, "train-taught")
     assert texts(pipeline(pretrained=str(project / "training/taught"))(TEXT)) == CHAINS
-    nlp = pipeline(pretrained=str(project / "training/accurate"))
+
+
+def test_train_balanced_makes_a_model_that_needs_no_other_file(project, teacher, monkeypatch):
+    run(project, "train-balanced")
+    for module in ("torch", "onnx", "safetensors", "huggingface_hub"):
+        monkeypatch.setitem(sys.modules, module, None)
+    nlp = pipeline(pretrained=str(project / "training/balanced"), encoder="no/such/folder")
     assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
 
 

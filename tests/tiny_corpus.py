@@ -50,6 +50,16 @@ def chains_only(document):
     return replace(document, clusters=[c for c in document.clusters if len(c) > 1], types={})
 
 
+def with_dependencies(document):
+    """An article depends on its noun, and every other word on its sentence's verb."""
+    tags, heads, deps = document.columns["tags"], [], []
+    for sentence in document.sentence_ranges():
+        verb = next(i for i in sentence if tags[i] == "VBD")
+        heads += [i + 1 if tags[i] == "DT" else verb for i in sentence]
+        deps += ["root" if i == verb else "det" if tags[i] == "DT" else "dep" for i in sentence]
+    return replace(document, columns={"tags": tags, "heads": heads, "deps": deps})
+
+
 def _write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
@@ -64,7 +74,7 @@ def _gum(folder):
         for name in names:
             trees, document = story(name)
             _write(folder / f"const/{name}.ptb", trees)
-            write_corpus(folder / f"dep/{name}.conllu", [document], "conllu")
+            write_corpus(folder / f"dep/{name}.conllu", [with_dependencies(document)], "conllu")
             onto = folder / f"coref/ontogum/conllu/{name}.conllu"
             write_corpus(onto, [chains_only(document)], "conllu")
     _write(folder / "splits.md", splits)
@@ -147,6 +157,28 @@ def _litbank_quotations(folder, name):
     _write(folder / f"coref/tsv/{name}.ann", "\n".join(mentions) + "\n")
 
 
+def _names(file):
+    rows = []
+    for i in range(16):
+        document = story(f"names {i}")[1]
+        for sentence in document.sentence_ranges():
+            words = [document.text[slice(*document.words[word])] for word in sentence]
+            rows += [f"{w}\t{'B-person' if w in WOMEN + MEN else 'O'}\n" for w in words] + ["\n"]
+    _write(file, "".join(rows))
+
+
+def _raw(folder):
+    text = "\n\n".join(story(f"raw {i}")[1].text for i in range(3))
+    for name in (
+        "freshwiki/FreshWiki/txt/a.txt",
+        "rust-book/src/a.md",
+        "site-policy/Policies/a.md",
+    ):
+        _write(folder / name, text)
+    turns = [{"speaker": "Chair", "content": f"{{cough}} {line}"} for line in text.split("\n\n")]
+    _write(folder / "qmsum/data/Product/val/a.json", json.dumps({"meeting_transcripts": turns}))
+
+
 def write_data(folder):
     """Returns the list of expected files."""
     _gum(folder / "gum")
@@ -163,6 +195,13 @@ def write_data(folder):
             folder / f"gap/gap-{split}.tsv",
             "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
             f"{split}\tNora told Lucy that she won.\tshe\t20\tNora\t0\tTRUE\tLucy\t10\tFALSE\n",
+        )
+    _names(folder / "names/crossner/ner_data/ai/train.txt")
+    _raw(folder / "raw")
+    blank = {"sentence": "Nora paid Lucy since _ won.", "option1": "Nora", "option2": "Lucy"}
+    for split in ("train_l", "dev"):
+        _write(
+            folder / f"winogrande/{split}.jsonl", json.dumps({**blank, "qID": "1", "answer": "2"})
         )
     chapters = (story(f"chapter {i}")[1].text for i in range(120))
     _write(folder / "litbank/original/novel.txt", "\n\n".join(chapters))

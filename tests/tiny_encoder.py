@@ -23,6 +23,7 @@ SHAPE = {
     "mention_width": 32,
     "pair_width": 16,
     "pointer_width": 4,
+    "name_width": 16,
     "antecedents": 8,
 }
 
@@ -76,13 +77,19 @@ def _tensors(n_pieces, seed):
     return {f"roberta.{name}": tensor.astype(np.float32) for name, tensor in tensors.items()}
 
 
-def write_recipe(project):
-    """Put a tiny encoder into a project's folder, and make its configs/accurate.cfg use that."""
-    config = load_config(ROOT / "configs/accurate.cfg")
+def write_recipe(project, model="accurate"):
+    """Put a tiny encoder into a project's folder, and make one of its recipes use that."""
+    config = load_config(ROOT / f"configs/{model}.cfg")
     config["shape"].update(SHAPE, encoder=str(write_encoder(project / "encoder")))
     config["tuning"]["pieces_per_step"] = 30
+    if model == "balanced":
+        config["shape"].update(frozen_layers=0, depth=2, rank=None, attention_from=2)
+        config["tuning"]["teacher"] = str(project / "training/accurate")
+        config["stages"]["1-taught"]["rounds"] = 2
+        for texts in config["taught"].values():
+            texts["words"] = 300
     for stage in config["stages"].values():
         stage["head_rate"] *= 8
     (project / "configs").mkdir(exist_ok=True)
-    config.to_disk(project / "configs/accurate.cfg")
-    return project / "configs/accurate.cfg"
+    config.to_disk(project / f"configs/{model}.cfg")
+    return project / f"configs/{model}.cfg"

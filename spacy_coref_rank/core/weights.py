@@ -81,13 +81,18 @@ def _part_names() -> set[str]:
     return {file.stem for file in MODELS.glob("*/*.npz")}
 
 
-def _holds_part(file: Path) -> bool:
-    """Whether ``Part.to_bytes`` made the file. Its arrays are not read."""
+def _meta_of(file: Path | io.BytesIO) -> dict[str, Any]:
+    """A part's settings, without reading its arrays. Any other file has none."""
     try:
         with zipfile.ZipFile(file) as archive, archive.open("meta.npy") as meta:
-            return "format" in json.loads(np.lib.format.read_array(meta).tobytes())
+            return dict(json.loads(np.lib.format.read_array(meta).tobytes()))
     except _UNREADABLE:
-        return False
+        return {}
+
+
+def _holds_part(file: Path) -> bool:
+    """Whether ``Part.to_bytes`` made the file."""
+    return "format" in _meta_of(file)
 
 
 def _holds_settings(file: Path) -> bool:
@@ -219,6 +224,11 @@ class Weights:
                 f"({', '.join(BUNDLED)})."
             )
         return WeightsError(f"{Path(self.origin) / name}.npz is missing.")
+
+    def meta(self, name: str) -> dict[str, Any]:
+        """Read only a part's settings. One that is missing or damaged has none."""
+        _, data = self._stored.get(name, ("", b""))
+        return _meta_of(data if isinstance(data, Path) else io.BytesIO(data))
 
     def part(self, name: str) -> Part:
         """Decode a part."""

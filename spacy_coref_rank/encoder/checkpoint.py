@@ -11,10 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.telemetry import silence_hub
 
 CONFIG, TOKENIZER, TENSORS = "config.json", "tokenizer.json", "model.safetensors"
-# The commit that the bundled and the released weights were trained on.
-REVISIONS = {"FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
+# The commits that the bundled and the released weights were trained on.
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 # These count positions from just after the padding token's id; BERT counts from 0.
 _ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert")
 _MODEL_TYPES = ("bert", *_ROBERTA_TYPES)
@@ -74,6 +78,7 @@ def unloadable(name: str, cause: object) -> OSError:
 
 def _fetched(name: str, file: str) -> Path:
     """A file of a model on Hugging Face. Once it is in the cache, the network is not used."""
+    silence_hub()
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     revision = REVISIONS.get(name)
@@ -82,8 +87,20 @@ def _fetched(name: str, file: str) -> Path:
         return Path(
             cached if isinstance(cached, str) else hf_hub_download(name, file, revision=revision)
         )
-    except (OSError, ValueError) as error:
-        raise unloadable(name, f"it is no folder, and fetching {file} failed ({error})") from error
+    except Exception as error:  # each of the client's transports has errors of its own
+        cause = f"it is no folder, and fetching {file} failed ({type(error).__name__}: {error})"
+        raise unloadable(name, f"{cause}. If the download broke off, try again.") from error
+
+
+def plain_tokenizer(description: str) -> Any:
+    """Return a ``tokenizers.Tokenizer`` that never truncates, and reads "<s>" in a text as text."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(description)
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 @dataclass(frozen=True)
@@ -128,18 +145,12 @@ class Checkpoint:
 
     @cached_property
     def tokenizer(self) -> Any:
-        """A ``tokenizers.Tokenizer`` that never truncates, and reads "<s>" in a text as text."""
-        from tokenizers import Tokenizer
-
+        """The model's ``plain_tokenizer``."""
         file = self.file(TOKENIZER)
         try:
-            tokenizer = Tokenizer.from_file(str(file))
+            return plain_tokenizer(file.read_text(encoding="utf-8"))
         except Exception as error:  # the library raises nothing narrower
             raise unloadable(self.name, f"its {TOKENIZER} is damaged ({error})") from error
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        tokenizer.encode_special_tokens = True
-        return tokenizer
 
     def _tensor(self, key: str) -> Array:
         """A tensor by its bare name, whichever task's prefix the file gives it."""

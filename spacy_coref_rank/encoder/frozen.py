@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, ranges
+from ..core.arrays import Array, indices, ranges
 from ..syntax.words import Words
 from .checkpoint import Checkpoint
 from .pieces import Windowing, documents, to_pieces, windows
-from .runtime import Output, Transformer, require_extra, wants_int8
+from .public import public_transformer, require_extra, wants_int8
+from .runtime import Input, Output, Transformer
 
 WINDOWING = Windowing(size=510, look_back=96, look_ahead=16)
 BAND = 40  # earlier mentions whose attention is kept
@@ -35,8 +36,9 @@ class _Places(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _transformer(name: str, layers: tuple[int, ...], int8: bool) -> Transformer:
-    return Transformer(Checkpoint(name), layers, range(1, max(layers) + 1), int8=int8)
+def _transformer(name: str, layers: tuple[int, ...], int8: bool) -> tuple[Checkpoint, Transformer]:
+    checkpoint = Checkpoint(name)
+    return checkpoint, public_transformer(checkpoint, layers, range(1, max(layers) + 1), int8=int8)
 
 
 def _places(mentions: Array, first_piece: Array, first_word: int) -> _Places:
@@ -56,12 +58,12 @@ def run_frozen(
     the later mention. ``None`` gives all of them.
     """
     require_extra()
-    transformer = _transformer(name, tuple(layers), wants_int8())
+    checkpoint, transformer = _transformer(name, tuple(layers), wants_int8())
     if channels is None:
-        channels = range(2 * transformer.checkpoint.n_heads * max(layers))
+        channels = range(2 * checkpoint.n_heads * max(layers))
     for document in documents(words):
         first_row, end_row = mentions["start"].searchsorted([document.start, document.stop])
-        pieces = to_pieces(words, document, transformer.checkpoint.tokenizer)
+        pieces = to_pieces(words, document, checkpoint.tokenizer)
         first_piece = np.append(pieces.first, len(pieces.ids))
         places = _places(mentions[first_row:end_row], first_piece, document.start)
         by_head = np.argsort(places.head[0], kind="stable")
@@ -71,13 +73,15 @@ def run_frozen(
             head = places.head[0, seen]
             own = np.flatnonzero((window.own_start <= head) & (head < window.own_end))
             if len(own):
-                (output,) = transformer([window.ids(pieces)])
                 local = _Places(
                     *(
                         np.clip(p[:, seen], window.start, window.end) - window.start + 1
                         for p in places
                     )
                 )
+                ids = window.ids(pieces)
+                pairs = np.meshgrid(local.head[0], indices(len(ids)), indexing="ij")
+                (output,) = transformer([Input(ids, pairs=np.reshape(pairs, (2, -1)))])
                 band = _band(_attention(output, local, channels), seen, own)
                 yield Encoded(first_row + seen[own], _vectors(output, local, layers)[own], band)
 
@@ -102,12 +106,12 @@ def _vectors(output: Output, places: _Places, layers: Sequence[int]) -> Array:
 
 def _attention(output: Output, places: _Places, channels: Sequence[int]) -> Array:
     """Levels [later mention, earlier mention, channel]."""
-    n_heads, n_pieces, _ = output.attention[1].shape
+    n_heads = len(output.attention[1])
     maps, towards_later = np.divmod(np.array(channels, np.int64), 2)
     distinct, inverse = np.unique(maps, return_inverse=True)
-    rows = np.stack(
-        [output.attention[i // n_heads + 1][i % n_heads, places.head[0]] for i in distinct.tolist()]
-    )
+    rows = np.stack([output.attention[i // n_heads + 1][i % n_heads] for i in distinct.tolist()])
+    rows = rows.reshape(len(distinct), places.head.shape[1], -1)  # from each head to each piece
+    n_pieces = rows.shape[2]
     shares = np.clip(rows @ _coverage(places.target, n_pieces).T, _LEAST_ATTENTION, 1)
     levels = (np.log10(shares) * _LEVELS_PER_TENTH + _TOP_LEVEL).astype(np.uint8)[inverse]
     return np.where(towards_later[:, None, None], levels.transpose(0, 2, 1), levels).transpose(

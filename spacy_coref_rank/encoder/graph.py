@@ -1,12 +1,14 @@
 """An encoder's first layers as an ONNX graph, in float32 or with its linear layers in int8.
 
-The graph takes ``ids`` [windows, pieces] and ``padding`` [windows, 1, 1, pieces], which is added to
-the attention scores. It gives ``state_<layer>`` [windows, pieces, width] and ``attention_<layer>``
-[windows, heads, pieces, pieces] for the layers that its ``Outputs`` name.
+The graph takes ``ids`` [windows, pieces], and ``marks`` of that shape if the encoder has learnt
+any. It gives ``state_<layer>`` [windows, pieces, width] and ``attention_<layer>`` [heads, pairs].
+A pair is given by ``pair_windows`` and by ``pair_places``, its index in a flattened attention map.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -22,6 +24,7 @@ _LARGEST_WEIGHT = 63
 _TOP_LEVEL = 255
 CENTRED_ZERO, GELU_ZERO = 128, 16  # the level that stands for 0; GELU is hardly ever negative
 _TINY = 1e-20
+_HEADS_FIRST, _PIECES_LAST = [0, 2, 1, 3], [0, 2, 3, 1]  # of [windows, pieces, heads, width]
 
 
 class Builder:
@@ -43,6 +46,12 @@ class Builder:
         names = [self._named(value) for value in inputs]
         self._nodes.append(helper.make_node(operator, names, [output], name=output, **settings))
         return output
+
+    def split(self, x: str, n_parts: int) -> list[str]:
+        """Add a node that cuts the last axis into equal parts, and name them."""
+        parts = [f"value_{len(self._nodes)}_{part}" for part in range(n_parts)]
+        self._nodes.append(helper.make_node("Split", [x], parts, name=parts[0], axis=-1))
+        return parts
 
     def int8_product(self, x: str, weight: Array, zero: int, smoothing: Array | None = None) -> str:
         """``x @ weight`` in integers, for a matrix ``x``.
@@ -97,39 +106,49 @@ def zero_level(linear: str) -> int:
     return GELU_ZERO if linear == "contract" else CENTRED_ZERO
 
 
-class _Shapes(NamedTuple):
-    """The names of the shapes that a batch's values take; between layers they are ``flat``."""
+def trivial_graph() -> bytes:
+    """Return a graph that only serves to see whether a device starts."""
+    builder = Builder()
+    return builder.to_bytes({"x": (np.float32, 1)}, [builder.add("Relu", "x")])
 
-    by_window: str
-    by_head: str
-    flat: Array
+
+def _integers(*values: int) -> Array:
+    return np.array(values, np.int64)
 
 
 class _EncoderBuilder(Builder):
-    def __init__(self, checkpoint: Checkpoint, int8: bool) -> None:
+    """Between the layers, the pieces of all windows are the rows of one matrix, ``state``."""
+
+    def __init__(self, checkpoint: Checkpoint, int8: bool, marks: Array | None) -> None:
         super().__init__()
-        self._epsilon = checkpoint.epsilon
+        self._epsilon, self._n_heads = checkpoint.epsilon, checkpoint.n_heads
         embeddings = checkpoint.embeddings()
         self._calibration = Calibration(checkpoint, embeddings) if int8 else None
-        self._width = width = embeddings.pieces.shape[1]
-        self._head_width = width // checkpoint.n_heads
-        batch = self.add("Shape", "ids")
-        self.shapes = _Shapes(
-            self.add("Concat", batch, np.array([width], np.int64), axis=0),
-            self.add("Concat", batch, np.array([-1, self._head_width], np.int64), axis=0),
-            np.array([-1, width], np.int64),
-        )
-        table = embeddings.pieces.astype(np.float16) if int8 else embeddings.pieces
-        pieces = self.add("Cast", self.add("Gather", table, "ids"), to=TensorProto.FLOAT)
-        length = self.add("Shape", "ids", start=1)
-        positions = self.add("Slice", embeddings.positions, np.zeros(1, np.int64), length)
-        summed = self.add("Reshape", self.add("Add", pieces, positions), self.shapes.flat)
-        self.state = self._normed(summed, embeddings.norm)
+        self._width = embeddings.pieces.shape[1]
+        self._batch, self._length = self.add("Shape", "ids"), self.add("Shape", "ids", start=1)
+        self._by_window = self.add("Concat", self._batch, _integers(-1), axis=0)
+        positions = self.add("Slice", embeddings.positions, _integers(0), self._length)
+        summed = self.add("Add", self._pieces(embeddings.pieces, int8), positions)
+        state = self.add("LayerNormalization", summed, *embeddings.norm, epsilon=self._epsilon)
+        if marks is not None:
+            state = self.add("Add", state, self.add("Gather", marks, "marks"))
+        self.state = self._flat(state)
 
-    def _normed(self, x: str, norm: Affine) -> str:
-        return self.add("LayerNormalization", x, *norm, epsilon=self._epsilon)
+    def _pieces(self, table: Array, int8: bool) -> str:
+        if not int8:
+            return self.add("Gather", table, "ids")
+        step = np.abs(table).max(1, keepdims=True) / np.iinfo(np.int8).max + np.float32(_TINY)
+        levels = self.add("Gather", np.rint(table / step).astype(np.int8), "ids")
+        steps = self.add("Gather", step, "ids")
+        return self.add("Mul", self.add("Cast", levels, to=TensorProto.FLOAT), steps)
 
-    def add_layer(self, number: int, layer: Layer) -> None:
+    def _flat(self, x: str) -> str:
+        return self.add("Reshape", x, _integers(-1, self._width))
+
+    def by_window(self, x: str, output: str = "") -> str:
+        return self.add("Reshape", x, self._by_window, output=output)
+
+    def add_layer(self, layer: Layer, attention_output: str | None) -> None:
         smoothing = self._calibration.smoothing(layer) if self._calibration else {}
 
         def product(name: str, x: str) -> str:
@@ -138,56 +157,85 @@ class _EncoderBuilder(Builder):
                 return self.int8_product(x, weight, zero_level(name), smoothing.get(name))
             return self.add("MatMul", x, weight)
 
-        def linear(name: str, x: str) -> str:
-            return self.add("Add", product(name, x), layer.linears[name].bias)
+        def added_and_normed(name: str, x: str, skipped: str, norm: Affine) -> str:
+            # On a CPU, the fused SkipLayerNormalization takes three times as long as these steps.
+            output = self.add("Add", product(name, x), layer.linears[name].bias)
+            summed = self.add("Add", output, skipped)
+            return self.add("LayerNormalization", summed, *norm, epsilon=self._epsilon)
 
-        attended = self._attend(linear("query_key_value", self.state), f"attention_{number}")
-        middle = self.add("Add", linear("attended", attended), self.state)
-        middle = self._normed(middle, layer.attention_norm)
-        bias = layer.linears["expand"].bias
-        hidden = self.add("BiasGelu", product("expand", middle), bias, domain=_RUNTIME_OPERATORS)
-        output = self.add("Add", linear("contract", hidden), middle)
-        self.state = self._normed(output, layer.output_norm)
-
-    def _attend(self, query_key_value: str, name: str) -> str:
-        def by_head(third: int, order: list[int]) -> str:
-            start, end, axis = np.array(
-                [[third * self._width], [(third + 1) * self._width], [1]], np.int64
-            )
-            part = self.add("Slice", query_key_value, start, end, axis)
-            return self.add("Transpose", self.add("Reshape", part, self.shapes.by_head), perm=order)
-
-        heads_first, pieces_last = [0, 2, 1, 3], [0, 2, 3, 1]
-        scale = np.array(self._head_width**-0.5, np.float32)
-        query = self.add("Mul", by_head(0, heads_first), scale)
-        scores = self.add("Add", self.add("MatMul", query, by_head(1, pieces_last)), "padding")
-        attention = self.add("Softmax", scores, axis=-1, output=name)
-        attended = self.add("MatMul", attention, by_head(2, heads_first))
-        return self.add(
-            "Reshape", self.add("Transpose", attended, perm=heads_first), self.shapes.flat
+        projected = self.by_window(product("query_key_value", self.state))
+        attended = self._attend(projected, layer.linears["query_key_value"].bias, attention_output)
+        middle = added_and_normed(
+            "attended", self._flat(attended), self.state, layer.attention_norm
         )
+        hidden = self._fused("BiasGelu", product("expand", middle), layer.linears["expand"].bias)
+        self.state = added_and_normed("contract", hidden, middle, layer.output_norm)
+
+    def _fused(self, operator: str, *inputs: str | Array, **settings: Any) -> str:
+        return self.add(operator, *inputs, domain=_RUNTIME_OPERATORS, **settings)
+
+    def _attend(self, projected: str, bias: Array, output: str | None) -> str:
+        """The fused operator is quicker, but never forms the map that an ``output`` reads."""
+        if output is None:
+            thirds = self.split(projected, 3)
+            return self._fused("MultiHeadAttention", *thirds, bias, num_heads=self._n_heads)
+        by_head = self.add("Concat", self._batch, _integers(self._n_heads, -1), axis=0)
+        query, key, value = (
+            self.add("Transpose", self.add("Reshape", third, by_head), perm=order)
+            for third, order in zip(
+                self.split(self.add("Add", projected, bias), 3),
+                (_HEADS_FIRST, _PIECES_LAST, _HEADS_FIRST),
+                strict=True,
+            )
+        )
+        scale = (self._width // self._n_heads) ** -0.5
+        attention = self.add(
+            "Softmax", self._fused("FusedMatMul", query, key, alpha=scale), axis=-1
+        )
+        shares = self.add(
+            "GatherElements", self.add("Reshape", attention, _integers(-1)), self._pair_indices
+        )
+        self.add("Reshape", shares, self._pairs_by_head, output=output, allowzero=1)
+        return self.add("Transpose", self.add("MatMul", attention, value), perm=_HEADS_FIRST)
+
+    @cached_property
+    def _pair_indices(self) -> str:
+        """For each head in turn, where the pairs lie in a layer's flattened maps."""
+        map_size = self.add("Mul", self._length, self._length)
+        window_size = self.add("Mul", map_size, _integers(self._n_heads))
+        in_first_head = self.add("Add", self.add("Mul", "pair_windows", window_size), "pair_places")
+        heads = self.add("Mul", np.arange(self._n_heads, dtype=np.int64)[:, None], map_size)
+        return self.add("Reshape", self.add("Add", heads, in_first_head), _integers(-1))
+
+    @cached_property
+    def _pairs_by_head(self) -> str:
+        n_pairs = self.add("Shape", "pair_places")
+        return self.add("Concat", _integers(self._n_heads), n_pairs, axis=0)
 
 
 def encoder_graph(
     checkpoint: Checkpoint,
-    adapters: Mapping[str, Array],
+    layers: Iterable[Layer],
     states: Sequence[int],
     attention: Sequence[int],
     int8: bool,
+    marks: Array | None = None,
 ) -> bytes:
-    """The graph that gives these layers' ``states``, and then those layers' ``attention``.
+    """Return the graph of the checkpoint's embeddings and these ``layers``.
 
-    Layers count from 1, and the state of layer 0 is the embeddings.
+    It gives some layers' ``states`` and some layers' ``attention``. Layers count from 1, and the
+    state of layer 0 is the embeddings, to which the rows of ``marks`` are added.
     """
-    builder = _EncoderBuilder(checkpoint, int8)
-    for number in range(max([*states, *attention]) + 1):
-        if number:
-            builder.add_layer(number, checkpoint.layer(number, adapters))
+    builder = _EncoderBuilder(checkpoint, int8, marks)
+    for number, layer in enumerate(chain([None], layers)):
+        if layer:
+            builder.add_layer(layer, f"attention_{number}" if number in attention else None)
         if number in states:
-            builder.add(
-                "Reshape", builder.state, builder.shapes.by_window, output=f"state_{number}"
-            )
-    return builder.to_bytes(
-        {"ids": (np.int64, 2), "padding": (np.float32, 4)},
-        [f"state_{number}" for number in states] + [f"attention_{number}" for number in attention],
-    )
+            builder.by_window(builder.state, output=f"state_{number}")
+    inputs: dict[str, tuple[type, int]] = {"ids": (np.int64, 2)}
+    if marks is not None:
+        inputs["marks"] = (np.int64, 2)
+    if attention:
+        inputs |= {"pair_windows": (np.int64, 1), "pair_places": (np.int64, 1)}
+    outputs = [f"state_{n}" for n in states] + [f"attention_{n}" for n in attention]
+    return builder.to_bytes(inputs, outputs)

@@ -9,6 +9,7 @@ from ..core.arrays import BIN_NAMES, Array, binned, offsets_of, ranges
 from ..syntax.labels import NOUN, TAG
 from ..syntax.words import Words
 from .pieces import Pieces, Windowing, windows
+from .runtime import Input
 
 MAX_WIDTH = 60  # words in a span that the mention head scores
 BAND = 96  # words before a pronoun whose attention to and from it is read
@@ -42,11 +43,18 @@ class View(NamedTuple):
     """One window's input, and the places in it that the heads read."""
 
     ids: Array
+    marks: Array
     words: slice  # the words that take their vectors from this window
     edges: Array  # [2, words]: each one's first and last piece
     pronouns: Array  # the pieces of the third-person pronouns among them
     band: Array  # [2, pronouns, BAND]: the first and last piece of the words before, nearest first
     in_window: Array  # [pronouns, BAND]
+
+    def input(self) -> Input:
+        """The encoder's input. Its pairs are [from or to the pronoun, *band's axes], flattened."""
+        pronouns = np.broadcast_to(self.pronouns[:, None], self.band.shape)
+        pairs = np.array([[pronouns, self.band], [self.band, pronouns]])
+        return Input(self.ids, self.marks, pairs.reshape(2, -1))
 
 
 class MentionTable(NamedTuple):
@@ -81,6 +89,7 @@ def views(pieces: Pieces, pointing: Array, windowing: Windowing, offset: int = 0
         band = np.maximum(before, seen)
         yield View(
             window.ids(pieces),
+            window.marks(pieces),
             slice(offset + start, offset + end),
             window.local(np.stack([pieces.first[start:end], pieces.last[start:end]])),
             window.local(pieces.first[pronouns]),

@@ -1,55 +1,31 @@
-"""The tuned encoder and its two heads: one scores spans as mentions, the other pairs of mentions.
+"""The tuned encoder's three heads: for spans as mentions, for pairs of mentions, and for names.
 
 ``training/tuning/heads.py`` computes the same scores with torch.
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, binned, chunks, offsets_of
+from ..core.arrays import Array, binned, chunks, softmax
 from ..core.hashing import previous_equal
 from ..core.weights import Part
 from ..syntax.words import Words
-from .checkpoint import Checkpoint, Delta
 from .head_inputs import (
-    ATTENTION_CENTRE,
-    ATTENTION_FLOOR,
-    ATTENTION_SPREAD,
-    BAND,
     MAX_WIDTH,
     N_PAIR_VALUES,
     MentionTable,
-    View,
     band_places,
     coarse_features,
-    is_pointing,
     pair_features,
-    views,
 )
-from .pieces import Windowing, documents, to_pieces
-from .runtime import Output, Transformer
+from .head_layers import Layers, gelu
+from .name_tags import N_TAGS, Names, decode_names, neighbours
+from .word_vectors import WordReader, WordVectors
 
 REACH = 512  # earlier mentions that are scored; further back, only those of the same wording are
 _BLOCK = 256  # words or mentions that are scored at once
-_WINDOWS_SORTED = (
-    256  # so many are ordered by length at a time, so that batches need little padding
-)
-_LEVELS_PER_UNIT = 20  # a word's vector has unit variance, and is kept in bytes
-_NORM_EPSILON = 1e-5
-
-
-class WordVectors(NamedTuple):
-    """All that is kept of the encoder's output: about 550 bytes a word."""
-
-    words: Array  # int8 [words, width]
-    pointers: Array  # float16 [third-person pronouns, BAND, width]: from the attention
-
-    def of(self, words: Array | slice) -> Array:
-        """Some words' vectors as floats."""
-        return self.words[words].astype(np.float32) / _LEVELS_PER_UNIT
 
 
 class SpanScores(NamedTuple):
@@ -67,75 +43,39 @@ class Links(NamedTuple):
     scores: Array  # float32 [mentions, K]; -inf for the filling
 
 
-def _gelu(x: Array) -> Array:
-    from scipy.special import ndtr
-
-    return x * ndtr(x)
-
-
 class TunedEncoder:
     """The weights part ``heads``. ``encoder`` may name another place to load the encoder from."""
 
     def __init__(self, part: Part, encoder: str | None = None) -> None:
-        meta = part.meta
-        adapters = {name: a for name, a in part.arrays.items() if name.startswith("adapter.")}
-        self._arrays = {
-            n: a.astype(np.float32) for n, a in part.arrays.items() if n not in adapters
-        }
-        self._windowing = Windowing(**meta["windowing"])
-        self._n_antecedents, self._schemes = meta["antecedents"], meta["schemes"]
-        self._transformer = Transformer(
-            Checkpoint(encoder or meta["encoder"]),
-            states=[max(meta["tuned_layers"])],
-            attention=meta["tuned_layers"],
-            delta=Delta(adapters, meta["checksum"]),
-        )
+        layers = Layers(part)
+        self._arrays, self._linear = layers.arrays, layers.linear
+        self._n_antecedents, self._schemes = part.meta["antecedents"], part.meta["schemes"]
+        self.read = WordReader(part, layers, encoder)
 
-    def _linear(self, name: str, x: Array) -> Array:
-        weight = self._arrays[f"{name}.weight"]
-        product = (x.reshape(-1, x.shape[-1]) @ weight.T).reshape(*x.shape[:-1], len(weight))
-        return product + self._arrays.get(f"{name}.bias", 0)
+    @property
+    def has_names_head(self) -> bool:
+        """Whether ``names`` can be called. Heads in the weights' format 2 have none."""
+        return "name.weight" in self._arrays
 
-    def read(self, words: Words) -> WordVectors:
-        """Run the encoder over a batch, once."""
-        pointing = is_pointing(words)
-        pronouns_before = offsets_of(pointing)
-        width, pointer_width = (len(self._arrays[f"{name}.bias"]) for name in ("word", "pointer"))
-        vectors = WordVectors(
-            np.zeros((len(words), width), np.int8),
-            np.zeros((pronouns_before[-1], BAND, pointer_width), np.float16),
-        )
-        remaining = self._views(words, pointing)
-        while group := sorted(islice(remaining, _WINDOWS_SORTED), key=lambda view: len(view.ids)):
-            for view, output in zip(group, self._transformer(v.ids for v in group), strict=True):
-                vectors.words[view.words] = self._word_levels(view, output)
-                first = pronouns_before[view.words.start]
-                vectors.pointers[first : first + len(view.pronouns)] = self._pointers(view, output)
-        return vectors
+    def name_scores(self, vectors: WordVectors, words: Words) -> tuple[Array, Array]:
+        """Each word's probabilities of its places in a name, and of ``ENTITY_TYPES``.
 
-    def _views(self, words: Words, pointing: Array) -> Iterator[View]:
-        for document in documents(words):
-            pieces = to_pieces(words, document, self._transformer.checkpoint.tokenizer)
-            yield from views(pieces, pointing[document], self._windowing, document.start)
+        The type is that of the name that the word is in, or else of the mention that it heads.
+        """
+        scores = np.zeros((len(words), len(self._arrays["name.bias"])), np.float32)
+        for block in chunks(len(words), _BLOCK):
+            seen = slice(max(block.start - 1, 0), block.stop + 1)
+            own = self._linear("name_word", vectors.of(seen))
+            own = gelu(own + self._arrays["name_shape"][words.shape[seen]])
+            context = np.pad(own, ((0, 1), (0, 0)))[neighbours(words.paragraph[seen])]
+            hidden = own + gelu(self._linear("name_context", context.reshape(len(own), -1)))
+            kept = slice(block.start - seen.start, block.stop - seen.start)
+            scores[block] = self._linear("name", hidden[kept])
+        return softmax(scores[:, :N_TAGS]), softmax(scores[:, N_TAGS:])
 
-    def _word_levels(self, view: View, output: Output) -> Array:
-        (state,) = output.states.values()
-        standard = (state[view.edges].mean(0) - self._arrays["centre"]) / self._arrays["spread"]
-        x = self._linear("word", standard)
-        x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + _NORM_EPSILON)
-        limit = np.iinfo(np.int8).max
-        return np.clip(np.rint(x * _LEVELS_PER_UNIT), -limit, limit)
-
-    def _pointers(self, view: View, output: Output) -> Array:
-        pronouns = view.pronouns[:, None]
-        shares = [
-            maps[:, source, target].sum(1)  # over a word's first and last piece
-            for maps in output.attention.values()
-            for source, target in ((pronouns, view.band), (view.band, pronouns))
-        ]
-        levels = np.log(np.concatenate(shares) + ATTENTION_FLOOR).transpose(1, 2, 0)
-        pointers = self._linear("pointer", (levels - ATTENTION_CENTRE) / ATTENTION_SPREAD)
-        return np.where(view.in_window[..., None], np.maximum(pointers, 0), 0)
+    def names(self, vectors: WordVectors, words: Words) -> Names:
+        """The names among the words, with their types."""
+        return decode_names(*self.name_scores(vectors, words), words.paragraph)
 
     def span_scores(self, vectors: WordVectors, paragraph: Array) -> Iterator[SpanScores]:
         """Score all spans of up to ``MAX_WIDTH`` words, a block at a time."""
@@ -143,8 +83,8 @@ class TunedEncoder:
         for block in chunks(n_words, _BLOCK):
             size = block.stop - block.start
             words = vectors.of(slice(block.start, block.stop + MAX_WIDTH))
-            opening = _gelu(self._linear("opening", words[:size]))
-            closing = _gelu(self._linear("closing", words))
+            opening = gelu(self._linear("opening", words[:size]))
+            closing = gelu(self._linear("closing", words))
             weights = self._linear("span", opening).reshape(size, len(by_width), -1).swapaxes(0, 1)
             scores = weights[..., :-1] @ closing.T + weights[..., -1:]
             first = np.arange(size, dtype=np.int64)[:, None]
@@ -191,7 +131,7 @@ class TunedEncoder:
         """The antecedents among ``rows`` and their scores, for the last of ``rows``."""
         arrays, start, end = self._arrays, table.start[rows], table.end[rows]
         parts = vectors.of(np.stack([start, end - 1, table.head[rows]], 1)).reshape(len(rows), -1)
-        mentions = _gelu(
+        mentions = gelu(
             self._linear("mention", parts) + arrays["mention_width"][binned(end - start)]
         )
         later, own = rows[-len(allowed) :, None], mentions[-len(allowed) :]

@@ -8,8 +8,11 @@ import numpy as np
 
 from ..core.arrays import Array, offsets_of, run_starts
 from ..core.text import PLAIN_QUOTES
+from ..syntax.forms import SYMBOL
 from ..syntax.words import Words
 
+N_SHAPES = SYMBOL + 1
+N_MARKS = 2 * N_SHAPES
 _WORDS_AT_ONCE = 4096  # the tokenizer needs some hundred bytes for each character
 
 
@@ -17,6 +20,9 @@ class Pieces(NamedTuple):
     """One document's pieces. Words that no space divides may share one."""
 
     ids: Array
+    # What an uncased tokenizer loses: on a word's first piece, the word's shape, plus ``N_SHAPES``
+    # if it opens a paragraph. Other pieces have 0.
+    marks: Array
     first: Array  # for each word, its first piece
     last: Array
     opening: int  # the ids that stand before and after each window
@@ -43,6 +49,10 @@ class Window(NamedTuple):
         """The encoder's input."""
         inner = pieces.ids[self.start : self.end]
         return np.concatenate([[pieces.opening], inner, [pieces.closing]]).astype(np.int64)
+
+    def marks(self, pieces: Pieces) -> Array:
+        """The marks of ``ids``."""
+        return np.concatenate([[0], pieces.marks[self.start : self.end], [0]]).astype(np.uint8)
 
     def local(self, piece: Array) -> Array:
         """The places of the document's pieces in ``ids``; the nearest for those outside."""
@@ -82,9 +92,11 @@ def to_pieces(words: Words, document: slice, tokenizer: Any) -> Pieces:
         reaching, within = (piece_end.searchsorted(edges[1:], side) for side in ("left", "right"))
         last.append(total + np.minimum(np.maximum(reaching, within - 1), final))
         total += len(ids[-1])
-    return Pieces(
-        np.concatenate(ids), np.concatenate(first), np.concatenate(last), opening, closing
-    )
+    first_piece, marks = np.concatenate(first), np.zeros(total, np.uint8)
+    word_marks = words.shape[document] + N_SHAPES * (gaps == "\n")
+    leads = run_starts(first_piece)  # of several words in one piece, the first gives the mark
+    marks[first_piece[leads]] = word_marks[leads]
+    return Pieces(np.concatenate(ids), marks, first_piece, np.concatenate(last), opening, closing)
 
 
 def windows(n_pieces: int, windowing: Windowing) -> Iterator[Window]:

@@ -16,6 +16,7 @@ from ..core.errors import WeightsError
 from ..core.versions import require_readable
 from ..core.weights import Weights, part_files, settings_file
 from . import extensions
+from .requirements import require_extras
 
 BATCH_TOKENS = 20_000
 FORMAT = 1  # of the settings file
@@ -74,6 +75,15 @@ class Component:
 
     def default_trainers(self) -> list[Any]:
         raise NotImplementedError
+
+    def extras(self) -> list[str]:
+        """The package's extras that the component needs."""
+        return []
+
+    def _declare_extras(self, nlp: Language | None = None) -> None:
+        """Call this whenever the weights have changed."""
+        if (nlp := nlp or self._nlp()) is not None:
+            require_extras(nlp, self.extras())
 
     def can_learn_from(self, reference: Doc) -> bool:
         return bool(storage.cluster_keys(reference))
@@ -161,6 +171,7 @@ class Component:
             [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers()
         )
         fit(self.weights, samples, ordered, start or ())
+        self._declare_extras(nlp)
         if "mentions" in self.parts():
             report_lost_mentions(samples, self.weights)
 
@@ -230,6 +241,7 @@ class Component:
             raise WeightsError(f"{file} is missing or damaged ({error}).") from error
         self._restore(state, str(file))
         self.weights = Weights.open(Path(path))
+        self._declare_extras()
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -242,6 +254,7 @@ class Component:
         self.weights = Weights()
         for name, part in message["parts"].items():
             self.weights.put(name, part)
+        self._declare_extras()
         return self
 
     def _restore(self, state: dict[str, Any], source: str) -> None:

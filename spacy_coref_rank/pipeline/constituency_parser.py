@@ -26,6 +26,10 @@ class ConstituencyParser(Component):
             from ..syntax.benepar_backend import Benepar
 
             self.benepar = Benepar(benepar_model)
+        self._declare_extras()
+
+    def extras(self) -> list[str]:
+        return ["benepar"] if self.benepar else []
 
     def parts(self) -> list[str]:
         return ["parser"]

@@ -12,7 +12,7 @@ from spacy.training import Example
 from ..annotations import storage
 from ..annotations.prediction import Prediction
 from ..core.weights import Part
-from ..encoder.runtime import require_extra
+from ..encoder.public import require_extra
 from ..mentions.known import KnownPhrases
 from ..output.confidence import calibration_of
 from ..ranking.analysis import Analysis
@@ -54,6 +54,7 @@ class CorefRanker(Component):
         self.encoder, self.scorer = encoder, scorer
         if pretrained == "accurate":
             require_extra()
+        self._declare_extras()
         self._lexicon = lexicon_of(lexicon)
         # A missing file is an error on first use: a saved pipeline brings its entries along.
         self._known: KnownPhrases | None = None
@@ -78,6 +79,10 @@ class CorefRanker(Component):
 
     def parts(self) -> list[str]:
         return ranker_parts(self.weights)
+
+    def extras(self) -> list[str]:
+        runs_encoder = "heads" in self.weights or self.weights.meta("ranker").get("encoder")
+        return ["accurate"] if runs_encoder else []
 
     def state(self) -> dict[str, Any]:
         return {"lexicon": self.known.entries, "configured": self._lexicon}

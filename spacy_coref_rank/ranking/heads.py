@@ -10,7 +10,9 @@ import numpy as np
 from ..core.arrays import Array, best_per_group, find
 from ..core.weights import Part, Weights
 from ..encoder.head_inputs import ANY_MENTION, CHAINED, MAX_WIDTH, mention_table
-from ..encoder.heads import Links, TunedEncoder, WordVectors
+from ..encoder.heads import Links, TunedEncoder
+from ..encoder.sessions import worker_limit
+from ..encoder.word_vectors import WordVectors
 from ..mentions import schema
 from ..mentions.finder import Spans, first_conjuncts, head_words
 from ..syntax.forest import uncrossed
@@ -32,21 +34,21 @@ class Mixing:
     """
 
     # A span's logit is that of being in a chain, plus this share of being any kind of mention.
-    any_share: float = 0.0
+    any_share: float = 0.5
     margin: float = 1.5  # by which a span must beat the finder's with the same head
-    add_from: float = 0.0  # the logit from which a span with a new head is added
-    add_verb_from: float = -1.0
+    add_from: float = 1.0  # the logit from which a span with a new head is added
+    add_verb_from: float = -2.0
     # The other schemes' shares in a pair's score; OntoGUM's has the rest.
     gum_share: float = 0.0
-    tne_share: float = 0.0
+    tne_share: float = 0.25
     # What is added to a pair's score, by the later mention's kind, beside ``bias``.
-    participant_shift: float = 0.0
+    participant_shift: float = -1.0
     third_person_shift: float = 0.0
     name_shift: float = 0.0
-    indefinite_shift: float = 0.0  # OntoGUM seldom links "protesters" again, and TNE does
+    indefinite_shift: float = 2.5  # OntoGUM seldom links "protesters" again, and TNE does
     # As in PairScores. The ranker's weight is the rest to 1, which keeps the scale of both.
-    weight: float = 0.5
-    bias: float = 0.7
+    weight: float = 0.6
+    bias: float = 0.5
     floor: float = -6.0
     temperature: float = 1.3  # divides the mixed scores, whose probabilities would be too sure
 
@@ -122,7 +124,8 @@ class Encoded:
         words, mixing = self.words, self.mixing
         if not len(words):
             return found
-        own, (start, end, logit) = self._scored(found)
+        with worker_limit():
+            own, (start, end, logit) = self._scored(found)
         if not len(start):
             return found
         head = head_words(words, start, end)
@@ -160,7 +163,8 @@ class Encoded:
         start, end, head = mentions["start"], mentions["end"], mentions["head"]
         table = mention_table(self.words, start, end, head)
         document = self.words.document[head]
-        return self.encoder.links(self.vectors, table, document, self.mixing.schemes)
+        with worker_limit():
+            return self.encoder.links(self.vectors, table, document, self.mixing.schemes)
 
     def pair_scores(self, mentions: Array) -> PairScores:
         """The scores that the decoder adds to the ranker's."""
@@ -175,7 +179,8 @@ class TunedHeads(NamedTuple):
 
     def read(self, words: Words) -> Encoded:
         """Run the encoder over a batch, once."""
-        return Encoded(self.encoder, self.mixing, words, self.encoder.read(words))
+        with worker_limit():
+            return Encoded(self.encoder, self.mixing, words, self.encoder.read(words))
 
 
 def load_heads(weights: Weights, encoder: str | None = None) -> TunedHeads:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Token
 
 from ..core.errors import WeightsError, missing_extra
 from ..core.spans import Labelled
+from ..core.telemetry import silence_hub
 
 _THEIR_DATA: Any = ("._.", "_constituent_data", None, None)
 _NO_PHRASE = {"", "TOP", "ROOT"}
@@ -20,6 +21,7 @@ class Benepar:
     """The model is loaded on first use, so never if benepar's own component has run."""
 
     def __init__(self, model: str) -> None:
+        silence_hub()  # benepar fetches its encoder's settings and tokenizer from Hugging Face
         try:
             import benepar  # noqa: F401
         except ImportError as error:
@@ -45,6 +47,7 @@ class Benepar:
     def parser(self) -> Any:
         """benepar's model, loaded on first use."""
         if self._parser is None:
+            silence_hub()  # this may be a new process
             import torch
             from benepar.parse_chart import ChartParser
 

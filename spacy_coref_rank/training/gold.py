@@ -141,3 +141,12 @@ def has_antecedent(clusters: Array) -> Array:
     first = np.zeros(len(clusters), bool)
     first[np.unique(clusters, return_index=True)[1]] = True
     return (clusters >= 0) & ~first
+
+
+def are_right(predicted: Array, gold: Array) -> Array:
+    """Whether each mention joined a cluster with an antecedent of its own, or rightly began one."""
+    right = np.zeros(len(predicted), bool)
+    for k, cluster in enumerate(predicted):
+        fitting = predicted[:k][(gold[:k] == gold[k]) & (gold[k] >= 0)]
+        right[k] = cluster in fitting if cluster in predicted[:k] else not len(fitting)
+    return right

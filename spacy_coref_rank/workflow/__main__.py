@@ -11,7 +11,7 @@ from ..core.files import write_file
 from ..core.weights import Weights
 from ..corpora.files import write_corpus
 from ..training.parsed_corpus import ParsedCorpus
-from . import reproduce, sources, tables
+from . import raw_texts, reproduce, sources, tables
 from .drills import drills
 from .quotations import train_quotations
 from .replacements import calibrate
@@ -19,8 +19,9 @@ from .teaching import labelled_by
 from .word_tables import build_word_tables
 
 # In this order, so that a taught model replaces the plain one.
-BUNDLED_AS = {"fast": "fast", "taught": "fast", "kernels": "kernels", "accurate": "accurate"}
-ONLY_ACCURATE = ("heads", "mixing", "replacements")  # it takes its other parts from fast
+BUNDLED_AS = {"fast": "fast", "taught": "fast", "kernels": "kernels"}
+WITH_ENCODER = ("accurate", "balanced")
+ENCODERS_PARTS = ("heads", "mixing", "replacements")  # the other parts are those of fast
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -48,6 +49,13 @@ def check(assets: Path, checksums: Path, output: Path) -> None:
 def convert(assets: Path, checksums: Path, output: Path) -> None:
     """Convert the corpora to .spacy."""
     sources.convert(_checked_data(assets, checksums), output)
+
+
+@app.command()
+def texts(assets: Path, checksums: Path, output: Path) -> None:
+    """Cut the unlabelled texts into passages, with a file for each kind."""
+    for kind, passages in raw_texts.read_kinds(_checked_data(assets, checksums)):
+        write_corpus(output / f"{kind}.jsonl", passages, "jsonl")
 
 
 @app.command(name="drills")
@@ -108,8 +116,10 @@ def replacements(
 def bundle(training: Path, models: Path) -> None:
     """Copy what has been trained into the package."""
     for name, target in BUNDLED_AS.items():
+        gather(models / target, sorted((training / name).glob("*.npz")))
+    for name in WITH_ENCODER:
         files = sorted((training / name).glob("*.npz"))
-        gather(models / target, [f for f in files if name != "accurate" or f.stem in ONLY_ACCURATE])
+        gather(models / name, [file for file in files if file.stem in ENCODERS_PARTS])
 
 
 @app.command()

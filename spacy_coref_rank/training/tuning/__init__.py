@@ -1,5 +1,6 @@
-"""Tuning the encoder: corpora and a recipe go in, and the weights parts come out.
+"""Tuning an encoder: corpora and a recipe go in, and the weights parts come out.
 
-``loop`` makes the part ``heads``, and is all in this project that needs torch. ``mixing`` makes the
-part ``mixing``.
+``teaching`` stores a teacher's view of unlabelled text. ``loop`` makes the part ``heads`` from that
+and from gold labels; it is all in this project that needs torch. ``mixing`` makes the part
+``mixing``.
 """

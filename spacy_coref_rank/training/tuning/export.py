@@ -1,29 +1,45 @@
-"""A tuned model as the weights part ``heads``: only what differs from the public encoder."""
+"""A tuned model as the weights part ``heads``."""
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.weights import Part
 from ...encoder.checkpoint import Checkpoint
-from .heads import SCALAR_GAIN, Heads
-from .layers import UpperLayers
+from ...encoder.graph import encoder_graph
+from ...encoder.head_layers import GRAPH, TOKENIZER
+from .heads import Heads
+from .layers import TunedLayers
 from .recipe import SCHEMES, Shape
 
 
-def to_part(shape: Shape, layers: UpperLayers, heads: Heads) -> Part:
-    """The adapters and the heads, in half precision."""
-    tensors = {
-        **heads.state_dict(),
-        "span_width": heads.width_scores(),
-        "coarse_values": SCALAR_GAIN * heads.coarse_values,
-        "pair_values": SCALAR_GAIN * heads.pair_values,
-    }
-    arrays = {name: tensor.detach().numpy() for name, tensor in tensors.items()} | layers.adapters()
+def _halved(arrays: dict[str, Array]) -> dict[str, Array]:
+    return {name: array.astype(np.float16) for name, array in arrays.items()}
+
+
+def to_part(shape: Shape, layers: TunedLayers, heads: Heads, int8: bool = True) -> Part:
+    """Return the heads, with either the adapters or the whole encoder, ready to run."""
+    checkpoint, arrays = Checkpoint(shape.encoder), _halved(heads.arrays())
     meta = {
         "encoder": shape.encoder,
-        "checksum": Checkpoint(shape.encoder).checksum(shape.depth),
-        "tuned_layers": list(shape.tuned_layers),
         "windowing": shape.windowing._asdict(),
         "antecedents": shape.antecedents,
         "schemes": SCHEMES,
     }
-    return Part(meta, {name: array.astype(np.float16) for name, array in arrays.items()})
+    if layers.marks is None:
+        meta |= {
+            "checksum": checkpoint.checksum(shape.depth),
+            "tuned_layers": [*shape.tuned_layers],
+        }
+        return Part(meta, arrays | _halved(layers.adapters()))
+    graph = encoder_graph(
+        checkpoint,
+        layers.whole_layers(),
+        [shape.depth],
+        shape.attention_layers,
+        int8,
+        layers.marks.detach().numpy(),
+    )
+    files = {GRAPH: graph, TOKENIZER: checkpoint.tokenizer.to_str().encode()}
+    return Part(
+        meta, arrays | {name: np.frombuffer(file, np.uint8) for name, file in files.items()}
+    )

@@ -1,8 +1,9 @@
-"""The mention head and the pair head in torch, with their losses.
+"""The mention head, the pair head and the names head in torch.
 
 ``encoder/heads.py`` computes the same scores with NumPy.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...core.arrays import binned
+from ...annotations.prediction import ENTITY_TYPES
+from ...core.arrays import Array, binned
 from ...encoder.head_inputs import (
     MAX_WIDTH,
     N_BINS,
@@ -20,17 +22,17 @@ from ...encoder.head_inputs import (
     coarse_features,
     pair_features,
 )
+from ...encoder.name_tags import N_TAGS, neighbours
+from ...encoder.pieces import N_SHAPES
 from .layers import Reading
-from .lessons import Labels, Lesson
 from .recipe import SCHEMES, Shape
 
 IMPOSSIBLE = -1e4
 _N_TARGETS = 2
 _SPAN_PRIOR = -6.0  # about one span in 400 is a mention
-_SPAN_WEIGHT = 0.5
-_COARSE_WEIGHT = 0.5
 # Adam moves every number at one pace, which is too slow for those that are a score by themselves.
 SCALAR_GAIN = 10.0
+_WITH_GAIN = ("span_width", "coarse_values", "pair_values", "name_shape")
 
 
 class Links(NamedTuple):
@@ -42,7 +44,7 @@ class Links(NamedTuple):
 
 
 class Heads(nn.Module):
-    """Scores spans as mentions, and pairs of mentions as coreferent."""
+    """Scores spans as mentions, pairs of mentions as coreferent, and words as parts of names."""
 
     centre: Tensor
     spread: Tensor
@@ -71,9 +73,13 @@ class Heads(nn.Module):
         self.pair_values = nn.Parameter(torch.randn(N_PAIR_VALUES, shape.pair_width) / 50)
         self.link = nn.Linear(shape.pair_width, 1)
         self.scheme = nn.Parameter(torch.zeros(len(SCHEMES), shape.pair_width))
+        self.name_word = nn.Linear(shape.word_width, shape.name_width)
+        self.name_shape = nn.Parameter(torch.randn(N_SHAPES, shape.name_width) / 50)
+        self.name_context = nn.Linear(3 * shape.name_width, shape.name_width)
+        self.name = nn.Linear(shape.name_width, N_TAGS + len(ENTITY_TYPES))
 
     def word_vectors(self, reading: Reading) -> Tensor:
-        """The narrower vectors that both heads read."""
+        """The narrower vectors that all heads read."""
         words = self.word(self.dropout((reading.words - self.centre) / self.spread))
         return functional.layer_norm(words, words.shape[-1:])
 
@@ -86,14 +92,33 @@ class Heads(nn.Module):
         last = (torch.arange(len(words))[:, None] + torch.arange(MAX_WIDTH)).clamp(
             max=len(words) - 1
         )
-        return scores.gather(2, last.expand(_N_TARGETS, -1, -1)) + self.width_scores()[:, None]
+        by_width = SCALAR_GAIN * self.span_width + _SPAN_PRIOR
+        return scores.gather(2, last.expand(_N_TARGETS, -1, -1)) + by_width[:, None]
 
-    def width_scores(self) -> Tensor:
-        """What a span's width adds to its logits."""
-        return SCALAR_GAIN * self.span_width + _SPAN_PRIOR
+    def name_scores(self, words: Tensor, shape: Array, paragraph: Array) -> tuple[Tensor, Tensor]:
+        """Each word's log-probabilities: of its place in a name, and of its entity's type."""
+        own = self.name_word(words) + SCALAR_GAIN * self.name_shape[torch.from_numpy(shape)]
+        own = self.dropout(functional.gelu(own))
+        padded = functional.pad(own, (0, 0, 0, 1))
+        context = functional.embedding(torch.from_numpy(neighbours(paragraph)), padded)
+        scores = self.name(own + functional.gelu(self.name_context(context.flatten(1))))
+        return scores[:, :N_TAGS].log_softmax(1), scores[:, N_TAGS:].log_softmax(1)
 
-    def links(self, words: Tensor, reading: Reading, table: MentionTable) -> Links:
-        """Score every earlier mention cheaply, and the best of them again with a hidden layer."""
+    def pointers(self, reading: Reading) -> Tensor:
+        """What the attention says of each pronoun and each word of its band."""
+        return self.pointer(reading.attention).relu() * reading.in_window[..., None]
+
+    def links(
+        self,
+        words: Tensor,
+        pointers: Tensor,
+        table: MentionTable,
+        antecedents: Tensor | None = None,
+    ) -> Links:
+        """Score every earlier mention cheaply, and the best of them again with a hidden layer.
+
+        ``antecedents`` are scored again in place of the best, if they are given.
+        """
         places = torch.from_numpy(np.stack([table.start, table.end - 1, table.head], 1))
         widths = torch.from_numpy(binned(table.end - table.start))
         mentions = self.mention(functional.embedding(places, words).flatten(1))
@@ -105,7 +130,8 @@ class Heads(nn.Module):
             chosen = self.coarse_values.index_select(0, torch.from_numpy(values).flatten())
             coarse = coarse + SCALAR_GAIN * chosen.view_as(coarse)
         coarse = coarse.masked_fill(torch.from_numpy(rows >= later), IMPOSSIBLE)
-        best, antecedents = coarse.topk(min(self._n_antecedents, len(mentions)))
+        if antecedents is None:
+            antecedents = coarse.topk(min(self._n_antecedents, len(mentions))).indices
         features = torch.from_numpy(pair_features(table, later, antecedents.numpy()))
         indicators = torch.zeros(*antecedents.shape, N_PAIR_VALUES).scatter_(2, features, 1)
         hidden = (
@@ -113,58 +139,30 @@ class Heads(nn.Module):
             + functional.embedding(antecedents, self.earlier(mentions))
             + self.both(mentions[:, None] * functional.embedding(antecedents, mentions))
             + indicators @ (SCALAR_GAIN * self.pair_values)
-            + self.pointed(self._pointing(reading, table, antecedents))
+            + self.pointed(self._pointing(pointers, table, antecedents))
         ).relu()
         by_scheme = functional.linear(hidden, self.link.weight + self.scheme, self.link.bias)
-        return Links(coarse, antecedents, best + by_scheme.permute(2, 0, 1))
+        return Links(
+            coarse, antecedents, coarse.gather(1, antecedents) + by_scheme.permute(2, 0, 1)
+        )
 
-    def _pointing(self, reading: Reading, table: MentionTable, antecedents: Tensor) -> Tensor:
+    def _pointing(self, pointers: Tensor, table: MentionTable, antecedents: Tensor) -> Tensor:
         """For a pronoun and each antecedent, what the attention between them says; else zeros."""
-        pointers = self.pointer(reading.attention).relu() * reading.in_window[..., None]
         later = np.arange(len(antecedents), dtype=np.int64)[:, None]
         place, exists = band_places(table, later, antecedents.numpy())
         rows = np.where(exists, 1 + table.pronoun[later][..., None] * pointers.shape[1] + place, 0)
         with_none = functional.pad(pointers.flatten(0, 1), (0, 0, 1, 0))
         return functional.embedding(torch.from_numpy(rows), with_none).amax(2)
 
-    def loss(self, reading: Reading, lesson: Lesson) -> Tensor:
-        """The summed loss of all that the lesson's corpus judges."""
-        words = self.word_vectors(reading)
-        total = words.sum() * 0
-        if lesson.spans is not None:
-            total = total + _SPAN_WEIGHT * _span_loss(self.span_scores(words), lesson)
-        if len(lesson.mentions.start):
-            links = self.links(words, reading, lesson.mentions)
-            for labels in lesson.labels:
-                total = total + labels.weight * _link_loss(links, labels, lesson.mentions)
-        return total
+    def arrays(self) -> dict[str, Array]:
+        """The weights as ``encoder/heads.py`` reads them."""
+        tensors = dict(self.state_dict())
+        tensors |= {name: SCALAR_GAIN * tensors[name] for name in _WITH_GAIN}
+        tensors["span_width"] += _SPAN_PRIOR
+        return {name: tensor.numpy() for name, tensor in tensors.items()}
 
-
-def _span_loss(scores: Tensor, lesson: Lesson) -> Tensor:
-    paragraph = lesson.paragraph
-    last = np.arange(len(paragraph), dtype=np.int64)[:, None] + np.arange(MAX_WIDTH, dtype=np.int64)
-    within = (last < len(paragraph)) & (paragraph.take(last, mode="clip") == paragraph[:, None])
-    targets, weights = (torch.from_numpy(np.asarray(x, np.float32)) for x in (lesson.spans, within))
-    return functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")
-
-
-def _link_loss(links: Links, labels: Labels, table: MentionTable) -> Tensor:
-    same, different = map(torch.from_numpy, labels.judged_pairs(table))
-    anaphoric = same.any(1)
-    kept_same, kept_different = (pairs.gather(1, links.antecedents) for pairs in (same, different))
-    reachable = kept_same.any(1) == anaphoric
-    coarse = _marginal_loss(links.coarse, same, different)
-    fine = _marginal_loss(links.fine[labels.scheme], kept_same, kept_different)
-    return _COARSE_WEIGHT * coarse.sum() + fine[reachable].sum()
-
-
-def _marginal_loss(scores: Tensor, same: Tensor, different: Tensor) -> Tensor:
-    """Each mention's negative log-likelihood of a right choice.
-
-    That is NULL if no antecedent is known. Choices that the corpus is silent on are left out.
-    """
-    right = torch.cat([~same.any(1, keepdim=True), same], 1)
-    counted = right | functional.pad(different, (1, 0), value=True)
-    scores = functional.pad(scores, (1, 0))
-    mass, right_mass = (scores.masked_fill(~m, IMPOSSIBLE).logsumexp(1) for m in (counted, right))
-    return mass - right_mass
+    def load_arrays(self, arrays: Mapping[str, Array]) -> None:
+        """The reverse of ``arrays``."""
+        tensors = {name: torch.tensor(arrays[name]).float() for name in self.state_dict()}
+        tensors["span_width"] -= _SPAN_PRIOR
+        self.load_state_dict(tensors | {name: tensors[name] / SCALAR_GAIN for name in _WITH_GAIN})

@@ -1,7 +1,7 @@
-"""The encoder's upper layers in torch, which learn low-rank adapters (Hu et al. 2022)."""
+"""The encoder's tuned layers in torch."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,13 +10,12 @@ from torch.nn import functional
 
 from ...core.arrays import Array
 from ...encoder.calibration import Calibration
-from ...encoder.checkpoint import Affine, Checkpoint, Layer, adapter_names
-from ...encoder.graph import CENTRED_ZERO, Builder, zero_level
+from ...encoder.checkpoint import Checkpoint, Layer, adapter_names
+from ...encoder.graph import zero_level
 from ...encoder.head_inputs import ATTENTION_CENTRE, ATTENTION_FLOOR, ATTENTION_SPREAD, View
-from ...encoder.runtime import new_session
+from ...encoder.pieces import N_MARKS
+from .linears import AdaptedLinear, FreeLinear, quickest_type
 from .recipe import Shape
-
-Product = Callable[[Tensor], Tensor]
 
 
 class Reading(NamedTuple):
@@ -27,90 +26,46 @@ class Reading(NamedTuple):
     in_window: Tensor  # [pronouns, BAND]
 
 
-def _int8_product(weight: Array, zero: int, smoothing: Array | None = None) -> Product:
-    builder = Builder()
-    output = builder.int8_product("x", np.ascontiguousarray(weight), zero, smoothing)
-    session = new_session(builder.to_bytes({"x": (np.float32, 2)}, [output]))
-    return lambda x: torch.from_numpy(session.run(None, {"x": x.detach().contiguous().numpy()})[0])
-
-
-class _FixedProduct(torch.autograd.Function):
-    """A product with a fixed matrix, given as one function for each direction."""
-
-    @staticmethod
-    def forward(context: Any, x: Tensor, forward: Product, backward: Product) -> Tensor:
-        context.backward_product = backward
-        return forward(x)
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        return context.backward_product(gradients[0]), None, None
-
-
-class AdaptedLinear(nn.Module):
-    """A fixed linear layer plus a learnt product of two thin matrices.
-
-    In ``int8`` the runtime's own kernels multiply by the fixed weights, both forwards and
-    backwards. On a CPU that is more than twice as fast as torch's float32.
-    """
-
-    def __init__(
-        self, fixed: Affine, rank: int, int8: bool, zero: int, smoothing: Array | None
-    ) -> None:
-        super().__init__()
-        n_in, n_out = fixed.weight.shape
-        self.down = nn.Parameter(torch.randn(n_in, rank) * n_in**-0.5)
-        self.up = nn.Parameter(torch.zeros(rank, n_out))
-        self._bias = torch.tensor(fixed.bias)
-        self._products: tuple[Product, Product]
-        if int8:
-            self._products = (
-                _int8_product(fixed.weight, zero, smoothing),
-                _int8_product(fixed.weight.T, CENTRED_ZERO),
-            )
-        else:
-            weight = torch.tensor(fixed.weight)
-            self._products = (lambda x: x @ weight), (lambda gradient: gradient @ weight.T)
-
-    def forward(self, x: Tensor) -> Tensor:
-        fixed = _FixedProduct.apply(x, *self._products)
-        return fixed.add_(self._bias).addmm_(x @ self.down, self.up)
-
-
-class AdaptedLayer(nn.Module):
+class TunedLayer(nn.Module):
     """One transformer layer over several windows, whose pieces lie in one matrix."""
 
     def __init__(
-        self, layer: Layer, checkpoint: Checkpoint, rank: int, smoothing: dict[str, Array] | None
+        self,
+        layer: Layer,
+        checkpoint: Checkpoint,
+        rank: int | None,
+        smoothing: dict[str, Array],
+        exact: bool,
     ) -> None:
         super().__init__()
-        int8, factors = smoothing is not None, smoothing or {}
         self.linears = nn.ModuleDict(
             {
-                name: AdaptedLinear(fixed, rank, int8, zero_level(name), factors.get(name))
-                for name, fixed in layer.linears.items()
+                name: FreeLinear(start, exact)
+                if rank is None
+                else AdaptedLinear(start, rank, exact, zero_level(name), smoothing.get(name))
+                for name, start in layer.linears.items()
             }
         )
-        self._norms = [
-            [torch.tensor(array) for array in norm]
-            for norm in (layer.attention_norm, layer.output_norm)
-        ]
+        self.norms = layer.attention_norm, layer.output_norm
+        self._norms = [[torch.tensor(array) for array in norm] for norm in self.norms]
         self._n_heads, self._epsilon = checkpoint.n_heads, checkpoint.epsilon
+        self._type = torch.float32 if exact else quickest_type()
 
-    def forward(self, state: Tensor, windows: Sequence[View]) -> tuple[Tensor, list[Tensor]]:
-        """The new state, and each window's attention from and to its pronouns."""
-        attended, pointing = [], []
-        projected = self.linears["query_key_value"](state).split([len(w.ids) for w in windows])
+    def forward(
+        self, state: Tensor, windows: Sequence[View], is_read: bool
+    ) -> tuple[Tensor, list[Tensor]]:
+        """The new state and, if it ``is_read``, the attention from and to the pronouns."""
+        attended, pointing, sizes = [], [], [len(window.ids) for window in windows]
+        projected = self.linears["query_key_value"](state).to(self._type).split(sizes)
         for window, rows in zip(windows, projected, strict=True):
-            query, key, value = rows.view(len(rows), 3, self._n_heads, -1).permute(1, 2, 0, 3)
+            by_head = rows.view(len(rows), 3, self._n_heads, -1).permute(1, 2, 0, 3)
+            query, key, value = by_head.contiguous()
             attention = torch.softmax((query * query.shape[-1] ** -0.5) @ key.mT, -1)
             attended.append((attention @ value).transpose(0, 1).flatten(1))
-            pronouns = torch.from_numpy(window.pronouns)
-            pointing.append(
-                torch.cat(
-                    [attention.index_select(1, pronouns), attention.index_select(2, pronouns).mT]
-                )
-            )
+            if is_read:
+                pronouns = torch.from_numpy(window.pronouns)
+                away, towards = (attention.index_select(axis, pronouns) for axis in (1, 2))
+                pointing.append(torch.cat([away, towards.mT]))
         middle = self._normed(state + self.linears["attended"](torch.cat(attended)), 0)
         hidden = functional.gelu(self.linears["expand"](middle))
         return self._normed(middle + self.linears["contract"](hidden), 1), pointing
@@ -120,28 +75,37 @@ class AdaptedLayer(nn.Module):
         return functional.layer_norm(x, x.shape[-1:], gain, shift, self._epsilon)
 
 
-class UpperLayers(nn.Module):
-    """The tuned layers. They take the frozen layers' output."""
+class TunedLayers(nn.Module):
+    """The tuned layers. They take the frozen layers' output, or else the embeddings.
 
-    def __init__(self, checkpoint: Checkpoint, shape: Shape, int8: bool = True) -> None:
+    With ``exact`` they compute in float32 throughout, which is far slower.
+    """
+
+    def __init__(self, checkpoint: Checkpoint, shape: Shape, exact: bool = False) -> None:
         super().__init__()
         calibration = Calibration(checkpoint, checkpoint.embeddings())
+        self._attention_layers = shape.attention_layers
         self.layers = nn.ModuleDict()
         for number in range(1, shape.depth + 1):
             layer = checkpoint.layer(number)
             smoothing = calibration.smoothing(layer)
             if number in shape.tuned_layers:
-                self.layers[str(number)] = AdaptedLayer(
-                    layer, checkpoint, shape.rank, smoothing if int8 else None
+                self.layers[str(number)] = TunedLayer(
+                    layer, checkpoint, shape.rank, smoothing, exact
                 )
+        width = checkpoint.config["hidden_size"]
+        self.marks = None if shape.rank else nn.Parameter(torch.zeros(N_MARKS, width))
 
     def forward(self, state: Tensor, documents: Sequence[Sequence[View]]) -> list[Reading]:
         """One reading for each document, which is given as its windows."""
         windows = [window for document in documents for window in document]
+        if self.marks is not None:
+            marks = np.concatenate([window.marks for window in windows]).astype(np.int64)
+            state = state + functional.embedding(torch.from_numpy(marks), self.marks)
         by_layer = []
-        for layer in self.layers.values():
-            state, pointing = layer(state, windows)
-            by_layer.append(pointing)
+        for number, layer in self.layers.items():
+            state, pointing = layer(state, windows, int(number) in self._attention_layers)
+            by_layer += [pointing] if pointing else []
         states = state.split([len(window.ids) for window in windows])
         readings = map(_read_window, windows, states, zip(*by_layer, strict=True))
         return [
@@ -150,7 +114,7 @@ class UpperLayers(nn.Module):
         ]
 
     def adapters(self) -> dict[str, Array]:
-        """The learnt arrays, named as ``Checkpoint.layer`` expects them."""
+        """What layers with adapters have learnt, named as ``Checkpoint.layer`` expects it."""
         arrays = {}
         for name, parameter in self.named_parameters():
             _, number, _, linear, factor = name.split(".")
@@ -158,10 +122,16 @@ class UpperLayers(nn.Module):
             arrays[down if factor == "down" else up] = parameter.detach().numpy()
         return arrays
 
+    def whole_layers(self) -> Iterator[Layer]:
+        """What layers without adapters have become."""
+        for layer in self.layers.values():
+            linears = {name: linear.affine() for name, linear in layer.linears.items()}
+            yield Layer(linears, *layer.norms)
+
 
 def _read_window(window: View, state: Tensor, pointing: Sequence[Tensor]) -> Reading:
     first, last = torch.from_numpy(window.edges)
-    maps = torch.cat(list(pointing))  # [channels, pronouns, pieces]
+    maps = torch.cat(list(pointing)).float()  # [channels, pronouns, pieces]
     on_first, on_last = (
         maps.gather(2, pieces.expand(len(maps), -1, -1)) for pieces in torch.from_numpy(window.band)
     )

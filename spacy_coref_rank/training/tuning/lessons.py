@@ -1,29 +1,27 @@
 """A training document as the heads see it: windows, mentions, and what its corpus says of them."""
 
-import hashlib
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import spacy
 from spacy.training import Example
 
-from ...core.arrays import Array
-from ...core.files import atomic
+from ...core.arrays import Array, zero_table
 from ...core.weights import Weights
 from ...encoder.head_inputs import MAX_WIDTH, MentionTable, View, is_pointing, mention_table, views
 from ...encoder.pieces import to_pieces
-from ...encoder.runtime import Transformer
+from ...encoder.word_vectors import WordVectors
 from ...mentions.finder import head_words
+from ...mentions.schema import MENTION
 from ...syntax.labels import DEP, PROPER, TAG, VERB
 from ...syntax.words import Words
 from ..augment import swapped
 from ..gold import NO_CLUSTER, UNJUDGED, Layer, Sample
 from ..parsed_corpus import ParsedCorpus
+from .name_targets import NameTargets, name_targets
 from .recipe import SCHEMES, Recipe, Source
 
 # Verbs that corefer are added as mentions, so some that do not must be too.
@@ -61,10 +59,13 @@ class Lesson:
 
     views: list[View]
     paragraph: Array  # of each word
+    shape: Array
     mentions: MentionTable
-    labels: list[Labels]
+    labels: list[Labels] = field(default_factory=list)
     # [targets, words, MAX_WIDTH]: the gold mentions by start and width, if all are marked.
-    spans: Array | None
+    spans: Array | None = None
+    names: NameTargets | None = None
+    teacher: WordVectors | None = None  # in place of the three above
 
     @property
     def n_pieces(self) -> int:
@@ -112,6 +113,8 @@ def _never_chained(words: Words, mentions: Array) -> Array:
 
 def _labels(sample: Sample, mentions: Array, source: Source) -> list[Labels]:
     """The corpus's own judgements first, and then what else is known in another scheme."""
+    if source.scheme is None:
+        return []
     is_pronoun = _PRONOUN[sample.words.tag[mentions["head"]]]
 
     def labels(scheme: str, weight: float, cluster: Array) -> Labels:
@@ -135,14 +138,37 @@ def _labels(sample: Sample, mentions: Array, source: Source) -> list[Labels]:
     return [labels(source.scheme, source.weight, own), labels("ontogum", lighter, implied)]
 
 
-class Corpus:
-    """A corpus's lessons. Each is made when it is first asked for."""
+class Lessons(ABC):
+    """A corpus's lessons. Each is made when it is asked for."""
+
+    def __init__(self, recipe: Recipe, tokenizer: object) -> None:
+        self._recipe, self._tokenizer = recipe, tokenizer
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def lesson(self, number: int, swap: bool = False) -> Lesson: ...
+
+    def between(self, start: float, end: float) -> list[tuple[int, bool]]:
+        """The documents from one place in the passes to another, and whether each is swapped."""
+        order = np.random.default_rng(self._recipe.seed).permutation(len(self)).tolist()
+        places = range(round(start * len(self)), round(end * len(self)))
+        return [(order[place % len(self)], place // len(self) % 2 == 1) for place in places]
+
+    def _views(self, words: Words) -> list[View]:
+        pieces = to_pieces(words, slice(0, len(words)), self._tokenizer)
+        return list(views(pieces, is_pointing(words), self._recipe.shape.windowing))
+
+
+class GoldLessons(Lessons):
+    """The lessons of a corpus that has labels of its own."""
 
     def __init__(self, source: Source, recipe: Recipe, finder: Weights, tokenizer: object) -> None:
-        if source.scheme not in SCHEMES:
+        if source.scheme not in (*SCHEMES, None):
             raise ValueError(f"{source.path}: the scheme must be one of {', '.join(SCHEMES)}.")
-        self._source, self._recipe = source, recipe
-        self._finder, self._tokenizer = finder, tokenizer
+        super().__init__(recipe, tokenizer)
+        self._source, self._finder = source, finder
         self._lessons: dict[tuple[int, bool], Lesson] = {}
 
     @cached_property
@@ -154,12 +180,6 @@ class Corpus:
     def __len__(self) -> int:
         return len(self._examples)
 
-    def between(self, start: float, end: float) -> list[tuple[int, bool]]:
-        """The documents from one place in the passes to another, and whether each is swapped."""
-        order = np.random.default_rng(self._recipe.seed).permutation(len(self)).tolist()
-        places = range(round(start * len(self)), round(end * len(self)))
-        return [(order[place % len(self)], place // len(self) % 2 == 1) for place in places]
-
     def lesson(self, number: int, swap: bool = False) -> Lesson:
         """A document's lesson; with ``swap``, every *he* is a *she* and back."""
         if (number, swap) not in self._lessons:
@@ -167,45 +187,17 @@ class Corpus:
             sample = Sample.of(self._examples[number])
             analysis = sample.analysis(self._finder)
             spans = _span_targets(sample)
-            mentions = (
-                analysis.mentions if spans is None else _with_missed(sample, analysis.mentions)
-            )
+            mentions = analysis.mentions if self._source.scheme else zero_table(0, MENTION)
+            if spans is not None:
+                mentions = _with_missed(sample, mentions)
             words = swapped(analysis).words if swap else sample.words
             self._lessons[number, swap] = Lesson(
                 self._views(words),
                 words.paragraph,
+                words.shape,
                 mention_table(words, mentions["start"], mentions["end"], mentions["head"]),
                 _labels(sample, mentions, self._source),
                 spans,
+                name_targets(sample),
             )
         return self._lessons[number, swap]
-
-    def _views(self, words: Words) -> list[View]:
-        pieces = to_pieces(words, slice(0, len(words)), self._tokenizer)
-        return list(views(pieces, is_pointing(words), self._recipe.shape.windowing))
-
-
-class FrozenLayers:
-    """The output of the layers that are not tuned, computed once for each window.
-
-    It is computed in int8, as it will be in use, so that the tuned layers learn around the noise.
-    """
-
-    def __init__(self, transformer: Transformer, folder: Path) -> None:
-        self._transformer, self._folder = transformer, folder
-        (self._depth,) = transformer.states
-
-    def __call__(self, windows: Sequence[View]) -> Array:
-        """The states of the windows' pieces, one window after another."""
-        return np.concatenate([self._state(view.ids) for view in windows]).astype(np.float32)
-
-    def _state(self, ids: Array) -> Array:
-        source = f"{self._transformer.checkpoint.name} {self._depth}".encode()
-        file = self._folder / f"{hashlib.sha256(source + ids.tobytes()).hexdigest()[:24]}.npy"
-        if not file.exists():
-            (output,) = self._transformer([ids])
-            buffer = io.BytesIO()
-            np.save(buffer, output.states[self._depth].astype(np.float16))
-            with atomic(file) as stored:
-                stored.write(buffer.getvalue())
-        return np.load(file)

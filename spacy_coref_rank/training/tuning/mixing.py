@@ -11,20 +11,23 @@ from pathlib import Path
 import numpy as np
 import spacy
 
+from ...annotations.prediction import Prediction
 from ...core.arrays import Array
 from ...core.files import write_file
 from ...core.spans import Offsets
 from ...core.weights import Weights
 from ...corpora.docs import from_doc
 from ...corpora.document import Document
-from ...encoder.heads import Links, TunedEncoder, WordVectors
-from ...encoder.runtime import wants_int8
+from ...encoder.heads import Links, TunedEncoder
+from ...encoder.public import wants_int8
+from ...encoder.word_vectors import WordVectors
 from ...ranking.analysis import Analysis
 from ...ranking.heads import Encoded, Mixing
 from ...ranking.rank import Settings, rank
 from ...ranking.scorers.loading import load_ranker
 from ...scoring import metrics
 from ...syntax.words import Words
+from ..gold import Sample, are_right
 from ..parsed_corpus import ParsedCorpus
 from .recipe import Recipe, Source
 
@@ -50,6 +53,8 @@ _LIMITS = {
 }
 _LEAST_GAIN = 0.08  # points; a smaller one is taken for noise
 _ROUNDS = 2
+_LEAST_SCORE = 1e-3
+_TEMPERATURES = (1.0, 1.15, 1.3, 1.45, 1.6, 1.8)
 
 Cluster = list[tuple[Offsets, int]]  # each mention's characters, and where its head starts
 
@@ -103,14 +108,30 @@ class DevSet:
         mentions = self._analysis(_only(mixing, _SPAN_STEPS)).mentions
         return replace(self._encoded, mixing=mixing).links(mentions)
 
-    def score(self, mixing: Mixing) -> float:
-        """CoNLL F1 in points; for a corpus of pairs, the F1 of the pronouns' links."""
+    def _predict(self, mixing: Mixing) -> tuple[Analysis, Prediction]:
         analysis = self._analysis(_only(mixing, _SPAN_STEPS))
         links = self._links(_only(mixing, _SPAN_STEPS | _SCHEME_STEPS))
         analysis.pair_scores = mixing.pair_scores(links, analysis.mentions["kind"])
-        prediction = rank(
-            self._weights.load("ranker", load_ranker), analysis, self._docs, Settings()
-        )
+        ranker = self._weights.load("ranker", load_ranker)
+        return analysis, rank(ranker, analysis, self._docs, Settings())
+
+    def log_loss(self, mixing: Mixing) -> float:
+        """How badly the scores of the decoder's choices foretell whether they are right."""
+        analysis, prediction = self._predict(mixing)
+        losses = []
+        for number, (doc, gold) in enumerate(zip(self._docs, self._gold, strict=True)):
+            rows = np.flatnonzero(prediction.doc == number)
+            mentions = analysis.mentions[rows]
+            for field in ("start", "end", "head"):
+                mentions[field] -= analysis.words.of_piece(number).start
+            right = are_right(prediction.cluster[rows], Sample(doc, gold).clusters_of(mentions))
+            score = prediction.score[rows].clip(_LEAST_SCORE, 1 - _LEAST_SCORE)
+            losses.append(-np.log(np.where(right, score, 1 - score)))
+        return float(np.concatenate(losses).mean())
+
+    def score(self, mixing: Mixing) -> float:
+        """CoNLL F1 in points; for a corpus of pairs, the F1 of the pronouns' links."""
+        analysis, prediction = self._predict(mixing)
         heads = analysis.words.start_char[analysis.mentions["head"]].tolist()
         mentions = list(zip(map(tuple, prediction.chars.tolist()), heads, strict=True))
         by_doc: list[list[Cluster]] = [[] for _ in self._docs]
@@ -149,4 +170,11 @@ def search(dev: Mapping[str, DevSet], start: Mixing, steps: Mapping[str, float] 
                 break
         figures = ", ".join(f"{corpus} {score:.1f}" for corpus, score in scores(best).items())
         print(f"{name} = {getattr(best, name)}: {figures}", file=sys.stderr)
+    return best
+
+
+def with_temperature(dev: DevSet, mixing: Mixing) -> Mixing:
+    """Return the mixing with the temperature that best calibrates it on a fully labelled set."""
+    best = min((replace(mixing, temperature=t) for t in _TEMPERATURES), key=dev.log_loss)
+    print(f"temperature = {best.temperature}", file=sys.stderr)
     return best

@@ -1,0 +1,50 @@
+"""The names head's tags, which give each word's place in a name."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Array, offsets_of, run_starts
+
+N_TAGS = 5
+OUTSIDE, ALONE, FIRST, INNER, LAST = range(N_TAGS)
+
+
+class Names(NamedTuple):
+    """The outermost names of a batch, as spans of words."""
+
+    start: Array
+    end: Array
+    score: Array  # the probability of its least likely word's being in a name
+    types: Array  # [names, types]: the probability of each of ``ENTITY_TYPES``
+
+
+def decode_names(tags: Array, types: Array, paragraph: Array) -> Names:
+    """Read the names off each word's probabilities of the tags and of the types.
+
+    A name is a run of words that are probably in one. It is cut where the word before is more
+    likely to end a name, and the word after to begin one, than not.
+    """
+    inside = 1 - tags[:, OUTSIDE]
+    word = np.flatnonzero(inside > 0.5)
+    if not len(word):
+        return Names(word, word, inside[word], types[word])
+    begins, ends = ((tags[word, ALONE] + tags[word, tag]) / inside[word] for tag in (FIRST, LAST))
+    is_first = run_starts(paragraph[word])
+    is_first[1:] |= (np.diff(word) > 1) | (ends[:-1] + begins[1:] > 1)
+    first = np.flatnonzero(is_first)
+    sizes = np.diff(first, append=len(word))
+    return Names(
+        word[first],
+        word[offsets_of(sizes)[1:] - 1] + 1,
+        np.minimum.reduceat(inside[word], first),
+        np.add.reduceat(types[word], first) / sizes[:, None],
+    )
+
+
+def neighbours(paragraph: Array) -> Array:
+    """Return each word between the two beside it. One past the last word stands for none."""
+    word = np.arange(len(paragraph), dtype=np.int64)[:, None] + np.arange(-1, 2, dtype=np.int64)
+    beside = (word >= 0) & (word < len(paragraph))
+    beside &= paragraph.take(word, mode="clip") == paragraph[:, None]
+    return np.where(beside, word, len(paragraph))
