@@ -13,6 +13,8 @@ from ..readers.formats import format_by_name, read_source
 
 _PASSAGE, _SHORT_PASSAGE = 700, 40  # words
 _SHORT_EVERY, _SHORT_EACH = 3, 2  # so many short passages are taken from one long one in so many
+# Some files lose their paragraphs. A line that goes on for long is cut at the end of a sentence.
+_LONG_LINE = re.compile(r"(?m)(?:^|(?<=[.?!] ))(?=.{2000})(.{600,1500}?[a-z]{3}[.?!]) (?=[A-Z])")
 _CITATION = re.compile(r"\[\d+\]")
 _NOISE = re.compile(r" ?\{\w+\}")  # such as {vocalsound}
 _LOOSE_PUNCTUATION = re.compile(r" +(?=[,.?!])")
@@ -21,7 +23,8 @@ Turns = list[tuple[str, str]]  # each speaker's name and words
 
 
 def _prose(file: Path) -> Iterator[str]:
-    yield read_source(_CITATION.sub("", read_text(file)), format_by_name(file)).prose
+    prose = read_source(_CITATION.sub("", read_text(file)), format_by_name(file)).prose
+    yield _LONG_LINE.sub(r"\1\n\n", prose)
 
 
 def _transcripts(turns: Turns, size: int) -> Iterator[str]:
@@ -79,7 +82,12 @@ def _passages(data: Path, kind: str) -> Iterator[Document]:
     for pattern, read in KINDS[kind].items():
         for file in sorted(data.glob(pattern)):
             for number, text in enumerate(read(file), 1):
-                yield from sections(Document(f"{file.stem}-{number}", text), _PASSAGE)
+                yield from _cut(Document(f"{file.stem}-{number}", text), _PASSAGE)
+
+
+def _cut(document: Document, size: int) -> Iterator[Document]:
+    """Yield the sections of about this many words. A far longer paragraph is left out."""
+    return (part for part in sections(document, size) if len(part.text.split()) <= 2 * size)
 
 
 def read_kinds(data: Path) -> Iterator[tuple[str, list[Document]]]:
@@ -89,5 +97,5 @@ def read_kinds(data: Path) -> Iterator[tuple[str, list[Document]]]:
         passages = list(_passages(data, kind))
         yield kind, passages
         for passage in passages[::_SHORT_EVERY]:
-            short += islice(sections(passage, _SHORT_PASSAGE), _SHORT_EACH)
+            short += islice(_cut(passage, _SHORT_PASSAGE), _SHORT_EACH)
     yield "short", short
