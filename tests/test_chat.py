@@ -121,8 +121,8 @@ def test_a_long_history_is_read_in_part_and_keeps_its_latest_topic(nlp, monkeypa
     [
         ("Hello", TypeError, "list of messages"),
         ([], ValueError, "at least one"),
-        (["Hello"], ValueError, r"messages\[0\] has the role None"),
-        ([{"role": "user", "content": 3}], ValueError, r"content of messages\[0\]"),
+        (["Hello"], ValueError, r"messages\[0\] \(str\) has no role"),
+        ([{"role": "user", "content": 3}], ValueError, r"messages\[0\] has content \(int\)"),
     ],
 )
 def test_bad_messages(nlp, messages, error, cause):
