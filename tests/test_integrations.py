@@ -97,7 +97,9 @@ def test_chunks_that_overlap_repeat_or_lose_their_tags(nlp):
         ("Text that a loader took out.", "a.html", "text"),
         (PAGE, "", "markdown"),
         ("<!DOCTYPE html><p>A", "", "html"),
-        ("WEBVTT\n", "", "vtt"),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nHello.\n", "", "vtt"),
+        ("WEBVTT is a format for captions.", "", "text"),
+        ("Some *text*.", "a.rst", "rst"),
     ],
 )
 def test_the_format_is_guessed(source, name, format):
@@ -111,6 +113,10 @@ def test_wrong_arguments_are_refused_at_once(nlp, base):
         CorefTextSplitter(by_paragraph(), base)
     with pytest.raises(ValueError, match="'pdf'"):
         CorefNodeParser(MarkdownNodeParser(), nlp, format="pdf")
+    with pytest.raises(TypeError, match="'nominal'"):
+        CorefNodeParser(MarkdownNodeParser(), nlp, nominal=True)
+    with pytest.raises(ValueError, match="min_score is 7"):
+        CorefTextSplitter(by_paragraph(), nlp, min_score=7)
 
 
 def test_a_node_keeps_its_metadata_offsets_and_links(nlp):
@@ -118,7 +124,8 @@ def test_a_node_keeps_its_metadata_offsets_and_links(nlp):
     plain = MarkdownNodeParser().get_nodes_from_documents([given])[1]
     first, second = CorefNodeParser(MarkdownNodeParser(), nlp).get_nodes_from_documents([given])
     assert second.text == plain.text.replace(SECOND, STANDS_ALONE)
-    assert second.metadata.pop("entities")[0] == "Hilda Marsh" and second.metadata == plain.metadata
+    assert second.metadata.pop("entities").split("; ")[0] == "Hilda Marsh"
+    assert second.metadata == plain.metadata
     assert (second.start_char_idx, second.ref_doc_id) == (plain.start_char_idx, given.id_)
     assert (second.prev_node.node_id, second.prev_node.hash) == (first.node_id, first.hash)
     assert "entities" not in first.get_content(MetadataMode.EMBED)

@@ -6,9 +6,8 @@ from typing import Any
 from spacy.language import Language
 
 from ..core.errors import missing_extra
-from ..pipeline.coref_ranker import ranker_of
-from ..readers.formats import check_format
-from .chunks import default_pipeline, guess_format, resolve_chunks
+from .chunks import check_arguments, entities_key, guess_format, resolve_chunks
+from .pipelines import default_pipeline
 
 try:
     from langchain_core.documents import Document
@@ -21,8 +20,8 @@ class CorefTextSplitter(TextSplitter):
     """Cuts documents as ``splitter`` does, and names in each chunk whom its pronouns mean.
 
     A chunk keeps the metadata that ``splitter`` gives it, and gains ``entities``: the names of the
-    entities that it mentions. Without a ``format`` each document's is guessed. The other
-    ``settings`` are those of ``resolve``.
+    entities that it mentions, if there are any. Without a ``format`` each document's is guessed.
+    The other ``settings`` are those of ``resolve``.
     """
 
     def __init__(
@@ -36,11 +35,9 @@ class CorefTextSplitter(TextSplitter):
         super().__init__()
         if not hasattr(splitter, "split_text"):
             raise TypeError(f"splitter is a {type(splitter).__name__}, which has no split_text.")
-        if format is not None:
-            check_format(format)
         self.splitter, self.format, self.settings = splitter, format, settings
         self.nlp = default_pipeline() if nlp is None else nlp
-        ranker_of(self.nlp)
+        check_arguments(self.nlp, format, settings)
 
     def split_text(self, text: str) -> list[str]:
         """Return the resolved chunks of a text."""
@@ -58,7 +55,9 @@ class CorefTextSplitter(TextSplitter):
             chunks = resolve_chunks(self.nlp, text, format, contents, self.settings)
             for document, chunk in zip(cut, chunks, strict=True):
                 document.page_content = chunk.text
-                document.metadata = {**document.metadata, **chunk.metadata(document.metadata)}
+                if chunk.entities:  # Chroma refuses an empty list
+                    key = entities_key(document.metadata)
+                    document.metadata = {**document.metadata, key: chunk.entities}
             documents += cut
         return documents
 

@@ -1,33 +1,39 @@
 """A LlamaIndex node parser whose nodes stand alone."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spacy.language import Language
 
 from ..core.errors import missing_extra
-from ..pipeline.coref_ranker import ranker_of
-from ..readers.formats import check_format
-from .chunks import default_pipeline, guess_format, resolve_chunks
+from .chunks import check_arguments, entities_key, guess_format, resolve_chunks
+from .pipelines import default_pipeline, describe, load_described
 
 try:
-    from llama_index.core.bridge.pydantic import Field, SerializeAsAny
+    from llama_index.core.bridge.pydantic import BaseModel, field_serializer
+    from llama_index.core.callbacks import CallbackManager
     from llama_index.core.node_parser import NodeParser
     from llama_index.core.schema import BaseNode, RelatedNodeInfo
+
+    from .llamaindex_parsers import dump_parser, load_parser
 except ImportError as error:
     raise missing_extra("CorefNodeParser", "llamaindex") from error
+
+SEPARATOR = "; "  # between the entities' names, since the vector stores take no list
 
 
 class CorefNodeParser(NodeParser):
     """Cuts documents as ``parser`` does, and names in each node whom its pronouns mean.
 
     A node keeps its metadata, offsets and relationships. Its metadata gains ``entities``: the names
-    of the entities that it mentions, which are not embedded or shown to the LLM. Without a
-    ``format`` each document's is guessed. The other ``settings`` are those of ``resolve``.
+    of the entities that it mentions, joined by "; ", which are not embedded or shown to the LLM.
+    Without a ``format`` each document's is guessed. The other ``settings`` are those of
+    ``resolve``.
     """
 
-    parser: SerializeAsAny[NodeParser]
-    nlp: Any = Field(exclude=True)
+    parser: NodeParser
+    nlp: Any
     format: str | None
     settings: dict[str, Any]
 
@@ -39,10 +45,10 @@ class CorefNodeParser(NodeParser):
         format: str | None = None,
         **settings: Any,
     ) -> None:
-        if format is not None:
-            check_format(format)
         nlp = default_pipeline() if nlp is None else nlp
-        ranker_of(nlp)
+        check_arguments(nlp, format, settings)
+        if "persons" in settings:
+            settings["persons"] = sorted(settings["persons"])  # as JSON holds it
         fields: dict[str, Any] = {
             "parser": parser,
             "nlp": nlp,
@@ -55,6 +61,50 @@ class CorefNodeParser(NodeParser):
     def class_name(cls) -> str:
         """Return the name under which LlamaIndex stores this component."""
         return "CorefNodeParser"
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any], **kwargs: Any) -> "CorefNodeParser":
+        """Load what ``to_dict`` gave. Pass ``nlp`` or ``parser`` where a dict cannot hold it."""
+        given = {**data, **kwargs}
+        parser, nlp = given["parser"], given.get("nlp")
+        if nlp is None:
+            raise ValueError("The stored CorefNodeParser names no pipeline. Pass it as nlp=.")
+        settings = {key: value for key, value in kwargs.items() if key not in cls.model_fields}
+        return cls(
+            load_parser(parser) if isinstance(parser, Mapping) else parser,
+            load_described(nlp) if isinstance(nlp, Mapping) else nlp,
+            format=given["format"],
+            **{**given["settings"], **settings},
+        )
+
+    # An ingestion cache's key is made of the dict, so it holds all that decides the nodes.
+    @field_serializer("nlp")
+    def _dump_nlp(self, nlp: Language) -> dict[str, Any]:
+        return describe(nlp)
+
+    @field_serializer("parser")
+    def _dump_parser(self, parser: NodeParser) -> dict[str, Any]:
+        return dump_parser(parser)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """LlamaIndex deletes from a live component what does not pickle, so it is given a copy."""
+        stand_ins = {"parser": self.parser.model_copy(), "callback_manager": CallbackManager([])}
+        return BaseModel.__getstate__(self.model_copy(update=stand_ins))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """LlamaIndex would pass every field to ``__init__``, which takes them for settings."""
+        BaseModel.__setstate__(self, state)
+
+    async def _aparse_nodes(
+        self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
+    ) -> list[BaseNode]:
+        """Work in a thread, on one document at a time, so that a cancelled run soon ends."""
+        parsed = []
+        for document in nodes:
+            parsed += await asyncio.to_thread(
+                self._parse_nodes, [document], show_progress, **kwargs
+            )
+        return parsed
 
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
@@ -78,11 +128,12 @@ class CorefNodeParser(NodeParser):
         contents = [node.get_content() for node in nodes]
         chunks = resolve_chunks(self.nlp, text, format, contents, self.settings)
         for node, chunk in zip(nodes, chunks, strict=True):
-            added = chunk.metadata(node.metadata)
+            key = entities_key(node.metadata)
+            names = SEPARATOR.join(name.replace(SEPARATOR, ", ") for name in chunk.entities)
             node.set_content(chunk.text)
-            node.metadata = {**node.metadata, **added}
-            node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, *added]
-            node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, *added]
+            node.metadata = {**node.metadata, key: names}
+            node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, key]
+            node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, key]
         _refresh_links(nodes)
 
 
