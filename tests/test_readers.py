@@ -452,7 +452,9 @@ def test_code_is_never_edited_and_the_prose_after_it_is(source, format):
     assert [place for place in places if text.is_editable(*place)] == places[-1:] != []
 
 
-@pytest.mark.parametrize("source", ["~~~\nWe like it.\n~~~", "A `word', it and a `word'."])
+@pytest.mark.parametrize(
+    "source", ["~~~\nWe like it.\n~~~", "A `word', it and a `word'.", "```Hi,' I said.''\nSee it."]
+)
 def test_what_only_looks_like_code(source):
     assert editable(source, "text", "it")
 

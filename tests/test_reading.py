@@ -166,4 +166,6 @@ def test_a_rolling_caption_is_edited_wherever_it_is_shown(nlp):
         "WEBVTT\n\n00:01.000 --> 00:02.000\nHilda Marsh called.\n{0}<00:01.500><c> was</c>\n\n"
         "00:02.000 --> 00:03.000\n{0} was\nlate.\n"
     )
-    assert read(nlp, source.format("She"), "vtt").resolve().text == source.format("Hilda Marsh")
+    reading = read(nlp, source.format("She"), "vtt")
+    assert reading.resolve().text == source.format("Hilda Marsh")
+    assert words(reading, reading.entities[0].offsets) == ["Hilda Marsh", "She"]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ..core.spans import Offsets
 
 LINE = re.compile(r"(?P<text>[^\r\n]*)(?:\r\n|\r|\n|\Z)")
-# A row of tildes alone may as well part two scenes.
+# A row of tildes alone may as well part two scenes, and backticks may open ``a quotation''.
 _OPENING = re.compile(
-    r"[\ufeff \t>*+.\d-]{0,40}(?:(?P<ticks>`{3,})[^`]*|(?P<tildes>~{3,})\{?\w+\}?)"
+    r"[\ufeff \t>*+.\d-]{0,40}"
+    r"(?:(?P<ticks>`{3,})(?:[^`']*|[^`={]*[={][^`]*)|(?P<tildes>~{3,})\{?\w+\}?)"
 )
 # An apostrophe before a space ends what old books and manuals `quote' in this way.
 _INLINE = re.compile(r"(?<![\w`])(`{1,3})(?!`)(?:(?!'[\s.,;])[^`\r\n]){1,400}\1(?!`)")
