@@ -178,7 +178,7 @@ def test_code_stays(cli, name, source):
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares(cli):
-    page = '<meta charset="iso-8859-2"><p>Łukasz Wałęsa'
+    page = '<meta charset="iso-8859-2"><p>We met Łukasz Wałęsa at the station.'
     Path("a.html").write_bytes(page.encode("iso-8859-2"))
     assert cli("resolve", "a.html", "-q")[1:] == ("\ufeff" + page, "")
 
