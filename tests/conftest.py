@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")  # before numpy loads: the tests run side by side
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # a test's other libraries may start it first
 
 import pytest  # noqa: E402
 import spacy  # noqa: E402

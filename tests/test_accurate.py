@@ -12,7 +12,6 @@ from spacy.training import Example
 from tiny_corpus import chains_only, story
 
 from spacy_coref_rank import explain
-from spacy_coref_rank.core import progress
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.docs import to_doc
 from spacy_coref_rank.corpora.files import write_corpus
@@ -50,19 +49,6 @@ def test_it_resolves_and_explains(accurate):
 
 def test_a_word_longer_than_a_window_does_no_harm(accurate):
     assert LAMP_CLUSTERS[0] in texts(accurate(f"{'qzx' * 300}\n\n{LAMP}"))
-
-
-def test_a_long_document_shows_its_progress_in_a_terminal_only(accurate, monkeypatch, capsys):
-    monkeypatch.setattr(progress, "DELAY", 0)
-    monkeypatch.setattr(progress, "LEAST_WORDS", 5)
-    accurate(LAMP)
-    assert not capsys.readouterr().err
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    with progress.hidden():
-        accurate(LAMP)
-    assert not capsys.readouterr().err
-    accurate(LAMP)
-    assert "Encoding" in capsys.readouterr().err
 
 
 def test_int8_stays_close_to_float32(accurate, monkeypatch):

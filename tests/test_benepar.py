@@ -138,7 +138,11 @@ def test_benepars_own_component_is_reused(model):
 
 def test_a_saved_pipeline_holds_the_model(model, tmp_path):
     source = shutil.copytree(model, tmp_path / "source")
+    earlier = tmp_path / "saved/constituency_parser/benepar/an earlier model's file"
+    earlier.parent.mkdir(parents=True)
+    earlier.touch()
     with_benepar(str(source)).to_disk(tmp_path / "saved")
+    assert not earlier.exists()
     shutil.rmtree(source)
     assert trees(spacy.load(tmp_path / "saved")(SENTENCE)) == [EXPECTED]
 

@@ -13,6 +13,7 @@ import typer
 from tqdm import tqdm
 
 from ..core.files import input_at_risk
+from ..core.progress import hide
 
 
 class CorpusFormat(str, Enum):
@@ -46,7 +47,7 @@ From = Annotated[
 SkipBroken = Annotated[
     bool, typer.Option("--skip-broken", help="Skip broken mentions, and count them.")
 ]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.", callback=hide)]
 BASE = "en_core_web_sm"
 
 

@@ -2,11 +2,8 @@
 
 import multiprocessing
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
-from spacy.util import is_in_jupyter
 from tqdm import tqdm
 
 DELAY = 5.0  # seconds before a bar appears
@@ -14,18 +11,16 @@ LEAST_WORDS = 2000  # fewer are done before a bar could help
 _HIDDEN = ContextVar("hidden", default=False)
 
 
-@contextmanager
-def hidden(hide: bool = True) -> Iterator[None]:
-    """Show none of these bars within the block."""
-    token = _HIDDEN.set(hide)
-    try:
-        yield
-    finally:
-        _HIDDEN.reset(token)
+def hide(hidden: bool) -> bool:
+    """Say whether these bars are hidden from now on, and return that."""
+    _HIDDEN.set(hidden)
+    return hidden
 
 
 def _is_watched() -> bool:
     """Whether a person is likely to see standard error, rather than a log."""
+    from spacy.util import is_in_jupyter  # the command line's help does not wait for spaCy
+
     if _HIDDEN.get() or multiprocessing.parent_process():
         return False
     return bool(sys.stderr and sys.stderr.isatty()) or is_in_jupyter()

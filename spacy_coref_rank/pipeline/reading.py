@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.prediction import Prediction
 from ..annotations.views import Cluster
+from ..core.progress import word_progress
 from ..core.spans import Offsets, Turn
 from ..entities import Cast, Entity, find_entities
 from ..entities.quotes import Quote, find_quotes
@@ -314,10 +315,14 @@ def _read_pieces(nlp: Language, text: MappedText, pieces: Sequence[Piece]) -> Re
     ranker, own = ranker_of(nlp), as_saved.own_components(nlp)
     earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
     starts = {}
-    for piece, doc in zip(pieces, as_saved.parse(nlp, pieces, batch_size=1), strict=True):
-        for component in earlier:
-            doc = component(doc)
-        ranker.check(doc)
-        starts[doc] = piece.start
+    sizes = [len(piece.text.split()) for piece in pieces]
+    docs = as_saved.parse(nlp, pieces, batch_size=1)
+    with word_progress("Parsing", sum(sizes)) as progress:
+        for piece, size, doc in zip(pieces, sizes, docs, strict=True):
+            for component in earlier:
+                doc = component(doc)
+            ranker.check(doc)
+            starts[doc] = piece.start
+            progress.update(size)
     prediction = ranker.predict(list(starts), one_document=True) if starts else None
     return Reading(text, starts, prediction, ranker.singletons)

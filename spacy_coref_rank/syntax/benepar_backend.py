@@ -4,6 +4,7 @@ import shutil
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.tokens import Doc, Token
@@ -150,10 +151,12 @@ class Benepar:
         """Copy a model that was given as a path, so that the saved pipeline stands alone."""
         source = Path(self.model)
         if source.exists() and source.resolve() != path.resolve():
-            if source.is_dir():
-                shutil.copytree(source, path, dirs_exist_ok=True)
-            else:
-                shutil.copy(source, path)
+            with TemporaryDirectory(dir=path.parent) as scratch:  # so two models never mix
+                draft = Path(scratch, "new")
+                (shutil.copytree if source.is_dir() else shutil.copy)(source, draft)
+                if path.exists():
+                    path.rename(Path(scratch, "old"))
+                draft.rename(path)
 
 
 def _phrases(
