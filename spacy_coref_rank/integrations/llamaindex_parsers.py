@@ -58,7 +58,7 @@ def _name(thing: Any) -> str:
     return f"{getattr(named, '__module__', 'builtins')}.{named.__qualname__}"
 
 
-def _subclasses(kind: type[NodeParser]) -> Iterator[type[NodeParser]]:
+def _subclasses(kind: Any) -> Iterator[type[NodeParser]]:
     for subclass in kind.__subclasses__():
         yield subclass
         yield from _subclasses(subclass)
