@@ -6,8 +6,6 @@ Every ``spacy.load`` imports this package, so its names are imported on first us
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .core.moved import forward_old_paths
-
 if TYPE_CHECKING:
     from .annotations.trees import Tree
     from .annotations.views import Candidate, Cluster
@@ -15,6 +13,7 @@ if TYPE_CHECKING:
     from .entities import Entity
     from .entities.quotes import Quote
     from .output.html import render
+    from .output.languages import NotEnglishWarning
     from .output.resolution import Edit, Resolution, resolve
     from .pipeline.chat import rewrite
     from .pipeline.explanation import Explanation, explain
@@ -28,6 +27,7 @@ __all__ = [
     "Entity",
     "Explanation",
     "LongResult",
+    "NotEnglishWarning",
     "Quote",
     "Reading",
     "Resolution",
@@ -48,12 +48,11 @@ _MODULES = {
     "pipeline.reading": ("LongResult", "Reading", "read", "resolve_long"),
     "pipeline.explanation": ("Explanation", "explain"),
     "output.html": ("render",),
+    "output.languages": ("NotEnglishWarning",),
     "output.resolution": ("Edit", "Resolution", "resolve"),
     "annotations.trees": ("Tree",),
     "annotations.views": ("Candidate", "Cluster"),
 }
-
-forward_old_paths()
 
 
 def __getattr__(name: str) -> Any:

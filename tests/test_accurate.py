@@ -8,16 +8,13 @@ import numpy as np
 import pytest
 import spacy
 from helpers import LAMP, LAMP_CLUSTERS, ROOT, STORY, need_package, pipeline, texts
-from spacy.training import Example
 from tiny_corpus import chains_only, story
 
 from spacy_coref_rank import explain
 from spacy_coref_rank.core.weights import Weights
-from spacy_coref_rank.corpora.docs import to_doc
 from spacy_coref_rank.corpora.files import write_corpus
 from spacy_coref_rank.encoder.checkpoint import Checkpoint
 from spacy_coref_rank.encoder.frozen import run_frozen
-from spacy_coref_rank.pipeline.registered import make_trainer
 
 need_package("onnxruntime")
 from tiny_encoder import write_encoder  # noqa: E402
@@ -102,17 +99,3 @@ def test_overlapping_windows_give_each_mention_one_vector(nlp, tiny):
     assert len(windows) > 3 and sorted(rows.tolist()) == list(range(len(analysis.mentions)))
     assert not windows[1].attention[0].any()  # a document's first mention sees no other's
     assert windows[2].attention[0, 0].all()  # a window's first still sees the one before it
-
-
-def test_training_a_ranker_with_a_frozen_encoder(tiny):
-    nlp = pipeline(pretrained=None)
-    references = [to_doc(chains_only(story(str(i))[1]), nlp.vocab) for i in range(20)]
-    examples = [Example(nlp.make_doc(doc.text), doc) for doc in references]
-    settings = {"name": tiny, "layers": [1, 2], "heads": 4, "axes": 8}
-    trainers = {
-        "a": make_trainer("mentions"),
-        "b": make_trainer("network", {"encoder": settings, "batch_size": 16, "networks": 1}),
-    }
-    spacy.util.fix_random_seed(0)
-    nlp.get_pipe("coref_ranker").initialize(lambda: examples, nlp=nlp, trainers=trainers)
-    assert nlp.evaluate(examples)["coref_conll_f"] > 0.8

@@ -96,16 +96,14 @@ def install(tmp_path, monkeypatch):
     return install
 
 
-def test_a_pickle_finds_the_bundled_model_after_an_upgrade(install):
-    install(1, fast=["parser", "ranker"], accurate=["ranker"])
+def test_a_pickle_finds_the_bundled_model_where_a_worker_has_it(install):
+    install(1, fast=["parser", "ranker"])
     trained = model("ranker", value="own")
     trained.fill(Weights.open("fast"))
-    pickles = [pickle.dumps(weights) for weights in (Weights.open("accurate"), trained)]
-    install(2, fast=["parser", "ranker"], accurate=["heads"])
-    accurate, trained = map(pickle.loads, pickles)
-    assert [accurate.part(name).meta["value"] for name in ("parser", "ranker", "heads")] == [2] * 3
+    pickled = pickle.dumps(trained)
+    install(2, fast=["parser", "ranker"])
+    trained = pickle.loads(pickled)
     assert [trained.part(name).meta["value"] for name in ("parser", "ranker")] == [2, "own"]
-    assert "heads" not in trained
 
 
 def test_a_part_is_borrowed_only_where_it_is_missing(install):

@@ -9,10 +9,11 @@ import shutil
 
 import pytest
 import spacy
-from helpers import ROOT, offsets, pipeline, python
+from helpers import ROOT, offsets, pipeline
 from spacy.tokens import DocBin
+from spacy.util import load_config
 
-from spacy_coref_rank import Candidate, CorpusError, LongResult, Resolution, WeightsError
+from spacy_coref_rank import CorpusError, WeightsError
 from spacy_coref_rank.corpora.docs import INFO, from_doc, read_docs
 from spacy_coref_rank.corpora.files import read_corpus
 
@@ -44,14 +45,23 @@ def test_a_ranker_of_weights_format_2(tmp_path):
     assert scores == pytest.approx(expected[1], abs=0.01)
 
 
-def test_pickles(base):
-    ranker, *values = pickle.loads((FIXTURES.parent / "pickles/0.1.0.pickle").read_bytes())
-    assert_reads_as(ranker(base(EXPECTED["text"])), "pipeline")
-    assert list(map(type, values)) == [LongResult, Resolution, Candidate, WeightsError]
+def test_a_saved_pipeline_whose_config_names_a_trainer_that_is_gone(base, tmp_path):
+    folder = shutil.copytree(FIXTURES / "pipeline", tmp_path / "pipeline")
+    config = load_config(folder / "config.cfg")
+    trainer = {"@misc": "spacy_coref_rank.Trainer.v1", "kind": "network"}
+    config["initialize"]["components"]["coref_ranker"] = {"trainers": {"ranker": trainer}}
+    config.to_disk(folder / "config.cfg")
+    assert_reads_as(spacy.load(folder)(base(EXPECTED["text"])), "pipeline")
 
 
-def test_the_command_in_a_copy_of_the_released_project_file():
-    assert "score-parser" in python("-m", "spacy_coref_rank.training.workflow", "--help").stdout
+def test_a_pickled_doc(base):
+    assert_reads_as(pickle.loads((FIXTURES / "doc.pickle").read_bytes()), "pipeline")
+
+
+def test_a_pickled_doc_names_none_of_our_modules_and_so_outlives_them(nlp):
+    doc = nlp(EXPECTED["text"])
+    assert doc._.coref_entities and doc._.coref_resolved
+    assert b"spacy_coref_rank." not in pickle.dumps(doc)
 
 
 @pytest.mark.parametrize("kind", ["cluster_ranker", "mention_pair", "single_candidate"])

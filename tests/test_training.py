@@ -8,11 +8,13 @@ from spacy.util import registry
 
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.mentions import schema
-from spacy_coref_rank.pipeline.registered import TRAINERS, make_trainer
+from spacy_coref_rank.pipeline.registered import TRAINERS
 from spacy_coref_rank.ranking.features import catalogue
 from spacy_coref_rank.training.augment import swapped
 from spacy_coref_rank.training.excerpts import excerpts
+from spacy_coref_rank.training.finder import FinderTrainer
 from spacy_coref_rank.training.gold import Sample
+from spacy_coref_rank.training.network import NetworkTrainer
 from spacy_coref_rank.workflow.drills import marked_document
 
 
@@ -50,28 +52,23 @@ def test_an_excerpt_keeps_its_links_and_no_pronoun_without_its_noun(base):
 
 def test_continuing_applies_the_settings_that_can_change(sample):
     weights, settings = Weights.open("fast"), {"link_bias": 1.5, "temperature": 2.0, "members": 2}
-    model, _ = make_trainer("network", settings).prepare([sample], weights)
+    model, _ = NetworkTrainer(**settings).prepare([sample], weights)
     assert (model.meta["link_bias"], model.meta["temperature"], model.scope.members) == (1.5, 2, 2)
 
 
 @pytest.mark.parametrize(
-    ("kind", "setting", "value"),
-    [
-        ("network", "networks", 9),
-        ("network", "width", 8),
-        ("network", "encoder", {"name": "other", "layers": [1]}),
-        ("mentions", "width", 8),
-    ],
+    ("trainer", "setting"),
+    [(NetworkTrainer, "networks"), (NetworkTrainer, "width"), (FinderTrainer, "width")],
 )
-def test_continuing_refuses_another_shape(sample, kind, setting, value):
+def test_continuing_refuses_another_shape(sample, trainer, setting):
     with pytest.raises(ValueError, match=f"{setting} is .* being continued"):
-        make_trainer(kind, {setting: value})([sample], Weights.open("fast"))
+        trainer(**{setting: 8})([sample], Weights.open("fast"))
 
 
-@pytest.mark.parametrize("kind", TRAINERS)
-def test_each_trainer_is_a_registered_function_with_typed_settings(kind):
-    block = {"@misc": f"spacy_coref_rank.{TRAINERS[kind][1]}.v1"}
-    setting = "epochs" if hasattr(TRAINERS[kind][2], "epochs") else "cost"
+@pytest.mark.parametrize("name", TRAINERS)
+def test_each_trainer_is_a_registered_function_with_typed_settings(name):
+    block = {"@misc": f"spacy_coref_rank.{name}.v1"}
+    setting = "epochs" if hasattr(TRAINERS[name][1], "epochs") else "cost"
     trainer = registry.resolve({"trainer": {**block, setting: 3}})["trainer"]
     assert getattr(trainer.__self__, setting) == 3
     with pytest.raises(ValueError, match=setting):

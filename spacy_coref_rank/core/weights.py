@@ -193,17 +193,12 @@ class Weights:
         return {**self.__dict__, "_built": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle names bundled files where they were then; take this installation's instead."""
+        """A worker on another machine has the bundled files in its own installation."""
         self.__dict__.update(state)
-        paths = {name: at for name, (_, at) in self._stored.items() if isinstance(at, Path)}
-        if not paths:
-            return
-        is_accurate = any(path.parent.name == "accurate" for path in paths.values())
-        bundled = Weights.open("accurate" if is_accurate or self.origin == "accurate" else "fast")
-        for name in paths:
-            del self._stored[name]
-        # A bundled ranker may have gained parts since. A ranker that the user trained has not.
-        self.fill(bundled, None if "ranker" in paths else paths)
+        for name, (_, data) in self._stored.items():
+            if isinstance(data, Path):
+                file = MODELS / data.parent.name / data.name
+                self._stored[name] = (str(file), file)
 
     def data(self, name: str) -> bytes:
         """Return a part as it is stored."""

@@ -1,4 +1,7 @@
-"""A frozen transformer's view of the mentions: a vector each, and the attention between them."""
+"""A frozen transformer's view of the mentions: a vector each, and the attention between them.
+
+Only rankers in the weights' format 1 read this.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -50,17 +53,15 @@ def _places(mentions: Array, first_piece: Array, first_word: int) -> _Places:
 
 
 def run_frozen(
-    words: Words, mentions: Array, name: str, layers: Sequence[int], channels: Sequence[int] | None
+    words: Words, mentions: Array, name: str, layers: Sequence[int], channels: Sequence[int]
 ) -> Iterator[Encoded]:
     """Run the encoder ``name`` over the words, window by window.
 
     A channel is ``2 * (layer * heads + head)``, with layers from 0, plus 1 for attention towards
-    the later mention. ``None`` gives all of them.
+    the later mention.
     """
     require_extra()
     checkpoint, transformer = _transformer(name, tuple(layers), wants_int8())
-    if channels is None:
-        channels = range(2 * checkpoint.n_heads * max(layers))
     for document in documents(words):
         first_row, end_row = mentions["start"].searchsorted([document.start, document.stop])
         pieces = to_pieces(words, document, checkpoint.tokenizer)

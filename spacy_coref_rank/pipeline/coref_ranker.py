@@ -27,8 +27,6 @@ from .settings import lexicon_of
 class CorefRanker(Component):
     """Finds the mentions of a Doc and clusters them."""
 
-    filter_threshold: float | None = None  # for pickles that are older than the setting
-
     def __init__(
         self,
         nlp: Language,

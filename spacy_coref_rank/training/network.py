@@ -17,7 +17,6 @@ from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags, export_params, initialized, shortened
 from ..mentions.schema import IS_PRONOUN, IS_THIRD_PERSON
 from ..ranking.analysis import Analysis, anaphoricity_part
-from ..ranking.context import N_SIMILARITIES
 from ..ranking.decoder import decode
 from ..ranking.features.catalogue import SUMMARY, feature_names
 from ..ranking.features.mention import TEMPLATES, MentionFeatures
@@ -28,7 +27,6 @@ from ..ranking.scorers.network import Batch, Shape
 from ..ranking.scorers.network_model import MentionInputs, NetworkModel
 from .anaphoricity import AnaphoricityTrainer, fold_of
 from .augment import swapped, with_speakers
-from .context import encoded, fit_context
 from .excerpts import excerpts
 from .gold import Sample
 from .loop import optimize, scaled_count
@@ -86,7 +84,7 @@ class NetworkTrainer(NetworkSettings):
             [samples[i] for i in kept if i < n_whole],
             [analyses[i] for i in kept if i < n_whole],
         )
-        model = continued or self._new_model(*whole, dropouts)
+        model = continued or self._new_model(whole[1], dropouts)
         if not continued:
             svms = self._fit_anaphoricity(*whole, weights)
         elif model.kernel:
@@ -111,8 +109,6 @@ class NetworkTrainer(NetworkSettings):
             raise ValueError(f"A {meta['scorer']} model cannot be continued as a network.")
         for name, value in self._given(NEW_NETWORK).items():
             own = {**meta, **meta["shape"]}[name]
-            if name == "encoder" and own:
-                value, own = ([each["name"], *each["layers"]] for each in (value, own))
             if value != own:
                 raise ValueError(
                     f"{name} is {value}, but the ranker that is being continued has {own}. Leave "
@@ -145,9 +141,7 @@ class NetworkTrainer(NetworkSettings):
         weights.fill(fitted)  # a classifier that was trained in an earlier step stays
         return held_out
 
-    def _new_model(
-        self, samples: Sequence[Sample], analyses: Sequence[Analysis], dropouts: dict[str, float]
-    ) -> NetworkModel:
+    def _new_model(self, analyses: Sequence[Analysis], dropouts: dict[str, float]) -> NetworkModel:
         defaults = {**NEW_NETWORK, **NEW_DECODING}
         chosen = {**defaults, **self._given(defaults)}
         scope = Scope(
@@ -166,18 +160,12 @@ class NetworkTrainer(NetworkSettings):
             scaled_count(self.min_count, sum(len(a.mentions) for a in analyses)),
         )
         paths = Vocabulary.count(map(_near_paths, analyses), MIN_PATH_COUNT, self.max_paths)
-        n_dense, n_pair_dense = 2 * analyses[0].word_tables.vectors.shape[1], 0
-        encoder = None
-        projection: dict[str, Array] = {}
-        if self.encoder:
-            encoder, projection = fit_context(samples, analyses, self.encoder, self.encoder_cache)
-            n_dense += projection["axes"].shape[1]
-            n_pair_dense = len(encoder["channels"]) + N_SIMILARITIES
+        n_dense = 2 * analyses[0].word_tables.vectors.shape[1]
         shape = Shape(
             len(vocabulary),
             scope.path_base + len(paths),
             n_dense,
-            n_pair_dense,
+            0,  # only a ranker that reads a frozen encoder has dense inputs for its options
             chosen["mention_width"],
             chosen["width"],
             chosen["hidden"],
@@ -188,14 +176,14 @@ class NetworkTrainer(NetworkSettings):
                 "shape": shape._asdict(),
                 "templates": TEMPLATES,
                 "kernel": self._svm_trainer.kernel if self._svm_trainer else None,
-                "encoder": encoder,
+                "encoder": None,
                 "networks": chosen["networks"],
                 "link_bias": chosen["link_bias"],
                 "temperature": chosen["temperature"],
             },
             vocabulary,
             paths,
-            projection,
+            {},
             count_preferences(analyses),
             **dropouts,
         )
@@ -208,9 +196,9 @@ class NetworkTrainer(NetworkSettings):
         scores = (
             svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
         )
-        encoder, swaps = model.meta["encoder"], self.swap and "scheme" not in sample.gold.extra
+        swaps = self.swap and "scheme" not in sample.gold.extra
         copies = [
-            (copy, model.context(copy, encoder and encoded(copy, encoder, self.encoder_cache)))
+            (copy, model.context(copy))
             for copy in ([analysis, swapped(analysis)] if swaps else [analysis])
         ]
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:

@@ -57,7 +57,6 @@ NEW_NETWORK: dict[str, Any] = {
     "width": 64,
     "hidden": 64,
     "mention_width": 64,
-    "encoder": None,  # a frozen encoder's name and layers, and how many heads and axes to keep
 }
 # The settings that a trained network also stores, and that can be changed when it is continued.
 NEW_DECODING: dict[str, Any] = {
@@ -81,7 +80,6 @@ class NetworkSettings:
     width: int | None = None
     hidden: int | None = None
     mention_width: int | None = None
-    encoder: dict[str, Any] | None = None
     recent_for_pronouns: int | None = None
     recent_for_others: int | None = None
     unlikely_under: float | None = None
@@ -95,7 +93,6 @@ class NetworkSettings:
     max_paths: int = 1500
     events: bool = True  # whether verbs may be antecedents
 
-    encoder_cache: str | None = None  # a folder for the frozen encoder's output
     epochs: int = 10
     gold_epochs: int = 1  # that follow the gold links; the others follow the ranker's own
     learn_rate: float = 0.002

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.util import fix_random_seed, load_config
+from spacy.util import fix_random_seed, load_config, registry
 from tqdm import tqdm
 
 from ..annotations.prediction import NEW
@@ -18,7 +18,6 @@ from ..core.arrays import Array
 from ..core.weights import Weights
 from ..kernels.subset_tree import gram_matrix
 from ..kernels.svm import TreeSvm
-from ..pipeline.registered import make_trainer
 from ..ranking.decoder import RankingModel, decode
 from ..ranking.options import Tables
 from ..ranking.scorers.loading import load_ranker
@@ -141,7 +140,7 @@ class _Pool(NamedTuple):
 def _trainer(configs: Path, system: str, name: str) -> Any:
     config = load_config(configs / f"kong_zhou_{system.replace('+', '_')}.cfg", interpolate=True)
     block = config["initialize"]["components"]["coref_ranker"]["trainers"][name]
-    return make_trainer(block["kind"], block.get("settings"))
+    return registry.resolve({name: block})[name].__self__
 
 
 def cross_validate(configs: Path, samples: Iterable[Sample], folds: int) -> dict[str, Any]:
