@@ -1,12 +1,14 @@
 """The rules of resolved text, on given clusters."""
 
+import copy
+import pickle
 import sys
 
 import pytest
 from helpers import unmark, with_clusters
 from spacy.tokens import Doc
 
-from spacy_coref_rank import resolve
+from spacy_coref_rank import read, resolve
 from spacy_coref_rank.annotations.prediction import Prediction
 from spacy_coref_rank.english.main_mention import main_mention
 from spacy_coref_rank.entities.groups import Group
@@ -217,6 +219,32 @@ def test_a_loop_over_a_doc_is_linear(base, loop):
     loop(with_clusters(base, "[1 Nora] sat. [1 She] ate."))  # the imports
     short, long = (with_clusters(base, "[1 Nora] sat. [1 She] ate. " * n) for n in (15, 60))
     assert lines_run(lambda: loop(long)) < 4.5 * lines_run(lambda: loop(short))
+
+
+def described(edits):
+    return [
+        (*e[:3], e.score, e.cluster.offsets, e.cluster.main.text, [m.text for m in e.cluster])
+        for e in edits
+    ]
+
+
+@pytest.mark.parametrize("format", [None, "html"])
+def test_a_resolution_pickles(nlp, format):
+    source = "<p>Nora bought a lamp. She carried it home.</p>"
+    resolution = read(nlp, source, format).resolve() if format else resolve(nlp(source[3:-4]))
+    assert len(resolution.edits) == 2
+    for restored in (pickle.loads(pickle.dumps(resolution)), copy.deepcopy(resolution)):
+        again = pickle.loads(pickle.dumps(restored))
+        assert restored == resolution == again
+        assert described(restored.edits) == described(resolution.edits) == described(again.edits)
+
+
+def test_a_pickle_holds_each_cluster_once_and_no_vocabulary(base):
+    short, long = (
+        len(pickle.dumps(resolve(with_clusters(base, "[1 Nora] sat. [1 She] ate. " * n))))
+        for n in (20, 80)
+    )
+    assert long < 4.5 * short < 100_000
 
 
 def test_bad_arguments(base):

@@ -1,10 +1,12 @@
 """Verbs after a replaced subject: contractions are spelled out, and agreement is mended."""
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Token
 
-from .pronouns import plain
+from .pronouns import plain, pronoun_of
+from .wordlists import IRREGULAR_PASTS
 
 _CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
@@ -16,18 +18,30 @@ _PERFECT = frozenset(
     "run stayed slept escaped vanished resigned tried managed forgotten said won learned "
     "spoken gained".split()
 )
+_PREFIX = re.compile("^(out|over|under|re|up|mis|with)")
+_ENDS_AS_PAST = re.compile(".*[^e]ed|seen|done|been")
+_NO_VERB = re.compile(r".*[^a-z].*|.*a|dunno|better|best|.")  # "kinda", "wanna", a stray letter
 _COMPLEMENTS = {"dobj", "ccomp", "dative"}
 
 
 def is_contraction(token: Token) -> bool:
     """Return whether the token is a contracted verb, such as ``'re``."""
-    return plain(token) in ("'s", "'d", *_CONTRACTIONS)
+    return _with_apostrophe(token) in ("'s", "'d", *_CONTRACTIONS)
+
+
+def _with_apostrophe(token: Token) -> str:
+    """spaCy cuts "im" and "theyve" in two, as it does "I'm". It also cuts "id", which is a word."""
+    word = plain(token).replace("‘", "'")
+    before = token.doc[token.i - 1] if token.i else token
+    is_fused = before != token and not before.whitespace_ and pronoun_of(before) is not None
+    return f"'{word}" if is_fused and word.isalpha() and before.lower_ + word != "id" else word
 
 
 def spelled_out(token: Token) -> str:
     """Return a contraction in full. The next verb tells *has* from *is*, and *had* from *would*."""
-    if plain(token) in _CONTRACTIONS:
-        return _CONTRACTIONS[plain(token)]
+    contraction = _with_apostrophe(token)
+    if contraction in _CONTRACTIONS:
+        return _CONTRACTIONS[contraction]
     verb = next(
         (
             word
@@ -37,7 +51,7 @@ def spelled_out(token: Token) -> str:
         token,
     )
     participle = verb.tag_ in ("VBN", "VBD") and verb != token
-    if plain(token) == "'d":
+    if contraction == "'d":
         return "had" if participle or verb.lower_ in ("better", "best", "been") else "would"
     relations = {child.dep_ for child in verb.children}
     perfect = (
@@ -57,7 +71,7 @@ def finite_verbs(subject: Token) -> Iterator[Token]:
     for verb in verbs:
         auxiliaries = [child for child in verb.children if child.dep_ in ("aux", "auxpass")]
         finite = auxiliaries[0] if auxiliaries else verb
-        if finite.tag_ in ("VBP", "VBZ", "VBD") or is_contraction(finite):
+        if finite.tag_ in ("VBP", "VBZ", "VBD", "MD") or is_contraction(finite):
             yield finite
         elif finite.tag_ == "VB" and verb != subject.head and verbs[0].tag_ == "VBP":
             yield finite  # a conjoined present tense is often tagged as a bare form
@@ -70,16 +84,26 @@ def finite_verbs(subject: Token) -> Iterator[Token]:
         ]
 
 
+def _may_be_past(word: str) -> bool:
+    """Whatever the tagger says of "I read" or "they outsold"."""
+    is_listed = word in IRREGULAR_PASTS or _PREFIX.sub("", word) in IRREGULAR_PASTS
+    return is_listed or bool(_ENDS_AS_PAST.fullmatch(word))
+
+
 def agreeing(word: str, verb: Token, plural: bool) -> str | None:
     """Return the third-person form of a finite verb (``word``, in lower case), if it is known."""
     if word == "ai":
         return word
+    if verb.tag_ == "MD" and not is_contraction(verb):
+        return word
     if word in _SINGULAR or word in _PLURAL:
         return (_PLURAL if plural else _SINGULAR).get(word, word)
-    if verb.tag_ in ("VBD", "MD") or is_contraction(verb) or plural != (verb.tag_ == "VBZ"):
+    if verb.tag_ == "VBD" or is_contraction(verb) or plural != (verb.tag_ == "VBZ"):
         return word
     if plural:
         return verb.lemma_.lower() if verb.lemma_ and verb.lemma_.lower() != word else None
+    if _may_be_past(word) or _NO_VERB.fullmatch(word):
+        return None
     if word.endswith(("s", "x", "z", "ch", "sh", "o")):
         return word + "es"
     return word[:-1] + "ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else word + "s"

@@ -13,6 +13,7 @@ _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
 _RELATIVE = {"that", "which", "who", "whom", "whose"}  # whatever the parser made of the clause
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}
 _EDGE = {",", ":", "HYPH", "-LRB-", "CC", "POS"}
+_BULLETS = {"•", "·", "▪", "◦", "#"}
 _LONG_DESCRIPTION = 10  # tokens
 
 
@@ -66,12 +67,16 @@ def trimmed(mention: Span) -> Span:
             break
     start = mention.start
     while start < root.i and (
-        doc[start].is_space or doc[start].tag_ in ("RB", ",", "UH") and doc[start].head == root
+        doc[start].is_space
+        or doc[start].text in _BULLETS
+        or doc[start].tag_ in ("RB", ",", "UH")
+        and doc[start].head == root
     ):
         start += 1
     while end > last.i + 1 and (
         doc[end - 1].is_space
         or doc[end - 1].tag_ in _EDGE
+        or (doc[end - 1].tag_ == "IN" and doc[end - 1].is_lower)  # "where are turkeys from"
         or plain(doc[end - 1]) in ("'s", ".", "!", "?")
     ):
         end -= 1
@@ -113,7 +118,8 @@ def is_predicate(mention: Span) -> bool:
 def _first_whole(descriptions: Sequence[Span]) -> Span:
     """Return the first that is no predicate. If that is a headline's "actor", take "the actor"."""
     first = next(filterfalse(is_predicate, descriptions), descriptions[0])
-    if first.root.tag_ != "NN" or _has_determiner(first):
+    is_bare = first.root.tag_ == "NN" or first.root.tag_ == "NNS" and len(first) == 1
+    if not is_bare or _has_determiner(first):
         return first
     same_noun = (other for other in descriptions if other.root.lower_ == first.root.lower_)
     return next((other for other in same_noun if other[0].lower_ == "the"), first)

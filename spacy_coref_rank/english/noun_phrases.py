@@ -7,6 +7,7 @@ from spacy.tokens import Span, Token
 from .agreement import finite_verbs
 from .main_mention import conjoined_heads
 from .pronouns import plain
+from .wordlists import LEGAL_FORMS
 
 _BINDERS = frozenset(
     "nobody noone none nothing everyone everybody everything anyone anybody anything whoever "
@@ -15,6 +16,8 @@ _BINDERS = frozenset(
 _INDEFINITE = frozenset("a an another some one".split())
 _QUANTITIES = ("lot", "number", "couple")
 _SINGULAR_NAMES = ("ORG", "GPE", "WORK_OF_ART")  # "the United States is", "Marks and Spencer has"
+# A heading that ran into its paragraph, a word said twice, or a piece of a word or sentence.
+_RUNS_ON = re.compile(r"\n\s*\n|\b(\w{6,}|[a-z]+) \1\b|[!?]-|-$|\w-\s(?!and|or)|^I\.$|^[\W_]*$")
 
 
 def bare(phrase: str) -> str:
@@ -31,6 +34,26 @@ def binds(phrase: Span) -> bool:
         return False  # "No Doubt", "No. 10"
     is_vague = phrase.text.lower() in ("one", "few")
     return first in _BINDERS or phrase.root.lower_ in _BINDERS or is_vague
+
+
+def without_false_start(text: str) -> str:
+    """Return a transcript's ``the gar- the garden`` as ``the garden``."""
+    return re.sub(r"^(\w+) \w+- (?=\1\b)", "", text)
+
+
+def is_well_formed(phrase: Span) -> bool:
+    """Return whether it can be moved into a sentence, whatever a bad parse took into it."""
+    text, last = without_false_start(phrase.text), phrase[-1]
+    is_balanced = text.count('"') % 2 == 0 and all(
+        text.count(opener) == text.count(closer) for opener, closer in ("()", "[]", "{}", "“”")
+    )
+    is_cut_short = len(phrase) > 1 and last.is_lower and last.tag_ in ("IN", "TO", "CC", "DT")
+    is_shouted = text.isupper() and phrase[0].lower_ in ("the", "a", "an") and len(phrase) > 1
+    is_remark = phrase.start > 0 and phrase.doc[phrase.start - 1].text == "{"  # {laughs}
+    is_form = last.lower_.rstrip(".") in LEGAL_FORMS and len(phrase) == 1 and last.text[-1] == "."
+    return is_balanced and not (
+        is_cut_short or is_shouted or is_remark or is_form or _RUNS_ON.search(text)
+    )
 
 
 def is_indefinite(phrase: Span) -> bool:
@@ -67,6 +90,7 @@ def definite(token: Token, phrase: Span) -> str:
     """Return a word of a phrase as it reads once the phrase is known.
 
     ``a lamp`` is then ``the lamp``, and likewise ``some apples`` and ``two men``.
+    ``many parents`` are ``these parents``, since saying "many" again would pick others.
     """
     root = phrase.root
     starts_conjunct = token.i == phrase.start or (
@@ -78,6 +102,8 @@ def definite(token: Token, phrase: Span) -> str:
     following = plain(token.nbor())
     if token.lower_ in _INDEFINITE and following not in ("of", *_QUANTITIES):
         return "the other" if token.lower_ == "another" else "the"
+    if token.lower_ in ("many", "most") and token.head == root and token != root:
+        return "these"
     counts = token.dep_ == "nummod" and token.head == root
     if counts or (token.lower_ == "several" and following != "of"):
         return f"the {token.lower_}"

@@ -1,11 +1,14 @@
 """How a pronoun is used in its sentence: whether a noun could stand there, and in which case."""
 
+import re
 from itertools import chain, islice
 
 from spacy.tokens import Token
 
+from .agreement import is_contraction
 from .casing import neighbours
-from .pronouns import DETERMINER, POSSESSIVE, REFLEXIVE, Pronoun, plain
+from .pronouns import DETERMINER, POSSESSIVE, REFLEXIVE, SUBJECT, Pronoun, plain, pronoun_of
+from .quoted_words import is_in_title, is_spoken_of
 from .wordlists import FLOATING_QUANTIFIERS
 
 # Verbs that are hardly used without a recipient, and verbs that can take one.
@@ -14,16 +17,45 @@ _TAKE_RECIPIENT = frozenset(
     "show send bring buy pay serve feed sell promise deny ask cook bake read fetch pass cost "
     "cause prescribe allow spare".split()
 )
+# Verbs whose object can have a complement without a determiner: "elected her president".
+_TAKE_COMPLEMENT = frozenset(
+    "name call elect appoint crown declare dub vote make consider deem nominate proclaim pronounce "
+    "label brand christen rank rate".split()
+)
+# Verbs whose object can have a bare infinitive, and infinitives that are nouns too: "saw her duck".
+_TAKE_INFINITIVE = frozenset("see hear watch feel notice let help have".split())
+_ACTS = frozenset(
+    "cry laugh smile sigh scream shout call cough whisper talk duck fall run walk jump move dance "
+    "play work study struggle fight escape leave return approach change start stop sleep rest swim "
+    "ride drive climb act blush frown nod wave shiver plan practice exercise cook answer".split()
+)
+_MOVE_SOMEONE = frozenset("send take bring drive walk fly carry follow get see welcome".split())
+_IMPERSONAL = frozenset("strike occur dawn seem appear happen turn follow matter".split())
 _MASS_NOUNS = frozenset(
     "advice information money cash food water tea coffee milk medicine medication permission "
     "access credit hope time help support treatment trouble pain luck work custody asylum "
     "confidence strength courage comfort feedback breakfast lunch dinner oxygen control".split()
 )
+_REST_OF_WORD = re.compile(r"[-'’‘\"´`.]?[^\W\d_]|-\d")
+_MAX_ECHO = 30  # tokens
 _MAX_CLAUSES = 8  # that share one subject
 _GENDERED = frozenset("he she him her his hers".split())
 # Set phrases in which "I" and "you" are no longer about anyone.
-_FORMULAS = frozenset({("thank", "you"), ("mind", "you"), ("bless", "you"), ("excuse", "me")})
+_FORMULAS = frozenset(
+    tuple(formula.split("-"))
+    for formula in (
+        "thank-you mind-you bless-you excuse-me pardon-me dear-me poor-me poor-you lucky-you oh-my "
+        "my-god my-gosh my-goodness my-dear my-lord my-bad damn-it darn-it"
+    ).split()
+)
 _FILLERS = frozenset({("you", "know"), ("you", "see"), ("i", "mean")})
+_QUANTITIES = frozenset(
+    "all both each either neither none one two three four five any some many most few several "
+    "which rest".split()
+)
+_ADDRESSED = frozenset("guys folks people lot two three".split())  # after "you"
+_DETERMINERS = ("det", "predet")
+_NEVER_OWNED = frozenset("a an the some any no this that these those another".split())
 
 
 def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> bool | None:
@@ -33,10 +65,21 @@ def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> 
     """
     if token.lower_ != "her":
         return pronoun.case in (DETERMINER, POSSESSIVE)
+    before, after = (next(neighbours(token, step, 1), token) for step in (-1, 1))
+    is_one_of = [word.lower_ for word in neighbours(token, 1, 2)] == ["one", "of"]
+    if is_one_of or after.lower_ in _NEVER_OWNED or after.text in ".,;:!?)" or after == token:
+        return False
+    governor = before.lemma_.lower() if before.tag_.startswith("VB") else ""
     if token.dep_ != "poss":
         if token.dep_ == "dative" and is_subjects:
-            return not any(word.tag_ == "DT" for word in neighbours(token, 1, 1))
-        return token.tag_ == "PRP$" and token.dep_ not in ("dobj", "pobj", "dative")
+            return True
+        if token.dep_ not in ("dobj", "pobj", "dative"):
+            return None if token.tag_ == "PRP$" and governor else token.tag_ == "PRP$"
+        takes_two = governor in _NEED_RECIPIENT | _TAKE_RECIPIENT | _TAKE_COMPLEMENT
+        is_before_noun = after.tag_ in ("NN", "NNS") and after.ent_type_ not in ("DATE", "TIME")
+        return None if is_before_noun and not takes_two else False
+    if not is_subjects and _may_be_object(token, governor):
+        return None
     noun, verb = token.head, token.head.head
     needs_no_determiner = noun.tag_ == "NNS" or noun.lower_ in _MASS_NOUNS
     if is_subjects or noun.dep_ != "dobj" or not needs_no_determiner or _has_recipient(verb):
@@ -45,6 +88,16 @@ def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> 
     if lemma in _NEED_RECIPIENT:
         return False  # "giving her drops"
     return None if lemma in _TAKE_RECIPIENT else True
+
+
+def _may_be_object(her: Token, governor: str) -> bool:
+    """Whether the words that the parser gave to *her* could be said of her instead."""
+    noun = her.head
+    if noun.lower_ == "home" and governor in _MOVE_SOMEONE:
+        return True
+    if governor in _TAKE_INFINITIVE and noun.i == her.i + 1:
+        return noun.lower_ in _ACTS or noun.lower_.endswith("ing")
+    return governor in _TAKE_COMPLEMENT or noun.tag_[:2] not in ("NN", "VB", "CD")
 
 
 def _has_recipient(verb: Token) -> bool:
@@ -91,13 +144,13 @@ def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
     """Return whether a noun could stand in the pronoun's place.
 
     None can for a reflexive, nor in ``let's``, ``his own``, ``we teachers``, ``he/she``,
-    ``thank you`` or a tag question.
+    ``thank you``, a tag question, a title or a longer word.
     """
     if pronoun.case == REFLEXIVE or plain(token) in ("'s", "y'all") or token.dep_ == "expl":
         return False
     before = [plain(word) for word in neighbours(token, -1, 1)]
     after = [plain(word) for word in neighbours(token, 1, 2)]
-    is_formula = (*before, plain(token)) in _FORMULAS
+    is_formula = (*before, plain(token)) in _FORMULAS or (plain(token), *after[:1]) in _FORMULAS
     is_filler = (plain(token), *after[:1]) in _FILLERS and not any(map(str.isalpha, after[1:]))
     return not (
         after[:1] == ["own"]
@@ -105,9 +158,61 @@ def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
         or _is_he_or_she(token)
         or is_formula
         or is_filler
-        or _has_apposition(token)
+        or _is_modified(token, pronoun, after)
         or _ends_tag_question(token)
+        or _is_dummy(token)
+        or _is_part_of_word(token)
+        or is_in_title(token)
+        or is_spoken_of(token.doc[token.i : token.i + 1])
     )
+
+
+def is_counted(token: Token) -> bool:
+    """Return whether it stands as in ``one of them`` or ``both of you``."""
+    before = [word.lower_ for word in neighbours(token, -1, 2)]
+    return len(before) == 2 and before[0] == "of" and before[1] in _QUANTITIES
+
+
+def has_echo(subject: Token, pronoun: Pronoun) -> bool:
+    """Return whether a pronoun that must stay repeats it, as in ``I hurt myself``."""
+    for word in subject.doc[subject.i + 1 : subject.i + _MAX_ECHO]:
+        if word.is_sent_start:
+            break
+        other = pronoun_of(word)
+        if other is None or other.base != pronoun.base:
+            continue
+        is_own = any(after.lower_ == "own" for after in neighbours(word, 1, 1))
+        if other.case == REFLEXIVE or is_own or _ends_tag_question(word):
+            return True
+        if word.dep_.startswith("nsubj"):
+            break
+    return False
+
+
+def _is_dummy(it: Token) -> bool:
+    """As in ``it struck me that`` and ``when it comes to``, where a noun would make no sentence."""
+    if it.lower_ != "it" or it.dep_ != "nsubj":
+        return False
+    verb = it.head
+    if verb.lemma_ == "come":
+        return it.doc[max(it.i - 1, 0) : it.i + 3].text.lower() == "when it comes to"
+    return verb.lemma_ in _IMPERSONAL and any(
+        clause.dep_ == "ccomp" and any(word.lower_ == "that" for word in clause.lefts)
+        for clause in verb.rights
+    )
+
+
+def _is_part_of_word(token: Token) -> bool:
+    """As in ``he-man``, ``do-it-yourself`` and ``get'em``. A contraction is a word of its own."""
+    doc, i = token.doc, token.i
+    if i and not doc[i - 1].whitespace_:
+        is_hyphened = i > 1 and doc[i - 1].text == "-" and not doc[i - 2].whitespace_
+        if doc[i - 1].text[-1].isalnum() or is_hyphened and doc[i - 2].is_alpha:
+            return True
+    if token.whitespace_ or i + 1 == len(doc) or is_contraction(doc[i + 1]):
+        return False
+    rest = "".join(word.text_with_ws for word in doc[i + 1 : i + 3])
+    return bool(_REST_OF_WORD.match(rest))
 
 
 def _is_he_or_she(token: Token) -> bool:
@@ -118,12 +223,24 @@ def _is_he_or_she(token: Token) -> bool:
     return any(len(side) == 2 and side[0] == "or" and side[1] in _GENDERED for side in sides)
 
 
-def _has_apposition(token: Token) -> bool:
+def _is_modified(token: Token, pronoun: Pronoun, after: list[str]) -> bool:
+    """As in ``he who waits``, ``he (Tom)``, ``ate it all``, ``you guys`` and ``we teachers``."""
+    if pronoun.case == DETERMINER or not after:
+        return False
+    is_cleft = any(word.lemma_ == "be" for word in neighbours(token, -1, 1))  # "it was he who"
+    if after[0] in ("who", "whom", "whose") and pronoun.case == SUBJECT and not is_cleft:
+        return pronoun.base not in ("it", "you")
+    following = list(neighbours(token, 1, 2))
+    if after[0] in "([" and following[-1].is_title:
+        return True
+    if pronoun.base == "you" and after[0] in _ADDRESSED:
+        return True
+    if after[0] in FLOATING_QUANTIFIERS:
+        opens_phrase = following[0].head.i > following[0].i and following[0].dep_ in _DETERMINERS
+        floats = pronoun.base in ("we", "they") and pronoun.case == SUBJECT
+        return not (floats or opens_phrase and not token.dep_.startswith("nsubj"))
     return any(
-        child.dep_ in ("appos", "nummod")
-        and child.i == token.i + 1
-        and child.lower_ not in FLOATING_QUANTIFIERS
-        for child in token.rights
+        child.dep_ in ("appos", "nummod") and child.i == token.i + 1 for child in token.rights
     )
 
 

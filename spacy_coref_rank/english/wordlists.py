@@ -48,6 +48,14 @@ CLOCK_WORDS = _words("o'clock noon midnight dawn dusk daylight")
 RAISING_VERBS = _words(
     "seem seems seemed appear appears appeared happens happened turns turned follows"
 )
+# Past tenses that do not end in -ed.
+IRREGULAR_PASTS = _words(
+    "ate beat became began bet bid bought broke brought built came cast caught chose cost cut "
+    "drank drew drove fell felt flew forgot fought found gave got grew heard held hid hit hurt "
+    "kept knew led left let lost made meant met paid put quit ran rang read rode said sang sat "
+    "saw sent set shook shut slept sold spent split spoke spread stole stood swam taught thought "
+    "threw told took went woke won wore wrote"
+)
 FLOATING_QUANTIFIERS = _words("all both each")
 PLURAL_WORDS = _words("these those both several many few others")
 INDEFINITE_DETERMINERS = _words("a an some another several many few such other")

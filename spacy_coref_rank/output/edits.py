@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..annotations.views import Cluster
+from .portable import portable
 
 Change = tuple[int, int, str]  # the characters from start to end become the string
 
@@ -33,6 +34,13 @@ class Edit(_EditFields):
 
     def _replace(self, **changes: Any) -> "Edit":  # type: ignore[misc]
         return Edit(**{**self._asdict(), "score": self.score, **changes})
+
+    def __copy__(self) -> "Edit":
+        return self._replace()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        cluster = portable(self.cluster) if isinstance(self.cluster, Cluster) else self.cluster
+        return Edit, (*self[:3], cluster, self.score)
 
 
 class Resolution(NamedTuple):

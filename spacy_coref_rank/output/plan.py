@@ -59,9 +59,11 @@ def make_plan(
     if not doubtful:
         return plan
     # A book's Spans take much memory, so the first replacer goes before the second is made.
+    foreign = replacer.referents.foreign
     del replacer
     rows = sorted({*doubtful, *(descriptions[row].row for row in doubtful)})
-    near = Replacer(cut_at(prediction, descriptions), persons, False, groups).plan(starts, rows)
+    cut = cut_at(prediction, descriptions)
+    near = Replacer(cut, persons, False, groups, foreign).plan(starts, rows)
     fallbacks = {r.row: r._replace(main=descriptions[r.row].place) for r in near.replacements}
     return plan._replace(
         replacements=[r._replace(fallback=fallbacks.get(r.row)) for r in plan.replacements],

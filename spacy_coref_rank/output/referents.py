@@ -1,5 +1,6 @@
 """What each mention of a ``Prediction`` stands for, and who says it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,11 +11,14 @@ from spacy.tokens import Doc, Span, Token
 
 from ..annotations import storage
 from ..annotations.prediction import Prediction
+from ..core.arrays import Array
 from ..english.main_mention import is_nominal, main_mention
 from ..english.names import name_in
 from ..english.noun_phrases import bare
 from ..english.pronouns import Pronoun, as_pronoun
+from ..english.vocatives import vocative_of
 from ..entities.groups import Group, find_groups
+from .languages import foreign_tokens
 
 _VOICE_MARKS = frozenset('"“”‘«»:')  # after any of these, someone else may be speaking
 
@@ -50,8 +54,14 @@ class Referent:
 class Referents:
     """A prediction's mentions as Spans, with their referents, speakers and quotations."""
 
-    def __init__(self, prediction: Prediction, groups: Sequence[Group] | None = None) -> None:
-        """The ``groups`` are found in the prediction, unless they are given."""
+    def __init__(
+        self,
+        prediction: Prediction,
+        groups: Sequence[Group] | None = None,
+        foreign: dict[Doc, Array] | None = None,
+    ) -> None:
+        """The ``groups`` and each Doc's ``foreign`` tokens are found, unless they are given."""
+        self.foreign = foreign or foreign_tokens(prediction.docs)
         groups = find_groups(prediction) if groups is None else groups
         self.prediction = prediction
         self.groups = {row: group for group in groups for row in group.rows}
@@ -70,6 +80,10 @@ class Referents:
     def row_of(self, token: Token) -> int | None:
         """Return the smallest mention whose head is the token."""
         return self._row_of_root.get((token.doc, token.i))
+
+    def is_foreign(self, span: Span) -> bool:
+        """Return whether a span's head lies in a passage that is not English."""
+        return bool(self.foreign[span.doc][span.root.i])
 
     def main_row(self, referent: Referent) -> int:
         """Return the mention that the referent's main mention is, or is a part of."""
@@ -201,6 +215,18 @@ class Referents:
         if not others and len(self._all_speakers) == 2:
             others = self._all_speakers - {speaker}
         return others.pop() if len(others) == 1 else None
+
+    def calls_another(self, row: int, name: str) -> bool:
+        """Return whether the speaker of a *you* has just called someone of another name."""
+        called = vocative_of(self.spans[row][0])
+        if called is None or called.lower_ in re.findall(r"[\w.'’-]+", name.lower()):
+            return False
+        other, referent, given = self.row_of(called), self.of_row[row], self.given_name(row)
+        if other is None or self.of_row[other] is not referent:
+            return True
+        if given:
+            return given not in self._speakers_of.get(referent, ())
+        return called.ent_type_ == "PERSON" and not self.bears_name(other)
 
     @cached_property
     def _all_speakers(self) -> set[str]:

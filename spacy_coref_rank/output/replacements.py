@@ -5,20 +5,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Token
 
 from ..annotations.prediction import Prediction
+from ..core.arrays import Array
 from ..core.spans import Offsets
-from ..english import agreement
-from ..english.casing import cased_like
-from ..english.main_mention import trimmed
-from ..english.noun_phrases import is_plural
 from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
-from ..english.pronouns import Pronoun, plain
+from ..english.pronouns import Pronoun
 from ..entities.groups import Group
 from .confidence import Evidence, default_min_score
 from .edits import Change
-from .referents import Referents, overlap
+from .grammar import change, has_no_possessive, noun_changes, pronoun_changes
+from .referents import Referent, Referents, overlap
 from .wording import Phrase, Wording
 
 
@@ -59,8 +57,9 @@ class Replacer:
         persons: Collection[int],
         nominals: bool,
         groups: Sequence[Group] | None = None,
+        foreign: dict[Doc, Array] | None = None,
     ) -> None:
-        self.referents = Referents(prediction, groups)
+        self.referents = Referents(prediction, groups, foreign)
         self._persons, self._nominals = persons, nominals
         self._wording = Wording(self.referents, persons)
 
@@ -105,7 +104,7 @@ class Replacer:
                 if pronoun:
                     changes = self._pronoun_changes(row, pronoun, phrase)
                 else:
-                    changes = _noun_changes(span, phrase, referents.of_row[row].main)
+                    changes = noun_changes(span, phrase, referents.of_row[row].is_named)
                 if changes:
                     yield row, phrase, changes
 
@@ -120,7 +119,9 @@ class Replacer:
             is_wanted = pronoun.person in self._persons and can_be_a_noun(span[0], pronoun)
         else:
             is_wanted = self._nominals and referents.is_nominal[row]
-        if not is_wanted or row in referents.labels or referents.follows_verb(row):
+        if not is_wanted or referents.is_foreign(span):
+            return False
+        if row in referents.labels or referents.follows_verb(row):
             return False
         # In "the code it runs", the clause's subject is never the code.
         clause = span.root.head
@@ -152,21 +153,29 @@ class Replacer:
         return self.evidence.score(row)
 
     def _pronoun_changes(self, row: int, pronoun: Pronoun, phrase: Phrase) -> list[Change]:
-        token = self.referents.spans[row][0]
+        referents = self.referents
+        token, referent = referents.spans[row][0], referents.of_row[row]
+        if pronoun.base == "you" and referents.calls_another(row, phrase.text):
+            return []
+        if pronoun.base == "it" and referent in self._speakers:
+            return []
         possessive = is_possessive(
             token, pronoun, token.lower_ == "her" and self._means(subject_of_clause(token), row)
         )
-        main = self.referents.of_row[row].main
-        if possessive is None or (possessive and _has_no_possessive(main)):
+        if possessive is None or (possessive and has_no_possessive(referent.main)):
             return []
-        text = self._wording.possessive(phrase) if possessive else phrase.text
         # A name that only looks plural, such as "Jaws", shows its number by its pronoun.
-        is_one = pronoun.base in ("he", "she") or (
-            pronoun.base == "it" and self.referents.of_row[row].is_named
-        )
-        return _with_agreeing_verbs(
-            token, pronoun, _cased(token, text, phrase), phrase.is_plural and not is_one
-        )
+        if pronoun.base in ("he", "she") or pronoun.base == "it" and referent.is_named:
+            phrase = phrase._replace(is_plural=False)
+        if possessive:
+            return [
+                change(token.doc[token.i : token.i + 1], self._wording.possessive(phrase), phrase)
+            ]
+        return pronoun_changes(token, pronoun, phrase, referent.main)
+
+    @cached_property
+    def _speakers(self) -> set[Referent]:
+        return {self.referents.of_row[row] for row in self.referents.labels}
 
     def _means(self, head: Token | None, row: int) -> bool:
         """Return whether the mention with this head is of the same referent as a row."""
@@ -176,52 +185,3 @@ class Replacer:
 
 def _person(pronoun: Pronoun | None) -> int:
     return pronoun.person if pronoun else 3
-
-
-def _has_no_possessive(main: Span) -> bool:
-    """Return whether one would mislead ("members of the party's") or say nothing ("people's")."""
-    root = main.root
-    ends_in_other_noun = any(word.dep_ == "prep" and word.i < main.end for word in root.rights)
-    return (root.tag_ == "NNS" and ends_in_other_noun) or main.text.lower() in ("people", "others")
-
-
-def _cased(replaced: Token, text: str, phrase: Phrase) -> str:
-    return text if phrase.keeps_case else cased_like(replaced, text)
-
-
-def _with_agreeing_verbs(token: Token, pronoun: Pronoun, text: str, plural: bool) -> list[Change]:
-    """Return the changes that put a noun phrase for a pronoun; none if a verb's form is unknown."""
-    end, following = token.idx + len(token), token.doc[min(token.i + 1, len(token.doc) - 1)]
-    contracted = (
-        following != token and not token.whitespace_ and agreement.is_contraction(following)
-    )
-    verbs = {verb: plain(verb) for verb in agreement.finite_verbs(token)}
-    if contracted:
-        verbs[following] = agreement.spelled_out(following)
-    mends = pronoun.base in ("I", "you") or plural != (pronoun.base in ("we", "they"))
-    changes = []
-    for verb, word in verbs.items():
-        if mends and agreement.is_contraction(verb) and verb != following:
-            word = agreement.spelled_out(verb)
-        mended = agreement.agreeing(word, verb, plural) if mends else word
-        if mended is None:
-            return []
-        if contracted and verb == following:
-            mended = mended.upper() if token.is_upper and verb.is_upper else mended
-            text, end = f"{text} {mended}", verb.idx + len(verb)
-        elif mended != word:
-            mended = mended.capitalize() if verb.text[0].isupper() else mended
-            gap = " " if agreement.is_contraction(verb) else ""
-            changes.append((verb.idx, verb.idx + len(verb), gap + mended))
-    return [(token.idx, end, text), *changes]
-
-
-def _noun_changes(mention: Span, phrase: Phrase, main: Span) -> list[Change]:
-    core = trimmed(mention)
-    if (
-        core.text.lower() in (phrase.text.lower(), main.text.lower())
-        or core.root.dep_ in ("compound", "attr", "appos")
-        or is_plural(core) != phrase.is_plural
-    ):
-        return []
-    return [(core.start_char, core.end_char, _cased(core[0], phrase.text, phrase))]

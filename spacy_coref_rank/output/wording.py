@@ -9,13 +9,23 @@ from spacy.tokens import Span, Token
 
 from ..english.casing import is_capitalised_by_position, starts_sentence
 from ..english.main_mention import is_nominal
-from ..english.noun_phrases import bare, binds, definite, is_plural
+from ..english.noun_phrases import (
+    bare,
+    binds,
+    definite,
+    is_plural,
+    is_well_formed,
+    without_false_start,
+)
 from ..english.pronoun_uses import is_possessive
-from ..english.pronouns import REFLEXIVE, Pronoun, pronoun_of
+from ..english.pronouns import REFLEXIVE, pronoun_of
+from ..english.quoted_words import is_in_title
 from .referents import Referent, Referents
+from .word_odds import is_first_name
 
 # Past these a pronoun stays: "his son" ... "his son" would grow without end.
 MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
+_ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")
 _TO_THE_OTHER = {"my": "your", "your": "my"}  # "Your order has left." "Where is my order?"
 
 
@@ -97,9 +107,11 @@ class Wording:
         label = next((labels[row] for row in referent.rows if row in labels), None)
         if label is not None and (not referent.is_named or len(label.text) >= len(main.text)):
             return Phrase.of_name(label.text)
-        if not is_nominal(main) or binds(main):
+        if not is_nominal(main) or binds(main) or not is_well_formed(main):
             return None
-        parts, names, sources = [], [referent.key], []
+        if not referent.is_named and self._referents.is_foreign(main):
+            return None
+        parts, names, sources = ["the "] * _lacks_article(referent), [referent.key], []
         for token in main:
             text, pronoun = definite(token, main), pronoun_of(token)
             if pronoun and pronoun.case != REFLEXIVE and not self._is_clear(token, main):
@@ -108,7 +120,10 @@ class Wording:
                 is_wanted = row is not None and (not can_stay or pronoun.person in self._persons)
                 owner = self._phrase_at(row, place) if row is not None and is_wanted else None
                 if row is not None and owner:
-                    text = self._in_case_of(token, pronoun, owner)
+                    possessive = is_possessive(token, pronoun)
+                    if possessive is None:
+                        return None
+                    text = self.possessive(owner) if possessive else owner.text
                     names += owner.names
                     sources += [row, *owner.sources]
                 elif not can_stay:
@@ -116,16 +131,30 @@ class Wording:
                         return None
                     text = _TO_THE_OTHER[token.lower_]
             parts += [text, token.whitespace_]
-        text = self._in_mid_sentence(re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", "".join(parts)), main)
+        text = re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", "".join(parts)).strip()
+        text = without_false_start(text)
+        if self._is_missed_name(referent):
+            return Phrase(text, names=(*names,))
+        text = self._in_mid_sentence(text, main)
         if len(text) > MAX_PHRASE:
             return None
         ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
         keeps_case = main[0].ent_type_ == "PRODUCT" and main[0].tag_.startswith("NNP")
         return Phrase(text, is_plural(main), ends_in_plural, (*names,), (*sources,), keeps_case)
 
+    def _is_missed_name(self, referent: Referent) -> bool:
+        """Return whether one word is a name that was tagged as a common noun, as "Ines" may be."""
+        main = referent.main
+        if len(main) > 1 or referent.is_named or not main[0].is_title:
+            return False
+        if main[0].tag_ != "NNS":
+            return is_first_name(main.text)
+        pronouns = (self._referents.pronouns[row] for row in referent.rows)
+        return {pronoun.base for pronoun in pronouns if pronoun} in ({"he"}, {"she"})
+
     def _is_clear(self, pronoun: Token, main: Span) -> bool:
         """Return whether the phrase itself says who is meant: "Tom and his wife"."""
-        if _is_in_title(pronoun):
+        if is_in_title(pronoun):
             return True
         referents = self._referents
         row = referents.row_of(pronoun)
@@ -138,16 +167,31 @@ class Wording:
     def _is_reply(self, row: int, other: int | None) -> bool:
         return other is not None and self._referents.speak_to_each_other(row, other)
 
-    def _in_case_of(self, token: Token, pronoun: Pronoun, owner: Phrase) -> str:
-        """Return ``Tom's`` for the pronoun of ``his mother``, and ``Tom`` in ``a photo of him``."""
-        return owner.text if is_possessive(token, pronoun) is False else self.possessive(owner)
-
     def _in_mid_sentence(self, text: str, main: Span) -> str:
-        text = text.strip()
         could_be_lower = text.startswith(main[0].text) and is_capitalised_by_position(main[0])
         if could_be_lower and is_capitalised_by_position(main[0], self._always_capital):
             return text[0].lower() + text[1:]
         return text
+
+
+def _lacks_article(referent: Referent) -> bool:
+    """Whether the main mention is as a heading's "Senate", which sentences call "the Senate"."""
+    main = referent.main
+    has_determiner = main[0].tag_ in ("DT", "PRP$") or main[0].lower_ in ("the", "a", "an")
+    if not referent.is_named or has_determiner or not main[0].text[0].isupper():
+        return False
+    left = main.doc[main.root.left_edge.i : main.start]  # "the U.S." of a Department
+    if left[:1].text.lower() == "the" and not any(word.is_lower for word in left[1:]):
+        return main.root.ent_type_ != "PERSON"
+    uses = [
+        mention
+        for mention in referent.mentions
+        if mention.root.lower_ == main.root.lower_ and mention.root.dep_ in _ARGUMENTS
+    ]
+    with_article = [
+        use for use in uses if use[0].lower_ == "the" and all(not w.is_lower for w in use[1:2])
+    ]
+    return 2 * len(with_article) > len(uses) and all(word.tag_ != "POS" for word in main)
 
 
 def _conjoined(members: Sequence[Phrase | None]) -> Phrase | None:
@@ -159,8 +203,3 @@ def _conjoined(members: Sequence[Phrase | None]) -> Phrase | None:
     names = (bare(text), *(name for member in known for name in member.names))
     sources = tuple(row for member in known for row in member.sources)
     return Phrase(text, True, known[-1].ends_in_plural, names, sources)
-
-
-def _is_in_title(pronoun: Token) -> bool:
-    """Return whether it is a word of a name, as in ``Save Our Seas``."""
-    return pronoun.is_title and pronoun.text != "I" and not starts_sentence(pronoun)
