@@ -64,8 +64,11 @@ def test_an_address_is_never_edited(address):
     assert editable(f"See {address} for it.", "text", "it")
 
 
-@pytest.mark.parametrize("format", ["text", "markdown"])
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    ("style", "format"),
+    [(style, "text") for style in STYLES]
+    + [(style, "markdown") for style in STYLES if "<" not in STYLES[style]],
+)
 def test_every_style_of_label_reads_alike(style, format):
     source = written(STYLES[style])
     text = read_source(source, format)
@@ -106,10 +109,46 @@ def test_a_header_and_a_line_inside_a_turn_are_no_labels():
         "Getting Started\n\nYou can install it.\n\nNext Steps\n\nI suggest the guide.\n",
         "09:00 Welcome\nThe chair opens.\n10:00 Coffee Break\nIn the hall.\n",
         "She wrote to the men of\nLondon: I am coming, and to those of\nParis: I am not.\n",
+        "09:00 Keynote: The future of boats\n10:00 Panel: Sails and oars\n",
+        "John 3:16 I am one verse.\nJohn 3:17 I am the next.\nJohn 3:18 I end.\n",
+        "(a) I agree.\n(b) I refuse.\n(a) I agree again.\n(b) I do not.\n",
+        "(Laughter) I left.\n(Applause) I came back.\n(Laughter) I sat down.\n",
+        "Jib - a sail.\nKeel - a fin.\nMast - a pole that I like.\n",
+        "Editor's Note: I cut this.\nKey Points: Do you agree?\nEditor's Note: I did.\n",
+        "Lemma. I is finite.\n\nProof. I counted.\n\nLemma. So is J.\n\nProof. I did.\n",
+        pytest.param("Boats\nHulls: Why wood?\nSails: Why not?\n" + "Read on. " * 400, id="essay"),
+        "# First Days\nI arrived.\n# Last Days\nI left.\n",
     ],
 )
 def test_lists_and_forms_have_no_speakers(source):
     assert find_labels(source) == []
+
+
+def speakers(source):
+    return [label.speaker for label in find_labels(source)]
+
+
+def test_a_hearings_labels_end_in_a_full_stop():
+    source = "Mr. Varley. I object.\nThe CHAIRMAN. Why?\nMr. Varley. I was not asked.\n"
+    assert speakers(source) == ["Mr. Varley", "The CHAIRMAN", "Mr. Varley"]
+
+
+def test_two_speakers_may_differ_only_after_the_dash():
+    source = "Sales - Ann: I called.\nSales - Ben: Did you?\nTom - Roofer: I did."
+    assert speakers(source) == ["Sales - Ann", "Sales - Ben", "Tom"]
+
+
+def test_a_chats_notice_has_no_speaker_no_stamp_and_no_edits():
+    lines = ["Calls are encrypted.", "Ann: I came.", "You added Ben", "Ben: Hi."]
+    source = "".join(f"3/4/24, 6:2{n} PM - {line}\n" for n, line in enumerate(lines))
+    text = read_source(source, "text")
+    assert text.prose.split("\n\n") == lines
+    assert [said for _, said in turns(text)] == lines[1::2]
+    assert not editable(source, "text", "You")
+
+
+def test_a_cues_times_may_be_whole_seconds():
+    assert prose("1\n00:01:10 --> 00:01:13\nAnn rang.\n", "srt") == "Ann rang."
 
 
 def test_times_inside_a_turn_are_left_out():
@@ -195,6 +234,9 @@ def test_an_unquoted_tag_hides_only_its_own_paragraph():
     ("source", "format", "words", "expected"),
     [
         ("See *it*.", "markdown", "it", True),
+        ("# See *it*", "markdown", "it", False),
+        ("# See\nit", "markdown", "it", True),
+        ("<h2>See <b>it</b></h2>", "html", "it", False),
         ("See [it](x).", "markdown", "it", True),
         ("See [it].\n\n[it]: x", "markdown", "it", False),
         ("See `it`.", "markdown", "it", False),

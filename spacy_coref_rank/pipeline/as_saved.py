@@ -169,6 +169,8 @@ def _respelled(parsed: Doc, piece: Piece) -> Doc:
         table[tokens, _ATTRIBUTES.index("LEMMA")] = doc.to_array("ORTH")[tokens]
         for attribute, value in annotations.items():
             table[tokens, _ATTRIBUTES.index(attribute)] = doc.vocab.strings.add(value)
+    is_speaker = is_code & np.isin(start, [label_start for label_start, _ in piece.labels])
+    table[is_speaker, _ATTRIBUTES.index("ENT_TYPE")] = doc.vocab.strings.add("PERSON")
     steps = table[:, _ATTRIBUTES.index("ENT_IOB")]
     follows = np.append(False, (is_code | is_break)[:-1])
     steps[is_code | follows & (steps == _INSIDE_ENTITY)] = _BEGINS_ENTITY

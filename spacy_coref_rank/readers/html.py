@@ -8,7 +8,7 @@ from functools import partial
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from .mapped import CODE, MappedText, ProseBuilder
+from .mapped import CODE, LOCKED, MappedText, ProseBuilder
 from .tidy import PARAGRAPH, tidy_with_labels
 
 
@@ -31,6 +31,8 @@ _NOT_PROSE = (
     | _names("audio canvas datalist listing object plaintext pre rp rt select template video")
 )
 _INLINE_CODE = _names("code kbd samp tt var")
+# Links lead to a heading by its words, and its pronoun often means someone who is yet to be named.
+_HEADINGS = _names("h1 h2 h3 h4 h5 h6")
 _CELLS = _names("caption table td th")
 # A browser reopens these in the next block if a block ends inside them.
 _REOPENED = _names("code tt")
@@ -112,7 +114,7 @@ class Page:
     def add_text(self, start: int, end: int, flags: int = 0, references: bool = False) -> None:
         """Add a range of the source, if the open elements show it."""
         if self._prepare(self.source[start:end]):
-            flags |= CODE if self._open[-1].code else 0
+            flags |= self._flags()
             if references:
                 add_with_references(self.builder, start, end, flags)
             else:
@@ -121,7 +123,7 @@ class Page:
     def add_shown(self, text: str, start: int, end: int, flags: int = 0) -> None:
         """Add the text that a range of the source shows, if the open elements show it."""
         if self._prepare(text):
-            self.builder.put(text, start, end, flags | (CODE if self._open[-1].code else 0))
+            self.builder.put(text, start, end, flags | self._flags())
 
     def end_block(self) -> None:
         """Let the next text start a paragraph."""
@@ -165,6 +167,10 @@ class Page:
         """Close the elements that were opened since the page had this depth."""
         while self.depth > depth:
             self._pop()
+
+    def _flags(self) -> int:
+        element = self._open[-1]
+        return CODE if element.code else LOCKED if element.block in _HEADINGS else 0
 
     def _prepare(self, text: str) -> bool:
         if self._open[-1].hidden or self._gap and text.isspace():

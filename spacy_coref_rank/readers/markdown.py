@@ -135,19 +135,20 @@ class _Reader:
         self.prose, self.page = text.prose, html.Page(text)
         self._html_lines: list[Offsets] = []
         self._skipping = 0  # how many code blocks and images are open
-        self._link_flags = 0
+        self._link_flags = self._block_flags = 0
         self._depth_at_block = 0  # of the page's elements
 
     def take(self, event: _Event) -> None:
         kind, value, start, end = event
+        flags = self._link_flags | self._block_flags
         if kind in ("Start", "End"):
             self._take_tag(*_named(value), opens=kind == "Start")
         elif self._skipping:
             pass
         elif kind == "Text" and self.prose[start:end] == value:
-            self.page.add_text(start, end, self._link_flags)
+            self.page.add_text(start, end, flags)
         elif kind == "Text":
-            self.page.add_shown(value.replace("\n", " "), start, end, self._link_flags)
+            self.page.add_shown(value.replace("\n", " "), start, end, flags)
         elif kind in _CODE_MARKS:
             self._take_code(event)
         elif kind in ("SoftBreak", "HardBreak"):
@@ -166,6 +167,7 @@ class _Reader:
             link_type = _named(details["link_type"])[0] if opens else ""
             self._link_flags = _LINK_FLAGS.get(link_type, 0)
         elif tag not in _INLINE:
+            self._block_flags = LOCKED if opens and tag == "Heading" else 0
             # A tag in running text, such as an unquoted "<title>", ends with its block.
             self.page.close_to(self._depth_at_block)
             if self._html_lines:

@@ -6,12 +6,10 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from webvtt.srt import SRTCueBlock
-from webvtt.vtt import WebVTTCueBlock
-
 from ..core.spans import Offsets
 from . import html
-from .labels import MAX_LABEL, Label, find_labels
+from .label_shapes import MAX_LABEL
+from .labels import Label, find_labels
 from .mapped import LOCKED, MappedText, ProseBuilder
 from .rolling import Cue, Repeats
 from .tidy import PARAGRAPH, tidy
@@ -22,7 +20,8 @@ _WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _TAG = re.compile(r"<[/\w][^<>]*>|\{\\[^{}]*\}")  # the second kind places an SRT cue
 _VOICE = re.compile(r"<v(?:\.[^\s.>]*)*\s+([^>\s][^>]*)>")
 _RUBY = re.compile(r"<(?P<opens>rt)[\s.>]|</(?:rt|ruby)>")  # "rt" holds a word's pronunciation
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d+)[.,](\d+)")
+_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d+)(?:[.,:](\d+))?")
+_TIMING = re.compile(rf"{_CLOCK.pattern}\s*{ARROW}\s*{_CLOCK.pattern}")
 _LINE_REST = re.compile(r"[^\S\n]*\n?")
 _NEW_SPEAKER = re.compile(r" *(?:(?:>|&gt;){2,}|[-–](?![-\d])) *")
 
@@ -160,7 +159,7 @@ def _cues(source: str, is_vtt: bool) -> list[tuple[_Line, list[_Line]]]:
 def _is_timing(line: _Line, is_vtt: bool) -> bool:
     """An arrow in words is text. After a digit it must be a cue's times."""
     head = line.text.strip()[:MAX_LABEL]
-    if any(block.CUE_TIMINGS_PATTERN.match(head) for block in (WebVTTCueBlock, SRTCueBlock)):
+    if _TIMING.match(head):
         return True
     if head[0].isdigit() and ":" in head.partition(ARROW)[0]:
         raise _refusal(line, "has no readable times", is_vtt)

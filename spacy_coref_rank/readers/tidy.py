@@ -11,8 +11,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.spans import Offsets, Turn
-from .labels import Label, find_labels, find_times
+from .labels import Label, find_labels
 from .mapped import CODE, LOCKED, MappedText, ProseBuilder
+from .stamps import find_notices, find_times
 
 PARAGRAPH = "\n\n"
 LABEL_END = ":"
@@ -54,13 +55,16 @@ def tidy(
     writer = _Writer(text, name_speakers)
     position = 0
     for label in labels:
-        writer.add_words(position, label.start, PARAGRAPH)
+        writer.add_between_turns(position, label.start)
         if name_speakers and writer.is_interrupted(label, run_on):
             writer.continue_turn(label)
         else:
             writer.add_turn(label)
         position = label.turn_end
-    writer.add_words(position, len(text.prose), PARAGRAPH)
+    if labels:
+        writer.add_between_turns(position, len(text.prose))
+    else:
+        writer.add_words(position, len(text.prose), PARAGRAPH)
     prose = writer.builder.build()
     _flag_blobs_and_addresses(prose)
     return replace(prose, turns=writer.turns, labels=writer.names)
@@ -102,6 +106,14 @@ class _Writer:
         self._said = ""  # under the last label
         self._starts_with_capital = False  # the last turn
 
+    def add_between_turns(self, start: int, end: int) -> None:
+        """A chat's notice is read without its stamp. Its *you* is unknown, so it is not edited."""
+        for notice in find_notices(self.text, start, end) if self.name_speakers else ():
+            self.add_words(start, notice.start, PARAGRAPH)
+            self.add_words(notice.words_start, notice.end, PARAGRAPH, LOCKED)
+            start = notice.end
+        self.add_words(start, end, PARAGRAPH)
+
     def add_turn(self, label: Label) -> None:
         builder = self.builder
         self._separate(PARAGRAPH)
@@ -110,10 +122,13 @@ class _Writer:
             self.add_words(label.start, label.name_start, "")
             self._separate(self._space_at(label.name_start - 1) if builder.length > start else "")
         name_start = builder.length
+        # The parser would take a telephone number or "speaker 0" apart.
+        is_odd = self.name_speakers and " " in label.speaker and not label.speaker[0].isupper()
+        flags = CODE if is_odd and label.speaker[-1].isdigit() else LOCKED
         if label.name_start < label.name_end:
-            self.add_words(label.name_start, label.name_end, "", LOCKED)
+            self.add_words(label.name_start, label.name_end, "", flags)
         else:
-            builder.put(label.speaker, label.start, label.start, LOCKED)
+            builder.put(label.speaker, label.start, label.start, flags)
         self.names.append((name_start, builder.length))
         if self.name_speakers:
             builder.insert(LABEL_END)
