@@ -20,6 +20,7 @@ FOREIGN = [
     "[1 Anna] er [1 her].",
     "[1 Mette] bor i København. Hun har boet [1 her] i mange år.",
     "[1 Ayşe] [1 her] gün okula gidiyor.",
+    "[1 Anna] 昨天到了北京，她说 [1 her] 这个词很难。",
     "[1 Google] открыл офис, и [1 it] отдел переехал туда.",
     '[1 Anna] hat das Lied nie gemocht, aber sie singt es oft: "We all love [1 her] so much."',
 ]

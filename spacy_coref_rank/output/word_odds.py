@@ -82,6 +82,8 @@ def _row(text: str) -> int:
         return _LOOKS_ENGLISH
     if has_capital:
         return _UNKNOWN_CAPITAL if text.istitle() else _NEUTRAL
+    if not word.islower():
+        return _UNKNOWN  # a script without capitals, in which it may be a name
     return _FOREIGN_SPELLING if word.endswith(_VOWELS) or not word.isascii() else _UNKNOWN
 
 
