@@ -3,6 +3,9 @@
 Each source is read at a usual size and at ten times that. Growth is the cost of a character in the
 large source over its cost in the small one, so 1 is linear. The share compares reading with
 running the base pipeline over the prose that comes out. All times are CPU times of one run.
+
+The last figure is the cost of ``read`` and ``resolve`` on a list of short pages, over their cost on
+the same pages as one string.
 """
 
 import argparse
@@ -15,12 +18,14 @@ from typing import NamedTuple
 import spacy
 from spacy.language import Language
 
+from spacy_coref_rank import read
 from spacy_coref_rank.pipeline import as_saved
 from spacy_coref_rank.readers.formats import read_source
 from spacy_coref_rank.workflow.tables import markdown
 
 TIMES_LARGER = 10
 PAGE, HOUR, LEVELS = 500_000, 900, 100  # the usual characters, cues and depth
+PAGES = 1000
 PARSED_PIECES = 3  # the base pipeline is timed on this many pieces of the prose
 SPEAKERS = ("Mira Solberg", "Tom Varley", "Ines Duarte")
 SAID = "I sent the new budget to Owen on Monday, and he said that it was fine."
@@ -121,13 +126,33 @@ def row(nlp: Language, case: Case) -> list[str]:
     return [case.name, case.format, f"{large_cost / small_cost:.1f}", share]
 
 
+def cost_of_pages(nlp: Language) -> float:
+    pages = [
+        f"{SPEAKERS[n % 3]} bought {n} boats in May.\nShe sold them in June." for n in range(PAGES)
+    ]
+    joined = "\n\n".join(pages)
+    read(nlp, pages[:9]).resolve()
+
+    def resolving(source: str | list[str]) -> float:
+        return cost(lambda: read(nlp, source).resolve())
+
+    # In this order, a drift of the machine's speed falls on both alike.
+    first, second, third, fourth = map(resolving, (joined, pages, pages, joined))
+    return (second + third) / (first + fourth)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", default="en_core_web_sm")
-    nlp = spacy.load(parser.parse_args().base)
+    parser.add_argument("--pages-only", action="store_true")
+    arguments = parser.parse_args()
+    nlp = spacy.load(arguments.base)
     nlp(PLAIN)
     gc.freeze()  # else a collection that walks the pipeline would fall on some reader
-    print(markdown(["Source", "Format", "Growth", "Share"], (row(nlp, case) for case in CASES)))
+    if not arguments.pages_only:
+        print(markdown(["Source", "Format", "Growth", "Share"], (row(nlp, case) for case in CASES)))
+    nlp.add_pipe("coref_ranker")
+    print(f"{PAGES:,} pages cost {cost_of_pages(nlp):.2f} times their joined text.")
 
 
 if __name__ == "__main__":

@@ -139,3 +139,39 @@ def test_a_node_parser_in_an_ingestion_pipeline(nlp):
     nodes = IngestionPipeline(transformations=[parser]).run(documents=documents)
     assert nodes[1].text == STANDS_ALONE
     assert asyncio.run(parser.acall(documents))[1].text == STANDS_ALONE
+
+
+def pages_by_langchain(nlp, metadatas):
+    chunks = CorefTextSplitter(by_paragraph(), nlp).create_documents([FIRST, SECOND], metadatas)
+    return [(chunk.page_content, chunk.metadata) for chunk in chunks]
+
+
+def pages_by_llamaindex(nlp, metadatas):
+    pages = [
+        IndexDocument(text=text, metadata=metadata)
+        for text, metadata in zip([FIRST, SECOND], metadatas, strict=True)
+    ]
+    nodes = asyncio.run(CorefNodeParser(MarkdownNodeParser(), nlp).acall(pages))
+    assert [node.ref_doc_id for node in nodes] == [page.id_ for page in pages]
+    return [(node.text, node.metadata) for node in nodes]
+
+
+@pytest.mark.parametrize("split", [pages_by_langchain, pages_by_llamaindex])
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({"source": "a.pdf", "page": 0}, {"page": 1}, STANDS_ALONE),
+        ({"file_name": "a.pdf", "page_label": "9"}, {"page_label": "10"}, STANDS_ALONE),
+        ({"source": "a.pdf", "page": 0}, {"source": "b.pdf", "page": 1}, SECOND),
+        ({"source": "a.pdf", "page": 0, "total_pages": 1}, {"page": 1, "total_pages": 2}, SECOND),
+        ({"source": "a.pdf", "page": 0}, {"page": 0}, SECOND),
+        ({"source": "a.pdf", "page": 0}, {"page": 2}, SECOND),
+        ({"source": "a.csv", "row": 0}, {"row": 1}, SECOND),
+        ({"page": 0}, {"page": 1}, SECOND),
+    ],
+)
+def test_only_consecutive_pages_of_one_source_are_joined(nlp, split, first, second, expected):
+    metadatas = [first, first | second]
+    texts, kept = zip(*split(nlp, metadatas), strict=True)
+    assert texts == (FIRST, expected)
+    assert all(given.items() <= own.items() for given, own in zip(metadatas, kept, strict=True))

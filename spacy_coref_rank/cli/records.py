@@ -13,6 +13,7 @@ from ..corpora.files import format_of
 from ..corpora.json_records import is_object, read_objects
 from ..readers.encoding import OnError, TextFile, read_lines, read_text, source_name, without_gz
 from ..readers.guess import guess_format
+from ..readers.parts import Parts, has_segments, join_parts
 from ..readers.tables import find_header, read_table, spelled_as
 from .chat_logs import Row, with_chats_joined
 from .job import Job
@@ -49,6 +50,7 @@ class Record(NamedTuple):
     source: str
     line: int
     messages: list[Any] | None = None  # of a chat, whose document is empty
+    segments: Parts | None = None  # of a speech recogniser's result
 
     @property
     def markup(self) -> str:
@@ -156,8 +158,11 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
         field = _spelling(job.text_field, fields)
         messages = None if is_table else _messages(fields, field)
         try:
+            segments = None if is_table else _segments(fields, field, name, number)
             if is_table:
                 document = Document("", fields[field])
+            elif segments:
+                document, messages = Document("", segments.text, speakers=segments.turns()), None
             elif isinstance(messages, list):
                 document = Document("", "")
             elif messages is not None:
@@ -169,7 +174,23 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
             continue
         given_id = fields.get(_spelling("id", fields))
         document.id = f"{stem}-{number}" if given_id is None else str(given_id)
-        yield Record(document, fields, field, format, name, number, messages)
+        yield Record(document, fields, field, format, name, number, messages, segments)
+
+
+def _segments(fields: dict[str, Any], text_field: str, name: str, number: int) -> Parts | None:
+    """A record's ``segments``, unless it has turns, or a text that they do not make up."""
+    text = fields.get(text_field)
+    is_silence = text is None and fields.get("segments") == [] and "messages" not in fields
+    if not (has_segments(fields) or is_silence) or jsonl.has_turns(fields):
+        return None
+    try:
+        segments = join_parts(fields, text_field)
+    except ValueError as error:
+        if text is None:
+            raise CorpusError.at(name, number, f"in 'segments': {error}") from None
+        return None
+    has_other_speakers = fields.get("speakers") and text is not None and not segments.turns()
+    return segments if text in (None, segments.text) and not has_other_speakers else None
 
 
 def _messages(fields: dict[str, Any], text_field: str) -> Any:

@@ -92,7 +92,7 @@ def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnErro
     try:
         readings = read_many(
             nlp,
-            [record.document.text for record in texts],
+            [record.segments or record.document.text for record in texts],
             [record.document.speakers for record in texts],
             [record.markup for record in texts],
             name_speakers=writer.names_speakers,

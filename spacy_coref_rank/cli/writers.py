@@ -87,6 +87,8 @@ class _JsonLines(Writer):
         if record.has_turns:
             turns = _resolved_turns(record.fields["turns"], reading.text, resolution)
             added["resolved_turns"] = list(turns)
+        if record.segments:
+            added["resolved_segments"] = record.segments.edited(e[:3] for e in resolution.edits)
         added["entities"] = list(map(_entity_fields, reading.entities))
         added["quotes"] = list(map(_quote_fields, reading.quotes))
         return self._line(record, {**record.fields, record.text_field: reading.text}, added)

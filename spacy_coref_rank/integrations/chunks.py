@@ -14,7 +14,9 @@ from ..pipeline.coref_ranker import ranker_of
 from ..pipeline.reading import Reading, read
 from ..readers import guess
 from ..readers.formats import FORMATS, check_format, format_by_name
+from ..readers.parts import BETWEEN_PAGES
 from .locating import Locator, Passage
+from .pages import page_number
 
 ENTITIES = "entities"  # the key of a chunk's metadata
 OUR_ENTITIES = "coref_entities"  # the key where the user's metadata has the other one already
@@ -30,6 +32,14 @@ class Chunk(NamedTuple):
 
     text: str
     entities: list[str]
+
+
+class CutDocument(NamedTuple):
+    """A document, and the chunks that a splitter has made of it."""
+
+    text: str
+    metadata: Mapping[str, Any]
+    chunks: Sequence[str]
 
 
 def entities_key(metadata: Mapping[str, Any]) -> str:
@@ -57,18 +67,40 @@ def resolve_chunks(
     nlp: Language, source: str, format: str, chunks: Sequence[str], settings: Mapping[str, Any]
 ) -> list[Chunk]:
     """Return the chunks of one source, resolved with the knowledge of all of it."""
-    reading = read(nlp, source, format)
-    locator = Locator(reading.mapped, format)
+    return _resolve_parts(read(nlp, source, format), format, [chunks], settings)
+
+
+def resolve_source(
+    nlp: Language,
+    documents: Sequence[CutDocument],
+    splitter: object,
+    format: str | None,
+    settings: Mapping[str, Any],
+) -> list[Chunk]:
+    """Return the chunks of a source, which is one document or a run of pages, in order."""
+    texts, first = [document.text for document in documents], documents[0]
+    format = format or guess_format(BETWEEN_PAGES.join(texts), splitter, first.metadata)
+    if page_number(first.metadata) is None:
+        return resolve_chunks(nlp, first.text, format, first.chunks, settings)
+    chunks = [document.chunks for document in documents]
+    return _resolve_parts(read(nlp, texts, format), format, chunks, settings)
+
+
+def _resolve_parts(
+    reading: Reading, format: str, chunks: Sequence[Sequence[str]], settings: Mapping[str, Any]
+) -> list[Chunk]:
     resolved, lost = [], 0
-    for text in chunks:
-        passages = locator.passages(text)
-        if not passages and text.strip():
-            lost += 1
-        resolved.append(_resolved(reading, text, passages, settings))
+    for part, texts in zip(reading.parts, chunks, strict=True):
+        locator = Locator(reading.mapped, format, part)
+        for text in texts:
+            passages = locator.passages(text)
+            if not passages and text.strip():
+                lost += 1
+            resolved.append(_resolved(reading, text, passages, settings))
     if lost:
         warnings.warn(
-            f"{lost} of {len(chunks)} chunks are left unresolved: the splitter rewrote their text, "
-            "so that it cannot be found in the document.",
+            f"{lost} of {len(resolved)} chunks are left unresolved: the splitter rewrote their "
+            "text, so that it cannot be found in the document.",
             stacklevel=2,
         )
     return resolved

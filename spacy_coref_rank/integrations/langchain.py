@@ -6,7 +6,8 @@ from typing import Any
 from spacy.language import Language
 
 from ..core.errors import missing_extra
-from .chunks import check_arguments, entities_key, guess_format, resolve_chunks
+from .chunks import CutDocument, check_arguments, entities_key, resolve_source
+from .pages import sources
 from .pipelines import default_pipeline
 
 try:
@@ -21,7 +22,8 @@ class CorefTextSplitter(TextSplitter):
 
     A chunk keeps the metadata that ``splitter`` gives it, and gains ``entities``: the names of the
     entities that it mentions, if there are any. Without a ``format`` each document's is guessed.
-    The other ``settings`` are those of ``resolve``.
+    The other ``settings`` are those of ``resolve``. Consecutive pages of one source are read as
+    one.
     """
 
     def __init__(
@@ -48,11 +50,14 @@ class CorefTextSplitter(TextSplitter):
     ) -> list[Document]:
         """Return the resolved chunks of each text, with their metadata."""
         documents = []
-        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            cut = self._cut(text, metadata)
-            format = self.format or guess_format(text, self.splitter, metadata)
-            contents = [document.page_content for document in cut]
-            chunks = resolve_chunks(self.nlp, text, format, contents, self.settings)
+        metadatas = metadatas or [{}] * len(texts)
+        for source in sources(texts, metadatas):
+            cut, pages = [], []
+            for text, metadata in zip(texts[source], metadatas[source], strict=True):
+                own = self._cut(text, metadata)
+                pages.append(CutDocument(text, metadata, [chunk.page_content for chunk in own]))
+                cut += own
+            chunks = resolve_source(self.nlp, pages, self.splitter, self.format, self.settings)
             for document, chunk in zip(cut, chunks, strict=True):
                 document.page_content = chunk.text
                 if chunk.entities:  # Chroma refuses an empty list

@@ -1,13 +1,14 @@
 """A LlamaIndex node parser whose nodes stand alone."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from spacy.language import Language
 
 from ..core.errors import missing_extra
-from .chunks import check_arguments, entities_key, guess_format, resolve_chunks
+from .chunks import CutDocument, check_arguments, entities_key, resolve_source
+from .pages import sources
 from .pipelines import default_pipeline, describe, load_described
 
 try:
@@ -29,7 +30,7 @@ class CorefNodeParser(NodeParser):
     A node keeps its metadata, offsets and relationships. Its metadata gains ``entities``: the names
     of the entities that it mentions, joined by "; ", which are not embedded or shown to the LLM.
     Without a ``format`` each document's is guessed. The other ``settings`` are those of
-    ``resolve``.
+    ``resolve``. Consecutive pages of one source are read as one.
     """
 
     parser: NodeParser
@@ -98,21 +99,24 @@ class CorefNodeParser(NodeParser):
     async def _aparse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
-        """Work in a thread, on one document at a time, so that a cancelled run soon ends."""
+        """Work in a thread, on one source at a time, so that a cancelled run soon ends."""
         parsed = []
-        for document in nodes:
-            parsed += await asyncio.to_thread(
-                self._parse_nodes, [document], show_progress, **kwargs
-            )
+        for source in _sources(nodes):
+            parsed += await asyncio.to_thread(self._parse_nodes, source, show_progress, **kwargs)
         return parsed
 
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
         parsed = []
-        for document in nodes:
-            cut = self.parser([document], show_progress=show_progress, **kwargs)
-            self._resolve(document, cut)
+        for source in _sources(nodes):
+            cut, pages = [], []
+            for page in source:
+                own = self.parser([page], show_progress=show_progress, **kwargs)
+                contents = [node.get_content() for node in own]
+                pages.append(CutDocument(page.get_content(), page.metadata, contents))
+                cut += own
+            self._resolve(pages, cut)
             parsed += cut
         return parsed
 
@@ -122,11 +126,8 @@ class CorefNodeParser(NodeParser):
         """The wrapped parser has set the offsets and links, by the text as it was."""
         return nodes
 
-    def _resolve(self, document: BaseNode, nodes: Sequence[BaseNode]) -> None:
-        text = document.get_content()
-        format = self.format or guess_format(text, self.parser, document.metadata)
-        contents = [node.get_content() for node in nodes]
-        chunks = resolve_chunks(self.nlp, text, format, contents, self.settings)
+    def _resolve(self, pages: Sequence[CutDocument], nodes: Sequence[BaseNode]) -> None:
+        chunks = resolve_source(self.nlp, pages, self.parser, self.format, self.settings)
         for node, chunk in zip(nodes, chunks, strict=True):
             key = entities_key(node.metadata)
             names = SEPARATOR.join(name.replace(SEPARATOR, ", ") for name in chunk.entities)
@@ -135,6 +136,11 @@ class CorefNodeParser(NodeParser):
             node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, key]
             node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, key]
         _refresh_links(nodes)
+
+
+def _sources(documents: Sequence[BaseNode]) -> Iterator[Sequence[BaseNode]]:
+    texts = [document.get_content() for document in documents]
+    return (documents[run] for run in sources(texts, [d.metadata for d in documents]))
 
 
 def _refresh_links(nodes: Sequence[BaseNode]) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.spans import Offsets
 from ..readers.mapped import MappedText
 from .search import TextSearch
 
@@ -31,17 +32,22 @@ class Passage(NamedTuple):
 
 
 class Locator:
-    """Finds the chunks of one document, which it expects in the splitter's order."""
+    """Finds the chunks of a document or of one ``part``, and expects the splitter's order."""
 
-    def __init__(self, mapped: MappedText, format: str) -> None:
+    def __init__(self, mapped: MappedText, format: str, part: Offsets | None = None) -> None:
         self._mapped, self._format = mapped, format
-        offsets = np.arange(len(mapped.source) + 1, dtype=np.int32)
-        self._source = _Haystack(mapped.source, offsets[:-1], offsets[1:], has_markup=True)
+        self._part = start, end = part or (0, len(mapped.source))
+        offsets = np.arange(start, end + 1, dtype=np.int32)
+        self._source = _Haystack(
+            mapped.source[start:end], offsets[:-1], offsets[1:], has_markup=True
+        )
 
     @cached_property
     def _prose(self) -> "_Haystack":
-        mapped = self._mapped
-        return _Haystack(mapped.prose, mapped.starts, mapped.ends, has_markup=False)
+        mapped, part = self._mapped, slice(*self._mapped.to_prose(*self._part))
+        return _Haystack(
+            mapped.prose[part], mapped.starts[part], mapped.ends[part], has_markup=False
+        )
 
     def passages(self, chunk: str) -> list[Passage]:
         """Return a chunk's passages in its own order, or none if no line of it is found."""

@@ -1,7 +1,7 @@
 """Long sources of any format: parsed piece by piece, and then ranked as one document."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from ..output.html import Mark
 from ..output.resolver import Resolver, check_settings
 from ..readers.formats import read_source
 from ..readers.mapped import MappedText
+from ..readers.parts import Part, Parts, join_parts, read_parts
 from ..readers.plain import read_plain
 from . import as_saved, extensions
 from .as_saved import PIECE, Piece
@@ -52,7 +53,10 @@ class SourceCluster(Cluster):
 
 
 class Reading:
-    """What was found in a source. Every offset indexes ``text``, which is the source unchanged."""
+    """What was found in a source. Every offset indexes ``text``, which is the source unchanged.
+
+    A source in parts is joined, and ``parts`` has the range of each. A string is one part.
+    """
 
     def __init__(
         self,
@@ -60,15 +64,19 @@ class Reading:
         starts: dict[Doc, int],
         prediction: Prediction | None,
         singletons: bool = False,
+        parts: Parts | None = None,
     ) -> None:
         """``starts`` says where each Doc lies in the prose. Empty prose has no prediction."""
         self.text, self.mapped, self.starts = mapped.source, mapped, starts
         self.prediction, self._singletons = prediction, singletons
         self._docs, self._doc_starts = list(starts), list(starts.values())
+        self._parts = parts or Parts(self.text, [(0, len(self.text))], [self.text])
+        self.parts = list(self._parts.ranges)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What was computed on use holds Spans, which do not pickle; it is computed again."""
-        return _unpickled, (self.mapped, self.starts, self.prediction, self._singletons)
+        found = self.mapped, self.starts, self.prediction
+        return _unpickled, (*found, self._singletons, self._parts)
 
     @cached_property
     def clusters(self) -> list[SourceCluster]:
@@ -100,6 +108,29 @@ class Reading:
         return self._resolved(
             0, len(self.text), persons=persons, nominals=nominals, min_score=min_score
         )
+
+    def resolve_parts(
+        self,
+        *,
+        persons: Collection[int] = (3,),
+        nominals: bool = False,
+        min_score: float | None = None,
+    ) -> list[Any]:
+        """Return the parts as they were given, each with its text resolved as in ``resolve``."""
+        edits = self.resolve(persons=persons, nominals=nominals, min_score=min_score).edits
+        return self._parts.edited(edit[:3] for edit in edits)
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """Return the index of the part that an offset lies in, and the offset within that part.
+
+        What lies between two parts counts as the end of the first.
+        """
+        self._check_range(offset, offset)
+        if not self.parts:
+            raise ValueError("The source has no parts.")
+        index = max(bisect_right(self.parts, offset, key=lambda part: part[0]) - 1, 0)
+        start, end = self.parts[index]
+        return index, min(max(offset, start), end) - start
 
     def chunk(
         self,
@@ -249,14 +280,22 @@ def _unpickled(*arguments: Any) -> Reading:
     return Reading(*arguments)
 
 
-def read(nlp: Language, source: str, format: str = "text") -> Reading:
+def read(
+    nlp: Language, source: str | Sequence[Part] | Mapping[str, Any], format: str = "text"
+) -> Reading:
     """Find the clusters, entities and quotations of a source of up to 20 million characters.
 
+    The source is a string; a list of pages or segments, each a string or a dict with a ``text``
+    and perhaps a ``speaker``; or a speech recogniser's result, which has ``segments``.
     ``format`` is "text", "markdown", "rst", "html", "vtt" or "srt".
     """
-    if not isinstance(source, str):
-        raise TypeError(f"read takes the source as a string, not {type(source).__name__}.")
-    return read_mapped(nlp, read_source(source, format))
+    if isinstance(source, str):
+        return read_mapped(nlp, read_source(source, format))
+    if not isinstance(source, list | tuple | Mapping):
+        raise TypeError(f"read takes a string or a list of parts, not {type(source).__name__}.")
+    parts = join_parts(source)
+    text = read_parts(parts, format)
+    return _read_pieces(nlp, text, as_saved.pieces_of(text), parts)
 
 
 def resolve_long(nlp: Language, text: str) -> LongResult:
@@ -274,7 +313,7 @@ def read_mapped(nlp: Language, text: MappedText, size: int = PIECE) -> Reading:
 
 def read_many(
     nlp: Language,
-    sources: Sequence[str],
+    sources: Sequence[str | Parts],
     speakers: Sequence[Sequence[Turn]] | None = None,
     formats: Sequence[str] | None = None,
     name_speakers: bool = False,
@@ -286,9 +325,7 @@ def read_many(
     replaced. Without, its Docs have the words of the source and no others.
     """
     texts = [
-        read_plain(source, turns, name_speakers)
-        if format == "text"
-        else read_source(source, format)
+        _mapped(source, turns, format, name_speakers)
         for source, turns, format in zip(
             sources,
             speakers or [()] * len(sources),
@@ -302,16 +339,29 @@ def read_many(
     others = set(nlp.pipe_names) - set(as_saved.own_components(nlp))
     docs = iter(list(nlp.pipe(list(parsed), disable=others)))
     readings = []
-    for text, pieces in zip(texts, all_pieces, strict=True):
+    for source, text, pieces in zip(sources, texts, all_pieces, strict=True):
+        parts = source if isinstance(source, Parts) else None
         if len(pieces) == 1:
             doc = next(docs)
-            readings.append(Reading(text, {doc: 0}, Prediction.of_doc(doc), singletons))
+            readings.append(Reading(text, {doc: 0}, Prediction.of_doc(doc), singletons, parts))
         else:
-            readings.append(_read_pieces(nlp, text, pieces))
+            readings.append(_read_pieces(nlp, text, pieces, parts))
     return readings
 
 
-def _read_pieces(nlp: Language, text: MappedText, pieces: Sequence[Piece]) -> Reading:
+def _mapped(
+    source: str | Parts, turns: Sequence[Turn], format: str, name_speakers: bool
+) -> MappedText:
+    if isinstance(source, Parts):
+        return read_parts(source, format, name_speakers)
+    if format == "text":
+        return read_plain(source, turns, name_speakers)
+    return read_source(source, format)
+
+
+def _read_pieces(
+    nlp: Language, text: MappedText, pieces: Sequence[Piece], parts: Parts | None = None
+) -> Reading:
     ranker, own = ranker_of(nlp), as_saved.own_components(nlp)
     earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
     starts = {}
@@ -325,4 +375,4 @@ def _read_pieces(nlp: Language, text: MappedText, pieces: Sequence[Piece]) -> Re
             starts[doc] = piece.start
             progress.update(size)
     prediction = ranker.predict(list(starts), one_document=True) if starts else None
-    return Reading(text, starts, prediction, ranker.singletons)
+    return Reading(text, starts, prediction, ranker.singletons, parts)

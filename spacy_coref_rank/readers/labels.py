@@ -179,7 +179,7 @@ def _is_conversation(text: str, candidates: Sequence[_Candidate]) -> bool:
         introduced &= all(c.firm_end == c.label.name_end for c in candidates)
         is_titles = all(text.startswith("#", label.start) for label in labels) and not recurs
         is_talk = len(names) > 1 and talks and share(_SELF) > 0 and not is_titles
-        return is_talk and (recurs or introduced)
+        return is_talk and (recurs and (is_dense or share(_SELF) > 1 / 2) or introduced)
     if mark not in (Mark.COLON, Mark.LINE_END):
         is_close = len(names) > 1 and paragraphs <= MAX_FAINT_PARAGRAPHS * len(labels)
         is_plain = starts_text and share(_SELF) == 1 and (is_timed or mark is Mark.BRACKETS)

@@ -1,7 +1,7 @@
 """Prose that knows where each of its characters came from."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +14,8 @@ from .size import MAX_CHARACTERS, too_long
 # None if writing it there would change the markup around it. It must pickle.
 Escape = Callable[[str, int, int], str | None]
 
+Overwrite = tuple[int, int, str]  # a range of prose, and a text of the same length
+
 # The flags of a character of prose.
 LOCKED = 1  # edits must leave it
 OPAQUE = 2  # it is no English, as code is not: a run of these is read as one name
@@ -25,6 +27,15 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def without_surrogates(text: str) -> str:
     """Return a text of the same length that UTF-8, and so spaCy, can hold."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def overwritten(text: str, changes: Iterable[Overwrite]) -> str:
+    """Return a text with ranges of it, given in order, written over."""
+    pieces, position = [], 0
+    for start, end, new in changes:
+        pieces += [text[position:start], new]
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _shown_once(start: int, end: int) -> list[Offsets]:
@@ -60,6 +71,10 @@ class MappedText:
             raise ValueError(too_long("the text"))
         places, flags = np.arange(len(source) + 1, dtype=np.int32), np.zeros(len(source), np.uint8)
         return cls(source, without_surrogates(source), places[:-1], places[1:], flags, escape)
+
+    def overwritten(self, changes: Iterable[Overwrite]) -> "MappedText":
+        """Return the text with ranges of its prose, given in order, written over."""
+        return replace(self, prose=overwritten(self.prose, changes))
 
     def to_source(self, start: int, end: int) -> Offsets:
         """Return the source range of some prose, which must not be empty."""

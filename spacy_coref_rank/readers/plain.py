@@ -3,27 +3,39 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..core.spans import Turn
+from ..core.spans import Offsets, Turn
 from .code import code_ranges
+from .hyphens import broken_words
 from .labels import Label, find_labels
 from .mapped import LOCKED, MappedText, without_surrogates
+from .printed import without_layout
 from .tidy import MAX_WORD, ends_sentence, tidy
 
 _MAX_INDENT = 40  # characters
 
 
 def read_plain(
-    source: str, speakers: Sequence[Turn] = (), name_speakers: bool = True
+    source: str,
+    speakers: Sequence[Turn] = (),
+    name_speakers: bool = True,
+    *,
+    pages: Sequence[Offsets] | None = None,
+    is_speech: bool = False,
 ) -> MappedText:
     """Return the tidy prose of a plain text, whose ``speakers`` may be known already.
 
     With ``name_speakers`` each turn opens with ``Name: ``, whatever label it had. Without, the
-    prose has the words of the source and no others.
+    prose has the words of the source and no others. Speech has no layout to read through.
     """
     text = MappedText.of(source)
     for start, end in code_ranges(source):
         text.flags[start:end] |= LOCKED
+    has_layout = name_speakers and not (speakers or is_speech)
+    if has_layout:
+        text = without_layout(text, pages)
     labels = find_labels(text.prose)
+    if has_layout:
+        text = text.overwritten(broken_words(text.prose))
     if not speakers:
         return tidy(text, labels, name_speakers=name_speakers)
     known = sorted(

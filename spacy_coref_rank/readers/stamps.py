@@ -36,10 +36,10 @@ AFTER_STAMP = rf"(?:[:,](?=\s))?{GAP}{{0,8}}(?:[-–—|•·]{GAP}{{1,3}})?"
 
 _ALONE = re.compile(rf"\s{{0,12}}{STAMP}\s*")
 _LEADING = re.compile(
-    rf"[\r\n]{GAP}{{0,12}}((?=[\[(]){STAMP}|{STAMP}(?={GAP}{{0,12}}(?:[\r\n]|$)))"
+    rf"[\r\n\u2029]{GAP}{{0,12}}((?=[\[(]){STAMP}|{STAMP}(?={GAP}{{0,12}}(?:[\r\n\u2029]|$)))"
 )
 _NOTICE = re.compile(
-    rf"(?<![^\r\n])[\ufeff\u200e]?[\[(]?{_DATED}[\])]?{AFTER_STAMP}(?P<words>[^\r\n]*)"
+    rf"(?<![^\r\n\u2029])[\ufeff\u200e]?[\[(]?{_DATED}[\])]?{AFTER_STAMP}(?P<words>[^\r\n\u2029]*)"
 )
 _EXACT = re.compile(rf"[\[(]|\d:\d\d?:\d|\ds\b|{_ARROW}|{_DATED}")
 

@@ -6,16 +6,19 @@ Tidy prose has one space between words, one blank line between paragraphs, and l
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.spans import Offsets, Turn
+from .hyphens import broken_words
 from .labels import Label, find_labels
 from .mapped import CODE, LOCKED, MappedText, ProseBuilder
 from .stamps import find_notices, find_times
 
 PARAGRAPH = "\n\n"
+NEW_PARAGRAPH = "\u2029"  # one character that is read as a blank line
 LABEL_END = ":"
 # spaCy's tokenizer takes quadratic time in a long run of signs. A rule is therefore cut to one
 # sign, and any other long run without a space is opaque.
@@ -26,6 +29,7 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _BLANK = r"\s\xad\ufeff\u200b\u200e\u200f"  # whitespace, and what is not seen at all
 _UNTIDY = re.compile(
     rf"[{_BLANK}]{{2,}}|(?! )[{_BLANK}]|(?P<sign>[^\w\s]|_)(?P=sign){{{MAX_REPEAT},}}"
+    r"|(?P<ligature>[\ufb00-\ufb06])"
 )
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1},}}")
 _ADDRESS_SIGN = re.compile(r"://|www\.|@")
@@ -37,7 +41,7 @@ _LOOK_BACK = 40  # characters that are searched for the end of a sentence
 
 def tidy_with_labels(text: MappedText) -> MappedText:
     """Return tidy prose, with the turns of whatever speaker labels it has."""
-    return tidy(text, find_labels(text.prose))
+    return tidy(text.overwritten(broken_words(text.prose)), find_labels(text.prose))
 
 
 def tidy(
@@ -76,11 +80,12 @@ def ends_sentence(text: str, position: int) -> bool:
 
 
 class _Run(NamedTuple):
-    """A stretch that is tidy as it stands, or a rule."""
+    """A stretch that is tidy as it stands, a rule or a ligature."""
 
     start: int
     end: int
     is_rule: bool
+    letters: str = ""  # of a ligature
 
 
 def _runs(text: str, start: int, end: int) -> Iterator[_Run]:
@@ -91,6 +96,8 @@ def _runs(text: str, start: int, end: int) -> Iterator[_Run]:
             yield _Run(start, untidy.start(), is_rule=False)
         if untidy["sign"]:
             yield _Run(*untidy.span(), is_rule=True)
+        elif ligature := untidy["ligature"]:
+            yield _Run(*untidy.span(), False, unicodedata.normalize("NFKC", ligature))
         start = untidy.end()
     if start < end:
         yield _Run(start, end, is_rule=False)
@@ -174,6 +181,8 @@ class _Writer:
                 self._separate(gap)
             if run.is_rule:
                 self.builder.put(self.text[run.start], run.start, run.end, LOCKED)
+            elif run.letters:
+                self.builder.put(run.letters, run.start, run.end, flags)
             else:
                 self.builder.copy(run.start, run.end, flags)
             previous = run
@@ -181,7 +190,7 @@ class _Writer:
     def _add_space(self, before: _Run, after: _Run, flags: int) -> None:
         """A rule on a line of its own is a paragraph."""
         space = self.text[before.end : after.start]
-        breaks = len(_LINE_BREAK.findall(space))
+        breaks = len(_LINE_BREAK.findall(space)) + (NEW_PARAGRAPH in space)
         if breaks > 1 or breaks and (before.is_rule or after.is_rule):
             self.builder.put(PARAGRAPH, before.end, after.start)
         elif any(map(str.isspace, space)):
