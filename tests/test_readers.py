@@ -117,6 +117,7 @@ def test_a_header_and_a_line_inside_a_turn_are_no_labels():
         "Editor's Note: I cut this.\nKey Points: Do you agree?\nEditor's Note: I did.\n",
         "Lemma. I is finite.\n\nProof. I counted.\n\nLemma. So is J.\n\nProof. I did.\n",
         pytest.param("Boats\nHulls: Why wood?\nSails: Why not?\n" + "Read on. " * 400, id="essay"),
+        "By Sea\n\nBy Sea\n\nI sailed.\n\nOn Land\n\nI walked.\n",
         "# First Days\nI arrived.\n# Last Days\nI left.\n",
     ],
 )
@@ -126,6 +127,39 @@ def test_lists_and_forms_have_no_speakers(source):
 
 def speakers(source):
     return [label.speaker for label in find_labels(source)]
+
+
+SAVED = {
+    "with CRLF": lambda text: text.replace("\r", "").replace("\n", "\r\n"),
+    "with a byte order mark": lambda text: "\ufeff" + text,
+    "double-spaced": lambda text: text.replace("\n", "\n\n"),
+    "with doubled spaces": lambda text: text.replace(" ", "  "),
+    "with non-breaking spaces": lambda text: text.replace(" ", "\xa0"),
+    "under a title": lambda text: "Budget meeting\n" + text,
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_transcript_saved_another_way_reads_alike(way):
+    for name, style in STYLES.items():
+        text = prose(SAVED[way](written(style)), "text")
+        assert text.removeprefix("Budget meeting\n\n") == CONVERSATION, name
+
+
+def test_a_one_word_answer_under_a_name_is_no_name():
+    source = written(STYLES["name alone"].replace("\n", "\n\n"), [*TURNS, (TURNS[0][0], "Sure")])
+    assert speakers(source) == [name for name, _ in [*TURNS, TURNS[0]]]
+
+
+def test_a_long_meeting_may_be_mostly_murmurs():
+    said = ["I agree", *["mm"] * 5] * 2
+    source = "".join(f"{('Ann', 'Luc d’Arcy')[n % 2]}: {s}\n" for n, s in enumerate(said))
+    assert speakers(source) == ["Ann", "Luc d’Arcy"] * 6
+
+
+def test_the_narration_after_a_quoted_exchange_is_nobodys_turn():
+    source = "Ann: Why?\nBen: I forget.\nAnn: I see.\n" + "I studied both. " * 400
+    assert turns(read_source(source, "text"))[-1] == ("Ann", "Ann: I see.")
 
 
 def test_a_hearings_labels_end_in_a_full_stop():

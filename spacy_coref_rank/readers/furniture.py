@@ -17,6 +17,8 @@ MIN_PAGE_LINES, MAX_PAGE_LINES = 10, 150  # between two page numbers, where noth
 
 _NUMBER = re.compile(r"\d{1,9}")
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
+# A number at either end, but not that of a list's item.
+_MAY_BE_NUMBERED = re.compile(r"\d+(?![\d.)])|.*\d ?[-–—\]]?$")
 _BARE_NUMBER = re.compile(r"[-–—\[(| ]*(?:page |p\. ?)?#(?: ?(?:of|/) ?#)?[-–—\])| ]*")
 
 
@@ -63,7 +65,7 @@ def split_at_page_numbers(lines: Sequence[Line]) -> list[Sequence[Line]]:
     """
     numbered = defaultdict(list)
     for place, line in enumerate(lines):
-        if line.text[0].isdigit() or line.text[-1].isdigit() or line.text[-1] in "-–—]":
+        if _MAY_BE_NUMBERED.match(line.text):
             numbered[_key(line)].append(place)
     numbered.pop("", None)
     cuts: set[int] = set()

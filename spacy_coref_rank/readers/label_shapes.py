@@ -93,6 +93,8 @@ _PATTERNS = [
 _RUNNING_TEXT = re.compile(
     rf"\s*(?:[^\W\d_][\w'’-]*[,.]? (?!(?:{'|'.join(sorted(_PARTICLES))}) )[a-z]+[,.]? [^\W\d]|$)"
 )
+_SPACES = re.compile(r"[ \xa0\u202f]+")
+_SIGN_OR_SPACES = re.compile(rf"{_SPACES.pattern}|.|\Z", re.DOTALL)
 _HAS_DIGIT = re.compile(r"\d")
 _HAS_SIGN = re.compile(r"[>\t–—|]| -")
 _STYLED = re.compile(r"(?:M[rs]s?|Dr)\. |.*\b[A-Z]{3,}$")
@@ -100,10 +102,12 @@ _STYLED = re.compile(r"(?:M[rs]s?|Dr)\. |.*\b[A-Z]{3,}$")
 
 def heads(line: str) -> Iterator[Head]:
     """Yield the readings of a line's start as a label, the likeliest first."""
-    head = line[:MAX_LABEL]
+    head = _SPACES.sub(" ", line[:MAX_LABEL])
     if ":" not in head and _RUNNING_TEXT.match(head):
         return
     for mark, pattern in _PATTERNS:
+        if mark is Mark.LINE_END and len(line.rstrip()) > MAX_LABEL:
+            continue
         if not _may_have(mark, head) or not (match := pattern.match(head)):
             continue
         found = match.groupdict()
@@ -114,7 +118,8 @@ def heads(line: str) -> Iterator[Head]:
         if found.get("firm") and _is_surname_first(match["name"], match["firm"]):
             end = firm_end
         if _is_name(head[start:end], mark, bool(stamp)):
-            yield Head(mark, stamp, (start, end), firm_end, match.end())
+            at = [sign.start() for sign in _SIGN_OR_SPACES.finditer(line[:MAX_LABEL])]
+            yield Head(mark, stamp, (at[start], at[end]), at[firm_end], at[match.end()])
 
 
 def _may_have(mark: Mark, head: str) -> bool:
@@ -124,7 +129,7 @@ def _may_have(mark: Mark, head: str) -> bool:
     if mark is Mark.BRACKETS:
         return "]" in head or ")" in head or ">" in head
     if mark is Mark.LINE_END:
-        return len(head) < MAX_LABEL and 0 < len(head.split()) <= MAX_LINE_WORDS
+        return 0 < len(head.split()) <= MAX_LINE_WORDS
     if mark is Mark.STAMP:
         return bool(_HAS_DIGIT.search(head))
     return bool(_HAS_SIGN.search(head)) if mark is Mark.SIGN else ". " in head
@@ -153,5 +158,5 @@ def _is_name(name: str, mark: Mark, has_stamp: bool) -> bool:
     if is_numbered or len(words) == 1 and (has_stamp or mark is not Mark.LINE_END):  # a user name
         return True
     return words[0][0].isupper() and all(
-        not word[0].islower() or word in _PARTICLES for word in words[1:]
+        not word.islower() or word in _PARTICLES for word in words[1:]
     )

@@ -34,7 +34,7 @@ _MOMENT = (
 STAMP = rf"[*_]{{0,2}}(?:[\[(<#] ?)?{_MOMENT}(?: ?[\])>#])?[*_]{{0,2}}"
 AFTER_STAMP = rf"(?:[:,](?=\s))?{GAP}{{0,8}}(?:[-–—|•·]{GAP}{{1,3}})?"
 
-_ALONE = re.compile(rf"\s{{0,12}}{STAMP}\s*")
+_ALONE = re.compile(rf"\ufeff? ?{STAMP}")
 _LEADING = re.compile(
     rf"[\r\n\u2029]{GAP}{{0,12}}((?=[\[(]){STAMP}|{STAMP}(?={GAP}{{0,12}}(?:[\r\n\u2029]|$)))"
 )
@@ -54,7 +54,7 @@ class Notice(NamedTuple):
 
 def is_stamp(line: str) -> bool:
     """Return whether a line holds a stamp and nothing else."""
-    return bool(_ALONE.fullmatch(line))
+    return bool(_ALONE.fullmatch(" ".join(line.split())))
 
 
 def is_exact(stamp: str) -> bool:
