@@ -9,9 +9,18 @@ BIN := .venv/bin
 comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 
-.PHONY: setup setup-training demo test lint compile
+BUILT := .venv/built
+COMPILED_SOURCES := setup.py $(shell find spacy_coref_rank -name '*.p[xy][dix]' ! -name '*.pyi' -o -name '*.h')
 
-setup: $(INSTALLED)
+# The tests that `make test-memory` runs; TESTS=tests runs all.
+TESTS ?= $(addprefix tests/test_,loops.py odd_input.py analysis.py constraints.py fast_paths.py kernels.py)
+CHECKED := build/checked
+# Python is not built with AddressSanitizer, so its library is loaded first. spaCy is in C++.
+SANITIZER ?= $(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)
+
+.PHONY: setup setup-training demo test test-memory lint
+
+setup: $(BUILT)
 	@$(BIN)/python scripts/install_models.py en_core_web_sm
 
 setup-training: setup
@@ -20,19 +29,21 @@ setup-training: setup
 demo: setup
 	@$(BIN)/python scripts/demo.py "$$TEXT"
 
-test: setup
-	@$(MAKE) --no-print-directory --jobs 2 lint compile
+test: setup lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Builds a second copy of the package, with bounds checks and the sanitizers, and tests that.
+test-memory: setup
+	COREF_CHECKED_BUILD=1 $(BIN)/python setup.py --quiet build --build-base $(CHECKED) --build-lib $(CHECKED)/lib
+	COREF_CHECKED_BUILD=1 PYTHONPATH=$(abspath $(CHECKED)/lib) PYTHONMALLOC=malloc \
+		LD_PRELOAD="$(SANITIZER)" ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+		$(BIN)/pytest --capture=sys $(TESTS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-
-# Once, for both test processes.
-compile: setup
-	@$(BIN)/python scripts/demo.py "$$TEXT" >/dev/null
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -41,4 +52,9 @@ $(BIN)/python:
 $(INSTALLED): setup.cfg pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
 	$(BIN)/python -m pip install --quiet --no-deps scorch
+	@touch $@ $(BUILT)
+
+# Installing has compiled everything. After that, this compiles the extensions that have changed.
+$(BUILT): $(COMPILED_SOURCES) | $(INSTALLED)
+	@[ -z "$$(find $(COMPILED_SOURCES) -newer $@ 2>&1)" ] || $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

@@ -9,7 +9,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter
@@ -22,7 +21,6 @@ from typing import Any
 
 import psutil
 import spacy
-from numba.core.codegen import get_host_cpu_features
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -31,7 +29,7 @@ import spacy_coref_rank
 from spacy_coref_rank.corpora.files import read_corpus
 
 BASE = "en_core_web_sm"
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 WARM_UP = 'Nora Hale bought a lamp. "I like it," she said. Tom and his sister sold theirs.'
 Rows = Iterator[tuple[str, ...]]  # a row's name, and its cells
 
@@ -50,9 +48,10 @@ def figure(table: str) -> Callable[[Callable[[Path], Rows]], None]:
 
 def instruction_set() -> str:
     """The widest vector instructions that this machine's processor has."""
-    features = get_host_cpu_features().split(",")
-    names = {"+avx512f": "AVX-512", "+avx2": "AVX2", "+neon": "NEON"}
-    return next((name for feature, name in names.items() if feature in features), "other")
+    from numpy._core._multiarray_umath import __cpu_features__ as features
+
+    names = {"AVX512F": "AVX-512", "AVX2": "AVX2", "NEON": "NEON"}
+    return next((name for feature, name in names.items() if features.get(feature)), "other")
 
 
 def texts(corpus: Path, *names: str) -> list[str]:
@@ -180,18 +179,14 @@ def _stage_times(ranker: Any, parse: Callable[[], list[Doc]]) -> dict[str, float
 
 @figure(START)
 def start_up(corpus: Path) -> Rows:
-    with tempfile.TemporaryDirectory() as empty_cache:
+    def seconds(add: str) -> float:
+        code = f"import spacy; nlp = spacy.load({BASE!r}); {add}; nlp({WARM_UP!r})"
+        run = partial(subprocess.run, [sys.executable, "-c", code], check=True)
+        return timed(run, time.perf_counter)
 
-        def seconds(add: str) -> float:
-            code = f"import spacy; nlp = spacy.load({BASE!r}); {add}; nlp({WARM_UP!r})"
-            env = {**os.environ, "NUMBA_CACHE_DIR": empty_cache}
-            run = partial(subprocess.run, [sys.executable, "-c", code], env=env, check=True)
-            return timed(run, time.perf_counter)
-
-        base = seconds("pass")
-        for name in ("Once, after installing", "In each later process"):
-            ours = seconds("nlp.add_pipe('coref_ranker')")
-            yield name, f"{base:.1f}", f"{ours:.1f}", f"{ours - base:.1f}"
+    seconds("pass")  # so that neither side waits for the disk to deliver spaCy
+    base, ours = seconds("pass"), seconds("nlp.add_pipe('coref_ranker')")
+    yield "In a new process", f"{base:.1f}", f"{ours:.1f}", f"{ours - base:.1f}"
 
 
 @figure(GROWTH)

@@ -180,7 +180,10 @@ def test_the_larger_pipelines(name):
 def test_an_unrelated_model_imports_nothing_heavy():
     code = "import spacy, sys; spacy.load('en_core_web_sm'); print(*sys.modules)"
     modules = set(python("-c", code).stdout.split())
-    assert "spacy_coref_rank" in modules and not modules & {"sklearn", "numba"}
+    assert "spacy_coref_rank" in modules and not modules & {
+        "sklearn",
+        "spacy_coref_rank.core._loops",
+    }
 
 
 def newer(path):

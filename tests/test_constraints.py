@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from helpers import unmark
 
-from spacy_coref_rank.ranking.constraints import DOUBT
+from spacy_coref_rank import explain
+from spacy_coref_rank.ranking.constraints import DOUBT, REASONS, Constraint
 from spacy_coref_rank.ranking.decoder import decode
 from spacy_coref_rank.ranking.log import NO_CLUSTER
 from spacy_coref_rank.ranking.options import FEW_RECENT, Tables
@@ -78,6 +79,45 @@ def links(nlp, marked, wants=True, mentions=None, lead=1):
 def test_ruled_out(nlp, kind):
     case, control = RULED_OUT[kind]
     assert not links(nlp, case) and links(nlp, control)
+
+
+NAMED = {
+    "he and she": "pronouns_disagree",
+    "two names": "names_clash",
+    "two numbers": "numbers_differ",
+    "object and subject": "bound_by_subject",
+    "counted they": "counted_they",
+    "a plural noun": "plural_noun",
+    "the weather": "dummy",
+    "one of two": "one_of_two",
+    "the speaker": "speaker_in_third_person",
+}
+
+
+def explained(nlp, marked):
+    """The explanation of the second marked mention, and what bars it from the first."""
+    text, ((first,), (second,)) = unmark(marked)
+    doc = nlp(text)
+    explanation = explain(nlp, doc.char_span(*second))
+    barred = {span.start: constraints for span, constraints in explanation.barred}
+    return explanation, barred.get(doc.char_span(*first).start, {})
+
+
+@pytest.mark.parametrize("kind", NAMED)
+def test_explain_names_the_constraint_that_barred_a_link(nlp, kind):
+    case, control = RULED_OUT[kind]
+    explanation, constraints = explained(nlp, case)
+    assert f"{NAMED[kind]}: {constraints[NAMED[kind]]}" in str(explanation)
+    assert explained(nlp, control)[1] == {}
+
+
+def test_a_forced_link_is_named_as_what_bars_the_others(nlp):
+    _, constraints = explained(nlp, "[1 A dog] barked. The cat washed [2 itself].")
+    assert list(constraints) == ["forced_by_reflexive"]
+
+
+def test_every_constraint_has_a_reason():
+    assert list(REASONS) == list(Constraint)
 
 
 def test_strong_evidence_beats_a_names_usual_gender_but_not_a_pronouns(nlp):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from spacy_coref_rank.learning.features import Vocabulary
 from spacy_coref_rank.learning.layers import Bags, BagSum, initialized
-from spacy_coref_rank.learning.sums import add_bag, affine, with_bias
 from spacy_coref_rank.ranking import rank
 from spacy_coref_rank.ranking.decoder import decode
 from spacy_coref_rank.ranking.features import catalogue
@@ -19,7 +18,7 @@ from spacy_coref_rank.ranking.options import Scope, Tables
 from spacy_coref_rank.ranking.scorers import network_model
 from spacy_coref_rank.ranking.scorers.network import N_SIDE, Batch, Network, Shape
 from spacy_coref_rank.syntax.dependencies import Dependencies
-from spacy_coref_rank.syntax.forest import enclosing, uncrossed
+from spacy_coref_rank.syntax.forest import uncrossed
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,7 @@ def test_the_compiled_scorer_equals_the_thinc_networks(nlp, analysis, monkeypatc
         plain = np.mean([member.predict(batch)[0] for member in model.members], axis=0)
         plain[0] -= model.meta["link_bias"]
         allowed = scorer.values.contends[:n].copy()
-        others = (options.table["allowed"][:n] > 0) & ~allowed
+        others = (options.barred == 0) & ~allowed
         if not allowed.any():  # the first network alone has ruled out every link
             allowed[0], others[0] = True, False
         assert (options.probabilities[:n][others] < 0.01).all()
@@ -138,11 +137,8 @@ def test_uncrossed_spans_nest(spans):
     kept = uncrossed(start, start + length, np.arange(len(spans)))
     assert len(spans) - 1 in kept  # the strongest
     start, end = start[kept], (start + length)[kept]
-    parents = np.empty(len(kept), np.int64)
     for i in range(len(kept)):
-        parent = parents[i] = enclosing(i, end, parents)
         assert not any(start[j] < start[i] < end[j] < end[i] for j in range(i))
-        assert parent == max((j for j in range(i) if end[j] >= end[i]), default=-1)
 
 
 @given(st.permutations(range(8)), st.data())
@@ -159,18 +155,6 @@ def test_any_dependency_tree_becomes_projective(order, data):
             above = tree.parent[above]
     assert len(below[order[0]]) == 8
     assert all(below[w] == set(range(tree.left[w], tree.right[w] + 1)) for w in range(8))
-
-
-@pytest.mark.parametrize("width", [3, 64, 70, 192])
-def test_sums_in_blocks_equal_numpys_at_any_width(width):
-    rng = np.random.default_rng(0)
-    table, start = rng.normal(size=(9, width)).astype(np.float32), rng.normal(size=width)
-    total = start.astype(np.float32)
-    add_bag(np.array([8, -1, 0, 8], np.int32), table, total)
-    np.testing.assert_allclose(total, start + table[[8, 0, 8]].sum(0), atol=1e-5)
-    inputs = np.array([0, 2, -1, 0, 0, 0.5, 0, 0, 3], np.float32)
-    affine(inputs, with_bias(table.T, start), total, np.empty(9, np.int64))
-    np.testing.assert_allclose(total, inputs @ table + start, atol=1e-5)
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 3)), max_size=60))
@@ -198,12 +182,11 @@ def test_a_text_without_mentions_gets_the_columns_that_the_decoder_gives(nlp):
 def test_a_short_text_is_decoded_as_it_is_step_by_step(nlp, text, n_mentions):
     ranker, docs = nlp.get_pipe("coref_ranker"), [nlp(text)]
     watched = ranker.rank(ranker.analyse(docs), docs, observe=lambda *_: None)
-    nlp("Tom and Ann met the men, and he told them that it was theirs.")  # uses the same buffers
     assert len(watched.doc) == n_mentions
     assert arrays_of(ranker.predict(docs)) == arrays_of(watched)
 
 
-def test_threads_do_not_disturb_each_others_buffers(nlp):
+def test_threads_do_not_disturb_each_other(nlp):
     ranker = nlp.get_pipe("coref_ranker")
     batches = [[doc] for doc in nlp.pipe([STORY, "Tom and Ann met the men. He told them so."])]
     expected = [arrays_of(ranker.predict(docs)) for docs in batches]

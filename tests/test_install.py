@@ -13,15 +13,21 @@ NOTICES = [
 ]
 
 
+SOURCES = (".pyx", ".pxd", ".pxi", ".h")  # only the sdist has them
+
+
 def test_the_wheel_has_all_it_needs_and_the_weights_fit_their_budget(tmp_path):
+    """The wheel is built from the sdist, so that has all it needs too."""
     need_package("build")
     source = tmp_path / "source"
-    ignored = shutil.ignore_patterns("__pycache__")
+    ignored = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
     shutil.copytree(ROOT / "spacy_coref_rank", source / "spacy_coref_rank", ignore=ignored)
-    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+    for name in ("setup.cfg", "setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    package = {p.relative_to(source).as_posix() for p in source.glob("*/**/*") if p.is_file()}
-    python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source)
+    files = [path for path in source.glob("*/**/*") if path.is_file()]
+    package = {path.relative_to(source).as_posix() for path in files if path.suffix not in SOURCES}
+    python("-m", "build", "--no-isolation", "--outdir", tmp_path, source)
+    assert "-cp310-abi3-" in next(tmp_path.glob("*.whl")).name
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         sizes = {info.filename: info.file_size for info in wheel.infolist()}
         wheel.extractall(tmp_path / "site")

@@ -60,7 +60,7 @@ def weighted_kernel_sums(dag, trees):
 
 def test_the_worked_example():
     trees = fragments("(NP (DT a) (NN dog))", "(NP (DT a) (NN cat))")
-    assert Nodes.of(trees).norms(0.4) ** 2 == pytest.approx([1.584, 1.584])
+    assert Nodes(trees).norms(0.4) ** 2 == pytest.approx([1.584, 1.584])
     assert gram_matrix(trees, 0.4)[0, 1] == pytest.approx(0.96 / 1.584)
 
 

@@ -26,13 +26,8 @@ def record_type(*fields: str) -> np.dtype[np.void]:
     return np.dtype([(name, np.int64) for name in fields])
 
 
-def empty_table(n_rows: int, dtype: np.dtype) -> Records:
-    """Return what ``np.empty`` does. That inspects every field, which takes ten times as long."""
-    return np.ndarray(n_rows, dtype, np.empty(n_rows * dtype.itemsize, np.uint8))
-
-
 def zero_table(n_rows: int, dtype: np.dtype) -> Records:
-    """Return what ``np.zeros`` does; see ``empty_table``."""
+    """Return what ``np.zeros`` does. That inspects every field, which takes ten times as long."""
     return np.ndarray(n_rows, dtype, np.zeros(n_rows * dtype.itemsize, np.uint8))
 
 
@@ -96,6 +91,11 @@ def best_per_group(groups: Ints, scores: Array) -> Ints:
     """Return the index of the highest score in each group, by ascending group."""
     order = np.lexsort((-scores, groups))
     return order[run_starts(groups[order])]
+
+
+def are_indices(values: Array, n: int) -> bool:
+    """Return whether these are integers that all lie in ``range(n)``."""
+    return values.dtype.kind in "iu" and bool(((values >= 0) & (values < n)).all())
 
 
 def find(table: Array, keys: Array) -> Ints:

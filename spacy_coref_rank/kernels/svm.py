@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..core.arrays import Floats, chunks, filled
-from ..core.jit import compiled
+from ..core.arrays import Floats, chunks, filled, sigmoid
 from ..core.weights import Part
 from ..syntax.fragments import Fragments
 from .subset_tree import Dag, add_kernel_sums
@@ -54,12 +53,4 @@ class TreeSvm:
 
     def probabilities(self, margins: Floats) -> Floats:
         """Turn margins into calibrated probabilities."""
-        probabilities = np.empty(len(margins))
-        _calibrate(margins, float(self.slope), float(self.shift), probabilities)
-        return probabilities
-
-
-@compiled
-def _calibrate(margins: Floats, slope: float, shift: float, probabilities: Floats) -> None:
-    for i in range(len(margins)):
-        probabilities[i] = 1 / (1 + np.exp(-slope * margins[i] - shift))
+        return sigmoid(self.slope * margins + self.shift)

@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from ..core.arrays import Floats, Ints
-from ..core.jit import compiled
-from ..core.simd import BLOCK
+from ..core.arrays import Floats
 from ..core.weights import Part
+from ._loops import classify
 from .features import Atoms, Templates, Vocabulary
 from .layers import Classifier, export_params, import_params, initialized, parameters
-from .sums import add_bag, affine, fetch, fetch_bag, rectify, widened, with_bias
-
-_AT_ONCE = 32  # candidates
-_AHEAD = 2  # the embeddings are fetched for the candidate that comes this much later
+from .sums import BLOCK, widened, with_bias
 
 
 class FeatureClassifier:
@@ -30,6 +24,7 @@ class FeatureClassifier:
         dropout: float = 0.0,
     ) -> None:
         self.templates, self.vocabulary = Templates(templates), vocabulary
+        self.n_out = n_out
         self._shape = {"width": width, "n_out": n_out}
         self.model = Classifier(len(vocabulary), width, n_out, dropout=dropout)
 
@@ -71,45 +66,4 @@ class FeatureClassifier:
         They are those of ``model``, without thinc's cost per call.
         """
         features = self.templates.numbers(atoms, self.vocabulary)
-        embeddings, hidden, last = self._trained
-        scores = np.empty((len(features), self._shape["n_out"]), np.float32)
-        first = np.empty((_AT_ONCE, embeddings.shape[1]), np.float32)
-        second = np.empty((_AT_ONCE, hidden.shape[1]), np.float32)
-        third, active = np.empty(last.shape[1], np.float32), np.empty(len(last), np.int64)
-        _forward(features, embeddings, hidden, last, first, second, third, active, scores)
-        return scores
-
-
-@compiled
-def _forward(
-    features: Ints,
-    embeddings: Floats,
-    hidden: Floats,
-    last: Floats,
-    first: Floats,
-    second: Floats,
-    third: Floats,
-    active: Ints,
-    scores: Floats,
-) -> None:
-    """Take a few candidates through one layer at a time, so that its matrix stays in the cache.
-
-    ``first``, ``second`` and ``third`` are room for the layers' values.
-    """
-    for start in range(0, len(features), _AT_ONCE):
-        some = features[start : start + _AT_ONCE]
-        for row in range(len(some)):
-            fetch_bag(some[min(row + _AHEAD, len(some) - 1)], embeddings)
-            for unit in range(first.shape[1]):
-                first[row, unit] = 0
-            add_bag(some[row], embeddings, first[row])
-            rectify(first[row])
-        fetch(hidden)
-        for row in range(len(some)):
-            affine(first[row], hidden, second[row], active)
-            rectify(second[row])
-        fetch(last)
-        for row in range(len(some)):
-            affine(second[row], last, third, active)
-            for unit in range(scores.shape[1]):
-                scores[start + row, unit] = third[unit]
+        return classify(features, *self._trained, self.n_out)

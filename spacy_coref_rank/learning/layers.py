@@ -7,11 +7,12 @@ import numpy as np
 from thinc.api import Linear, Model, NumpyOps, chain
 
 from ..core.arrays import Array, Bools, Floats, Ints, indices
-from ..core.jit import compiled
-from ..core.simd import aligned
-from .sums import add_bag
+from ..core.errors import require_fit
+from ._loops import spread_gradient, sum_bags
+from .sums import aligned
 
 Backprop = Callable[[Any], Any]
+_AXES = {"E": ("nV", "nO"), "W": ("nO", "nI"), "b": ("nO",)}  # of each kind of weights, as in thinc
 
 
 class Bags(NamedTuple):
@@ -28,9 +29,7 @@ class Bags(NamedTuple):
 
 def summed(bags: Bags, embeddings: Any) -> Floats:
     """Return the sum of each bag's rows of ``embeddings``."""
-    out = np.zeros((len(bags.offsets) - 1, embeddings.shape[1]), np.float32)
-    _add_bags(bags.ids, bags.offsets, np.ascontiguousarray(embeddings, np.float32), out)
-    return out
+    return sum_bags(bags.ids, bags.offsets, np.ascontiguousarray(embeddings, np.float32))
 
 
 def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
@@ -57,7 +56,8 @@ def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
 
         return out, backprop
 
-    return Model("bag_sum", forward, init=init, params={"E": None}, dims={"nO": width})
+    dims: dict[str, int | None] = {"nO": width, "nV": n_features}
+    return Model("bag_sum", forward, init=init, params={"E": None}, dims=dims)
 
 
 def Rectify(dropout: float = 0.0) -> Model:
@@ -130,6 +130,8 @@ def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
     """Set the weights that ``export_params`` gave, and return the model."""
     for i, (node, name) in enumerate(parameters(model)):
         values: Any = aligned(arrays[f"param_{i}"])
+        shape = tuple(node.get_dim(axis) for axis in _AXES[name])
+        require_fit(values.shape == shape, f"param_{i} of shape {shape}, but got {values.shape}")
         node.set_param(name, values)
     return model
 
@@ -137,20 +139,3 @@ def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
 def _kept(shape: tuple[int, ...], dropout: float) -> Bools:
     noise = np.frombuffer(np.random.bytes(int(np.prod(shape))), np.uint8)
     return (noise >= round(256 * dropout)).reshape(shape)
-
-
-@compiled
-def _add_bags(ids: Ints, offsets: Ints, table: Floats, out: Floats) -> None:
-    for row in range(len(out)):
-        add_bag(ids[offsets[row] : offsets[row + 1]], table, out[row])
-
-
-@compiled
-def spread_gradient(ids: Ints, offsets: Ints, d_out: Floats, d_table: Floats) -> None:
-    """Add each row of ``d_out`` to the rows of ``d_table`` that its bag names."""
-    for row in range(len(offsets) - 1):
-        for i in range(offsets[row], offsets[row + 1]):
-            feature = ids[i]
-            if feature >= 0:
-                for unit in range(d_table.shape[1]):
-                    d_table[feature, unit] += d_out[row, unit]

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints, Records, best_per_group, indices, ranges
-from ..core.jit import compiled
+from ..core.arrays import Bools, Ints, best_per_group, indices, ranges
+from ..core.errors import require_fit
 from ..core.weights import Part
 from ..learning.classifier import FeatureClassifier
 from ..syntax.forest import uncrossed
 from ..syntax.labels import DEP, NOUN
 from ..syntax.words import Words
-from .edges import LEFT, NEVER_HEAD, PRONOUN, candidate_edges
+from ._loops import N_OUTPUTS, NEVER_HEAD, PRONOUN, add_likely_mentions
+from .edges import candidate_edges
 
-EDGE, REFERS, COREFERS = range(3)  # the network's outputs
 _MOST_PER_HEAD = 2  # mentions: its own, and the coordination that it starts
 
 TEMPLATES = """
@@ -83,6 +83,7 @@ class MentionFinder:
 
     def __init__(self, part: Part) -> None:
         self.classifier = FeatureClassifier.from_part(part)
+        require_fit(self.classifier.n_out == N_OUTPUTS, f"{N_OUTPUTS} scores for each edge")
         self.min_corefers = float(part.meta["min_corefers"])
 
     def __call__(self, words: Words) -> Spans:
@@ -92,42 +93,9 @@ class MentionFinder:
         strength = np.empty(room)
         for atoms in candidate_edges(words):
             rows, scores = atoms.rows, self.classifier.predict(atoms)
-            count = _add_likely(rows, scores, self.min_corefers, count, places, refers, strength)
+            count = add_likely_mentions(
+                rows, scores, self.min_corefers, count, places, refers, strength
+            )
         kept = uncrossed(places[0, :count], places[1, :count], strength[:count])
         places = places.take(kept, axis=1)
         return Spans(places[0], places[1], places[2], refers.take(kept))
-
-
-@compiled
-def _add_likely(
-    edges: Records,
-    scores: Floats,
-    min_corefers: float,
-    count: int,
-    places: Ints,
-    refers: Bools,
-    strength: Floats,
-) -> int:
-    """Add the mentions that the best edges make, after the first ``count``. Return the new count.
-
-    The rows of ``places`` are their starts, ends and heads.
-    """
-    best = first_word = 0
-    for i in range(len(edges)):
-        edge, following = edges[i], edges[min(i + 1, len(edges) - 1)]
-        if scores[i, EDGE] > scores[best, EDGE]:
-            best = i
-        if i + 1 < len(edges) and following.head == edge.head and following.slot == edge.slot:
-            continue
-        if edge.slot == LEFT:
-            first_word = edges[best].edge
-        else:
-            referring = 1 / (1 + np.exp(-scores[best, REFERS]))
-            coreferring = 1 / (1 + np.exp(-scores[best, COREFERS]))
-            if referring > 0.5 or coreferring > min_corefers:
-                places[0, count], places[1, count] = first_word, edges[best].edge + 1
-                places[2, count], refers[count] = edge.head, referring > 0.5
-                strength[count] = referring + 2 * coreferring
-                count += 1
-        best = i + 1
-    return count

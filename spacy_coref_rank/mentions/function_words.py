@@ -1,11 +1,8 @@
 """What the closed word classes and a few short lists say of a word, for compiled loops."""
 
-from typing import Any
-
 import numpy as np
 
-from ..core.arrays import string_id
-from ..core.jit import step
+from ..core.arrays import record_type, string_id
 from ..english import wordlists
 from . import schema as s
 
@@ -40,25 +37,16 @@ _LISTS = {
     "is_clock": wordlists.CLOCK_WORDS,
     "is_raising": wordlists.RAISING_VERBS,
 }
-_LISTED = sorted(set().union(*_KINDS.values(), *_LISTS.values()), key=string_id)
-_HASHES = np.array([string_id(word) for word in _LISTED], np.int64)
-_TABLE = np.array(
+_WORDS = sorted(set().union(*_KINDS.values(), *_LISTS.values()), key=string_id)
+HASHES = np.array([string_id(word) for word in _WORDS], np.int64)
+LISTED = record_type(*_KINDS, *_LISTS)
+TABLE = np.array(
     [
         (
             *(kinds.get(word, NO_KIND) for kinds in _KINDS.values()),
             *(word in members for members in _LISTS.values()),
         )
-        for word in [*_LISTED, ""]  # last, any other word
+        for word in [*_WORDS, ""]  # last, any other word
     ],
-    [(name, np.int8) for name in (*_KINDS, *_LISTS)],
+    LISTED,
 )
-
-
-@step
-def listed(word: Any) -> Any:
-    """Return a record with the fields of ``_KINDS`` and ``_LISTS``, given a word's own record."""
-    low, high = 0, len(_HASHES) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if _HASHES[middle] < word.lower else (low, middle)
-    return _TABLE[low if _HASHES[low] == word.lower else -1]

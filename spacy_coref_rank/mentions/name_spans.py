@@ -2,24 +2,22 @@
 
 import numpy as np
 
-from ..core.arrays import Array, Ints, Records, indices, mix
-from ..core.jit import compiled
+from ..core.arrays import Array, indices, mix
 from ..english.titles import TITLE_OF, Style
 from ..english.wordlists import FILLERS
 from ..syntax.forest import uncrossed
 from ..syntax.forms import LOWER, TITLE, UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
 from ..syntax.words import Words
+from ._name_loops import MODIFIER, list_pieces
 from .definitions import Definition, Range
 from .finder import Spans, head_words
 from .term_uses import term_uses
 
 _PLACE_AND_FULL_NAME = 3  # words
 _WELL_KNOWN = 3  # uses as a person's name
-_MODIFIER = DEP.among("compound nmod")
 _ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj poss")
 _STANDS_ALONE = ENTITY.among("GPE LOC ORG")
-_CLITIC = TAG["POS"]
 _ROLE_LINKS = frozenset({"to", "of", "for"})
 
 
@@ -37,14 +35,13 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
     A name that qualifies another stays, as in "US President Bush" and "the Lisbon Metro", if the
     entity recogniser ends it there or the document also has it alone.
     """
-    inner = np.empty(len(spans.end), np.int64)
-    count = _list_pieces(words.records, words.head, spans.end, spans.head, inner)
-    if not count:
+    inner = list_pieces(words.records, words.head, spans)
+    if not inner:
         return spans
     document, lower, head = words.document.item, words.lower.item, spans.head.tolist()
-    alone = {(document(at), lower(at)) for at in head if not _MODIFIER[words.dep.item(at)]}
+    alone = {(document(at), lower(at)) for at in head if not MODIFIER[words.dep.item(at)]}
     dropped = []
-    for row in inner[:count].tolist():
+    for row in inner:
         following = spans.end.item(row)
         word = following - 1
         continues = words.continues_entity[following]
@@ -54,19 +51,6 @@ def without_pieces(words: Words, spans: Spans) -> Spans:
         if not (is_whole or recurs) or words.spelling(word).lower in TITLE_OF:
             dropped.append(row)
     return _only(spans, np.delete(indices(len(head)), dropped)) if dropped else spans
-
-
-@compiled
-def _list_pieces(words: Records, governor: Ints, end: Ints, head: Ints, inner: Ints) -> int:
-    """List the spans that modify a later word and stop inside a name. Return their number."""
-    count = 0
-    for row in range(len(end)):
-        last, after = words[end[row] - 1], words[end[row]]
-        modifies = _MODIFIER[words[head[row]].dep] and governor[head[row]] >= end[row]
-        goes_on = PROPER[after.tag] or (after.continues_entity != 0 and after.tag != _CLITIC)
-        inner[count] = row
-        count += modifies and PROPER[last.tag] and goes_on
-    return count
 
 
 def with_whole_roles(words: Words, spans: Spans) -> Spans:

@@ -10,31 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Bools, Ints, Records, record_type, string_id
-from ..core.jit import compiled, step
+from ..core.arrays import Array, Bools, Ints, Records, string_id
 from ..english.wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
 from ..syntax.forms import LOWER, TITLE, UPPER, Form
-from ..syntax.labels import ENTITY, NOUN, PLURAL, PROPER, TAG
+from ..syntax.labels import ENTITY, PROPER, TAG
 from ..syntax.words import Words
-from .schema import ANIMATE, COORDINATION, NAME, PERSON, SINGULAR, TAKES_HE, TAKES_SHE
+from ._loops import NAME_ROW, SURE_TITLES, list_named, mark_proper, write_names
 from .word_facts import ALL_FEMALE, ALL_MALE, COMMON_GIVEN_NAME
 from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, Entry, WordTables
 
-MAX_NAME = 10  # words on either side of the head
 _GENDER_OF_SHARE = (UNKNOWN, MALE, MALE, UNKNOWN, UNKNOWN, UNKNOWN, FEMALE, FEMALE)
-_SURE_TITLES = frozenset("mr mr. mister sir lord mrs mrs. ms ms. miss lady dame madame".split())
 _ENDINGS = NAME_SUFFIXES | {",", "."}
 _MAX_PERSONAL_NAME = 3  # words of a name that is a person's by its given name alone
 _OF_NO_PERSON = ("location", "time", "group")  # the supersenses of London, April and Congress
-_SURE_TITLE_IDS = np.array(sorted(map(string_id, _SURE_TITLES)), np.int64)
-_NOT_BEFORE_NAME = TAG.among("DT POS")
-_CLITIC, _NUMERAL = TAG.codes("POS CD")
 _NO_ENTITY, _PERSON_ENTITY = ENTITY.codes("O PERSON")
-_PERSON_SENSE = SUPERSENSES.index("person")
 
 
 class _Name(NamedTuple):
-    """What a name gives to a row of the mention table."""
+    """What a name gives to a row of the mention table: the fields of a ``NAME_ROW``."""
 
     row: int
     start: int
@@ -53,10 +46,6 @@ class _Name(NamedTuple):
     sense: int
 
 
-_NAME = record_type(*_Name._fields)
-_NO_NAMES = np.zeros(0, _NAME)
-
-
 class _Parts(NamedTuple):
     """A name taken apart. ``forms`` are its words from ``start``, less title and generation."""
 
@@ -73,13 +62,12 @@ def name_id(lowers: list[str]) -> int:
 
 def proper_nouns(words: Words, word_tables: WordTables) -> Bools:
     """Mark the tagger's proper nouns, and capitalised nouns that are unknown or names elsewhere."""
-    proper, doubtful = np.empty(len(words), bool), np.empty(len(words), np.int64)
     singulars = word_tables.lookup(words).singular
-    count = _mark_proper(words.records, singulars, word_tables.entries, proper, doubtful)
-    if count and words.n_in_people:
+    proper, doubtful = mark_proper(words.records, word_tables, singulars)
+    if len(doubtful) and words.n_in_people:
         is_tagged = PROPER[words.tag] & (words.shape != LOWER)
         people = set(_spellings(words, is_tagged & (words.entity == _PERSON_ENTITY)))
-        proper[doubtful[:count]] = [each in people for each in _spellings(words, doubtful[:count])]
+        proper[doubtful] = [each in people for each in _spellings(words, doubtful)]
     return proper
 
 
@@ -88,93 +76,13 @@ def _spellings(words: Words, chosen: Array) -> Iterator[tuple[int, int]]:
     return zip(words.document[chosen].tolist(), words.lower[chosen].tolist(), strict=True)
 
 
-@compiled
-def _mark_proper(
-    words: Records, singulars: Ints, entries: Records, proper: Bools, doubtful: Ints
-) -> int:
-    """Mark those that need no other use to tell. List and count the capitalised nouns left."""
-    count = 0
-    for at in range(len(proper)):
-        word = words[at]
-        proper[at] = PROPER[word.tag] and word.shape != LOWER
-        if NOUN[word.tag] and word.shape == TITLE and not proper[at]:
-            entry = entries[singulars[at]]
-            is_rare = entry.vector == 0 or entry.name_frequency >= COMMON_GIVEN_NAME
-            is_no_word = entry.sense == entry.name_sense and is_rare and not PLURAL[word.tag]
-            proper[at], doubtful[count] = is_no_word or word.entity == _PERSON_ENTITY, at
-            count += not proper[at]
-    return count
-
-
 def add_names(
     mentions: Records, words: Words, word_tables: WordTables, proper: Bools, name_head: Ints
 ) -> None:
     """Describe the name around each ``name_head`` (-1: none), and type the people."""
-    named = np.empty((len(mentions), 4), np.int64)
-    names = _NO_NAMES
-    if count := _list_named(mentions, words.records, proper, name_head, named):
-        read = _NameReader(words, word_tables).read
-        names = np.ndarray(
-            count, _NAME, np.array([*starmap(read, named[:count].tolist())], np.int64)
-        )
-    _write_names(mentions, names, word_tables.entries)
-
-
-@step
-def _is_in_name(words: Records, proper: Bools, at: int) -> bool:
-    is_capital = words[at].shape == TITLE or words[at].shape == UPPER
-    return proper[at] or (is_capital and words[at].entity == _PERSON_ENTITY)
-
-
-@compiled
-def _list_named(
-    mentions: Records, words: Records, proper: Bools, name_head: Ints, named: Ints
-) -> int:
-    """List the row of each mention with a name, and the name's start, end and head. Count them."""
-    count = 0
-    for k in range(len(mentions)):
-        m, head = mentions[k], name_head[k]
-        if head < 0 or m.kind == COORDINATION:
-            continue
-        start, end = head, head + 1
-        while start > max(m.start, head - MAX_NAME) and not _NOT_BEFORE_NAME[words[start - 1].tag]:
-            goes_on = _is_in_name(words, proper, start - 1) | (words[start].continues_entity != 0)
-            for title in _SURE_TITLE_IDS:
-                goes_on |= words[start - 1].lower == title
-            if not goes_on:
-                break
-            start -= 1
-        while end < min(m.end, head + MAX_NAME) and words[end].tag != _CLITIC:
-            is_attached = words[end].continues_entity != 0 or words[end].tag == _NUMERAL
-            if not (is_attached or _is_in_name(words, proper, end)):
-                break
-            end += 1
-        named[count, 0], named[count, 1], named[count, 2], named[count, 3] = k, start, end, head
-        count += 1
-    return count
-
-
-@compiled
-def _write_names(mentions: Records, names: Records, entries: Records) -> None:
-    for i in range(len(names)):
-        name = names[i]
-        m, given = mentions[name.row], entries[name.given_row]
-        m.name_start, m.name_end, m.name = name.start, name.end, name.spelling
-        m.title, m.generation, m.acronym = name.title, name.generation, name.acronym
-        m.personal_name, m.given_row = name.is_person, name.given_row
-        m.initial, m.female_share = name.initial, name.female_share
-        m.formal_1, m.formal_2, m.formal_3 = given.formal_1, given.formal_2, given.formal_3
-        if m.kind == NAME and name.is_person:
-            m.semclass, m.animacy, m.supersense = PERSON, ANIMATE, _PERSON_SENSE
-            m.gender, m.number = UNKNOWN, SINGULAR if m.start == m.name_start else m.number
-            m.vector = m.sense = m.second_sense = 0
-        elif m.kind == NAME and name.sense:
-            m.sense = name.sense
-        if name.is_person and m.gender == UNKNOWN:
-            m.gender = name.gender
-        if name.gender_is_sure and m.kind == NAME and m.number == SINGULAR:
-            m.takes = TAKES_HE if name.gender == MALE else TAKES_SHE
-            m.refuses = TAKES_SHE if name.gender == MALE else TAKES_HE
+    if named := list_named(mentions, words.records, proper, name_head):
+        names = np.array([*starmap(_NameReader(words, word_tables).read, named)], np.int64)
+        write_names(mentions, np.ndarray(len(named), NAME_ROW, names), word_tables)
 
 
 class _NameReader:
@@ -221,7 +129,7 @@ class _NameReader:
             initial=-letter if len(lowers[0].rstrip(".")) == 1 else letter,
             female_share=share,
             gender=gender,
-            gender_is_sure=title in _SURE_TITLES,
+            gender_is_sure=title in SURE_TITLES,
             sense=tables.entry(tables.rows.get(" ".join(lowers), 0)).name_sense,
         )
 
@@ -234,7 +142,7 @@ class _NameReader:
         may_be_titled = (
             entity in (_NO_ENTITY, _PERSON_ENTITY)
             or len(forms) == 2
-            or forms[0].lower in _SURE_TITLES
+            or forms[0].lower in SURE_TITLES
         )
         while start < head and len(forms) > 1 and may_be_titled:
             if forms[0].lower in TITLES:

@@ -1,6 +1,7 @@
 """The mention table: a record of integers per mention, which is all that the ranker reads.
 
 Stored weights depend on the numbers of the kinds, roles and classes, so none of them may change.
+schema.pxd repeats the fields and the numbers for the compiled loops.
 """
 
 import numpy as np
@@ -56,7 +57,7 @@ def kinds_among(*kinds: int) -> np.ndarray:
     return np.isin(np.arange(len(KINDS), dtype=np.int64), kinds)
 
 
-# Predicates of a kind, as tables: index one with a kind or an array of kinds, in compiled code too.
+# Predicates of a kind, as tables: index one with a kind or an array of kinds.
 IS_PARTICIPANT = kinds_among(I_, WE, YOU)
 IS_GENDERED = kinds_among(HE, SHE)
 IS_THIRD_PERSON = kinds_among(HE, SHE, IT, THEY)

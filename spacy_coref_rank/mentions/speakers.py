@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Bools, Ints, Records, run_starts
-from ..core.jit import compiled
+from ..core.arrays import Array, run_starts
 from ..core.spans import SpeakerSpan
 from ..syntax.forms import LOWER
 from ..syntax.words import Words
 from . import schema as s
+from ._dialogue_loops import add_turns
 from .quotation_marks import pair_marks, quotation_marks
 from .speech_tags import Quotation, find_speech
 from .vocatives import find_vocatives
@@ -52,7 +52,7 @@ def add_dialogue(
     starts_turn = np.zeros(len(words), bool)
     for label in labels:
         starts_turn[label.start] = True
-    _add_turns(mentions, words.records, voice, starts_turn, np.empty(len(words), np.int64))
+    add_turns(mentions, words.records, voice, starts_turn)
     dialogue = _find_dialogue(mentions, words, at_head, starts_turn)
     if dialogue:
         quote = np.zeros(len(words), np.int64)
@@ -66,25 +66,6 @@ def add_dialogue(
     if speakers and voice.any():
         add_parties(mentions, words, voice, speakers)
     return dialogue
-
-
-@compiled
-def _add_turns(
-    mentions: Records, words: Records, voice: Ints, starts_turn: Bools, turn: Ints
-) -> None:
-    """Mark where the voice or the document changes, and write each mention's turn and voice.
-
-    Where no speaker is known, each paragraph counts as a turn.
-    """
-    count = 0
-    for at in range(len(voice)):
-        word, before = words[at], words[at - 1]
-        starts_turn[at] |= word.document != before.document or voice[at] != voice[at - 1]
-        count += starts_turn[at] or (word.paragraph != before.paragraph and voice[at] == 0)
-        turn[at] = count
-    for k in range(len(mentions)):
-        m = mentions[k]
-        m.turn, m.voice, m.speaker, m.addressee = turn[m.head], voice[m.head], -1, -1
 
 
 def _find_dialogue(

@@ -2,60 +2,28 @@
 
 import numpy as np
 
-from ..core.arrays import Array, Bools, Ints, Records, string_id
-from ..core.jit import compiled
+from ..core.arrays import Array
 from ..syntax.forms import SYMBOL
 from ..syntax.labels import DEP, ENTITY, PUNCTUATION, TAG
 from ..syntax.words import Words
 from . import schema as s
+from ._dialogue_loops import possible_vocatives
 
-MAX_VOCATIVE = 5  # words, as in *my dear old Mr. Bennet*
 MAX_EPITHETS = 3
 
 _LOOSE = DEP.among("npadvmod intj dep ROOT appos nsubj attr dobj conj ccomp advmod")
-_NOT_ADDRESSED = ENTITY.among("GPE LOC DATE TIME NORP CARDINAL MONEY PERCENT")
 _DESCRIBED = TAG.among("NNP NN NNS")
 _EPITHETS = frozenset("my dear dearest good poor old little sweet oh o".split())
 _RELATIONS = frozenset(
     "friend brother sister son daughter wife husband father mother cousin uncle aunt nephew niece "
     "colleague partner companion".split()
 )
-_BASE_VERB, _QUESTION, _EXCLAMATION = TAG["VB"], string_id("?"), string_id("!")
-_DETERMINED = s.kinds_among(
-    s.DEFINITE, s.DEMONSTRATIVE, s.INDEFINITE, s.QUANTIFIED, s.COORDINATION, s.NUMBERED
-)
 
 
 def find_vocatives(mentions: Array, words: Words) -> Array:
     """Return the mentions that stand apart from a sentence which is spoken to somebody."""
-    rows, is_spoken = np.empty(len(mentions), np.int64), np.zeros(len(words), bool)
-    possible = rows[: _list_possible(mentions, words.records, is_spoken, rows)]
-    if not len(possible):
-        return possible
-    return possible[[_is_vocative(mentions[row], words) for row in possible.tolist()]]
-
-
-@compiled
-def _list_possible(mentions: Records, words: Records, is_spoken: Bools, rows: Ints) -> int:
-    """List and count the short names and nouns for people in the segments that are spoken."""
-    for at in range(len(words) - 1):
-        word = words[at]
-        is_order = word.tag == _BASE_VERB and word.parent < 0
-        is_spoken[word.segment] |= is_order or word.lower == _QUESTION or word.lower == _EXCLAMATION
-    for k in range(len(mentions)):
-        m = mentions[k]
-        is_spoken[m.segment] |= s.IS_PARTICIPANT[m.kind] or m.quote > 0 or m.voice != 0
-    count = 0
-    for k in range(len(mentions)):
-        m = mentions[k]
-        if m.semclass == s.PERSON:
-            can_call = s.IS_NOMINAL[m.kind] and not _DETERMINED[m.kind]
-        else:
-            can_call = m.kind == s.NAME and not _NOT_ADDRESSED[words[m.head].entity]
-        is_label = m.party != 0
-        rows[count] = k
-        count += can_call & is_spoken[m.segment] & (m.end - m.start <= MAX_VOCATIVE) & ~is_label
-    return count
+    possible = possible_vocatives(mentions, words.records)
+    return np.array([row for row in possible if _is_vocative(mentions[row], words)], np.int64)
 
 
 def _is_vocative(mention: np.void, words: Words) -> bool:

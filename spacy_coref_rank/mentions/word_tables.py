@@ -1,13 +1,13 @@
 """The word tables that the workflow builds: gender, semantic class, nicknames and vectors."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, Records, string_id
-from ..core.hashing import probe
-from ..core.jit import compiled
+from ..core.arrays import Array, Ints, are_indices, string_id
+from ..core.errors import require_fit
 from ..core.weights import Part
 from ..learning.features import Vocabulary
 from ..syntax.labels import PLURAL
@@ -56,13 +56,16 @@ class WordTables:
     def __init__(self, part: Part) -> None:
         arrays = part.arrays
         self.words: list[str] = arrays["words"].tobytes().decode().split("\n")
+        _check(arrays, len(self.words))
         self.rows = {word: row for row, word in enumerate(self.words)}
         self.entries = np.zeros(len(self.words), ENTRY)
         for name in ENTRY.names or ():
             self.entries[name] = arrays[name]
-        self.hypernym, self.supersense = arrays["hypernym"], arrays["supersense"]  # per synset
+        self.hypernym = arrays["hypernym"].astype(np.int32)  # per synset
+        self.supersense = arrays["supersense"].astype(np.int32)
         self.vectors = arrays["vectors"] / np.float32(127)  # unit length; row 0 is zero
         self._singular, self._sense = self.entries["singular"], self.entries["sense"]
+        self._vector = self.entries["vector"].astype(np.int64)
         self._entry_rows = self.entries.view(np.int32).reshape(len(self.words), -1)
         self._numbers = Vocabulary(np.array([string_id(word) for word in self.words], np.int64))
         self._singular_row = lru_cache(maxsize=1 << 15)(self._as_singular)
@@ -85,26 +88,28 @@ class WordTables:
     def lookup(self, words: Words) -> WordRows:
         """Return where the tables have each of these words."""
         if self not in words.derived:
-            table = np.zeros((3, len(words) + 1), np.int64)
-            singular, vector, plurals = table[0], table[1], table[2]
-            numbers = self._numbers.keys, self._numbers.slots
-            found = np.empty(len(words), np.int32)
-            n_plurals = _look_up(words.lower, words.tag, *numbers, self.entries, found, table)
-            for word in plurals[:n_plurals].tolist():
+            singular = np.zeros(len(words) + 1, np.int64)
+            np.maximum(self._numbers.rows(words.lower), 0, out=singular[:-1])
+            vector = self._vector[singular]
+            for word in PLURAL[words.tag].nonzero()[0].tolist():
                 singular[word] = self._singular_row(words.spelling(word).lower)
             words.derived[self] = WordRows(singular, vector)
         return words.derived[self]
 
 
-@compiled
-def _look_up(
-    lower: Ints, tag: Ints, known: Ints, slots: Ints, entries: Records, found: Ints, table: Ints
-) -> int:
-    """Write each word's entry and vector as it is spelled. List the plurals, and count them."""
-    rows, vector, plurals, n_plurals = table[0], table[1], table[2], 0
-    probe(lower, known, slots, found)
-    for word in range(len(lower)):
-        rows[word] = max(found[word], 0)
-        vector[word], plurals[n_plurals] = entries[rows[word]].vector, word
-        n_plurals += PLURAL[tag[word]]
-    return n_plurals
+def _check(arrays: Mapping[str, Array], n_words: int) -> None:
+    """Raise an ``ArrayError`` unless every number in the tables is a valid row or code."""
+    n_synsets, vectors = len(arrays["hypernym"]), arrays["vectors"]
+    require_fit(n_synsets and vectors.ndim == 2, "synsets, and a matrix of vectors")
+    limits = {
+        **dict.fromkeys(("sense", "second_sense", "name_sense", "hypernym"), n_synsets),
+        **dict.fromkeys(("formal_1", "formal_2", "formal_3", "singular", "opposite"), n_words),
+        **{"may_be_person": 2, "gender": NEUTER + 1, "female_share": 8, "name_frequency": 6},
+        **{"vector": len(vectors), "supersense": len(SUPERSENSES)},
+    }
+    for name, limit in limits.items():
+        length = n_words if name in Entry._fields else n_synsets
+        require_fit(
+            arrays[name].shape == (length,) and are_indices(arrays[name], limit),
+            f"{length} values of {name!r}, from 0 to {limit - 1}",
+        )

@@ -1,11 +1,12 @@
 """Why a mention got its link."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Span, Token
 
+from ..ranking.constraints import reasons_for
 from ..ranking.options import Options
 from ..ranking.places import locate
 from .coref_ranker import ranker_of
@@ -20,14 +21,23 @@ class Option(NamedTuple):
     path: list[str]  # phrase labels from the mention to the antecedent
 
 
+class Barred(NamedTuple):
+    antecedent: Span  # the cluster's latest mention
+    constraints: dict[str, str]  # the name of each one that rules the link out, with its reason
+
+
 @dataclass(repr=False)
 class Explanation:
-    """``antecedent`` is the option taken, and ``options`` are the best few, best first."""
+    """``antecedent`` is the option taken, and ``options`` are the best few, best first.
+
+    ``barred`` are the options that a constraint ruled out, nearest first.
+    """
 
     mention: Span
     antecedent: Span | None
     anaphoricity: float | None
     options: list[Option]
+    barred: list[Barred] = field(default_factory=list)
 
     def __str__(self) -> str:
         outcome = "is new" if self.antecedent is None else f"refers to {_quoted(self.antecedent)}"
@@ -40,6 +50,9 @@ class Explanation:
             if option.path:
                 lines.append(f"       path: {' '.join(option.path)}")
             lines += [f"       {weight:+.2f}  {name}" for name, weight in option.evidence]
+        for antecedent, constraints in self.barred[:N_OPTIONS]:
+            lines.append(f"barred {_quoted(antecedent)}")
+            lines += [f"       {name}: {reason}" for name, reason in constraints.items()]
         return "\n".join(lines)
 
     __repr__ = __str__
@@ -69,10 +82,12 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
         )
     wanted, node = places.index((mention.start, mention.end)), analysis.mentions["node"]
     found: dict[int, Option] = {}
+    barred: dict[int, int] = {}  # by the nearest member, the bits of the constraints
 
     def observe(k: int, options: Options, scorer: Any) -> None:
         if k != wanted:
             return
+        barred.update(zip(options.nearest[1:].tolist(), options.barred[1:].tolist(), strict=True))
         probabilities = options.probabilities[: options.n]
         for o in (-probabilities).argsort(kind="stable")[:N_OPTIONS]:
             j, cluster = options.nearest[o], options.table["cluster"][o] if o else k
@@ -96,4 +111,9 @@ def explain(nlp: Language, span: Span | Token) -> Explanation:
         if "anaphoricity" in ranking.columns
         else None,
         list(found.values()),
+        [
+            Barred(spans[j], reasons_for(barred[j]))
+            for j in sorted(barred, reverse=True)
+            if barred[j] and j not in earlier
+        ],
     )

@@ -5,14 +5,14 @@ import numpy as np
 from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
-from ..core.jit import compiled
 from ..mentions import schema as s
 from ..mentions.identities import Identities
-from ..mentions.word_tables import FEMALE, MALE, UNKNOWN
+from ..mentions.word_tables import FEMALE, MALE
 from .analysis import Analysis
 
 _GENDERED = s.TAKES_HE | s.TAKES_SHE
-_MALE_NAME, _FEMALE_NAME = Naming.MALE.value, Naming.FEMALE.value
+_FLAG_OF_GENDER = np.zeros(len(s.GENDERS), np.uint8)
+_FLAG_OF_GENDER[[MALE, FEMALE]] = Naming.MALE.value, Naming.FEMALE.value
 _FLAGS_OF_LISTS = [int(flag) for flag in (Naming.PERSON, Naming.THING, Naming.TERM, Naming.REPEAT)]
 
 
@@ -29,20 +29,12 @@ def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
 
 
 def _naming(mentions: Array, identities: Identities) -> Array:
-    flags = np.zeros(len(mentions), np.uint8)
-    _mark_genders(mentions, flags)
+    flags = _FLAG_OF_GENDER[mentions["gender"] * (mentions["kind"] == s.NAME)]
     listed = identities.people, identities.things, identities.terms, identities.repeats
     for flag, rows in zip(_FLAGS_OF_LISTS, listed, strict=True):
         for row in rows:
             flags[row] = flags.item(row) | flag
     return flags
-
-
-@compiled
-def _mark_genders(mentions: Array, flags: Array) -> None:
-    for k in range(len(mentions)):
-        gender = mentions[k].gender if mentions[k].kind == s.NAME else UNKNOWN
-        flags[k] = _MALE_NAME if gender == MALE else _FEMALE_NAME if gender == FEMALE else 0
 
 
 def _release(prediction: Prediction, repeats: list[int], mentions: Array) -> None:

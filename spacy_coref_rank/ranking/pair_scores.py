@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..core.arrays import Array
-from ..core.jit import step
 
 
 class PairScores(NamedTuple):
@@ -22,25 +19,3 @@ class PairScores(NamedTuple):
     weight: float
     bias: float
     floor: float
-
-
-@step
-def cluster_score(k: int, cluster: int, pairs: PairScores, state: Array) -> float:
-    """Return what the pair scores add to the score of a cluster for mention k."""
-    total = 0.0
-    for rank in range(pairs.antecedents.shape[1]):
-        j = pairs.antecedents[k, rank]
-        if 0 <= j < k and state[j].cluster == cluster:
-            total += np.exp(np.float64(pairs.scores[k, rank]))
-    return pairs.weight * (pairs.bias + (np.log(total) if total else pairs.floor))
-
-
-@step
-def add_pair_scores(
-    k: int, pairs: PairScores, state: Array, options: Array, n: int, scores: Array
-) -> None:
-    """Mix the pair scores into the ranker's, in place."""
-    for o in range(n):
-        scores[o] *= pairs.ranker_weight
-        if o and options[o].allowed:
-            scores[o] += cluster_score(k, options[o].cluster, pairs, state)

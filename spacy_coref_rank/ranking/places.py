@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Ints, Records
-from ..core.jit import compiled
+from ..core.arrays import Array, Ints
 from .analysis import Analysis
 
 
@@ -28,10 +27,12 @@ class Located(NamedTuple):
 
 def places_of(analysis: Analysis) -> Places:
     """Return the places of all mentions."""
-    words, n = analysis.words, len(analysis.mentions)
-    places = Places(np.empty(n, np.int64), np.empty((n, 2), np.int64), np.empty((n, 2), np.int64))
-    _place(analysis.mentions, words.piece, words.token, words.start_char, words.end_char, *places)
-    return places
+    words, mentions = analysis.words, analysis.mentions
+    first, last = mentions["start"], mentions["end"] - 1
+    tokens, chars = np.empty((2, len(mentions), 2), np.int64)
+    tokens[:, 0], tokens[:, 1] = words.token[first], words.token[last] + 1
+    chars[:, 0], chars[:, 1] = words.start_char[first], words.end_char[last]
+    return Places(words.piece[first], tokens, chars)
 
 
 def locate(analysis: Analysis, n_docs: int) -> Iterator[Located]:
@@ -40,20 +41,3 @@ def locate(analysis: Analysis, n_docs: int) -> Iterator[Located]:
     bounds = doc.searchsorted(np.arange(n_docs + 1, dtype=np.int64)).tolist()
     for rows in map(slice, bounds, bounds[1:]):
         yield Located(rows, tokens[rows], chars[rows].astype("<i4"))
-
-
-@compiled
-def _place(
-    mentions: Records,
-    piece: Ints,
-    token: Ints,
-    start_char: Ints,
-    end_char: Ints,
-    doc: Ints,
-    tokens: Ints,
-    chars: Ints,
-) -> None:
-    for k in range(len(mentions)):
-        first, last = mentions[k].start, mentions[k].end - 1
-        doc[k], tokens[k, 0], tokens[k, 1] = piece[first], token[first], token[last] + 1
-        chars[k, 0], chars[k, 1] = start_char[first], end_char[last]

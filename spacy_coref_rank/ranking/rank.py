@@ -8,8 +8,7 @@ from spacy.tokens import Doc
 
 from ..annotations import storage
 from ..annotations.prediction import ENTITY_TYPES, Prediction
-from ..core.arrays import Array, Bools, Ints, Records
-from ..core.jit import compiled
+from ..core.arrays import Array
 from ..core.weights import Weights
 from .analysis import Analysis, anaphoricity_part
 from .decoder import N_CANDIDATES, RankingModel, decode
@@ -100,17 +99,9 @@ def rank(
         attribute_quotations(analysis, prediction)
     if model.scope.events:
         # A verb that nothing took up was a candidate, but is no mention to the user.
-        idle = prediction.columns["idle"] = np.empty(len(prediction.cluster), bool)
-        _mark_idle(analysis.mentions, prediction.cluster, np.zeros(len(idle), np.int64), idle)
+        is_alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
+        prediction.columns["idle"] = is_alone & (analysis.mentions["is_event"] != 0)
     return prediction
-
-
-@compiled
-def _mark_idle(mentions: Records, cluster: Ints, size: Ints, idle: Bools) -> None:
-    for k in range(len(cluster)):
-        size[cluster[k]] += 1
-    for k in range(len(cluster)):
-        idle[k] = mentions[k].is_event != 0 and size[cluster[k]] == 1
 
 
 def _without_mentions(docs: Sequence[Doc], has_anaphoricity: bool) -> Prediction:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Bools, Ints, Records, indices, offsets_of, ranges, string_id
-from ..core.jit import compiled, step
 from ..core.lazy import lazy
+from ._loops import linked_seeds
 from .dependencies import Dependencies
 from .forest import Forest
 from .fragments import FOCUS, Fragments, root_paths, seeds_of
@@ -17,7 +17,6 @@ from .labels import DEP, NOUN, VERB
 from .words import Words
 
 MAX_CHAIN = 20  # governors followed up from a mention
-MAX_DEPENDENTS = 30  # of one word
 MAX_NODES = 400  # of a subtree that is copied whole
 
 _NP, _X, _Y = map(string_id, ("NP", "x", "y"))
@@ -63,14 +62,12 @@ class FocusTrees:
 
     def _linked(self, forest: Forest, mentions: Records, links: _Links) -> Fragments:
         """The paths to the root from the words that ``links`` joins to each mention's head."""
-        tree = self.stanford
-        most = links.chain + min(links.with_dependents * MAX_DEPENDENTS, len(tree.dep))
-        seeds, focus = np.empty(most * len(mentions), np.int64), np.empty(len(mentions), np.int64)
-        count = _list_linked(
-            mentions, tree.parent, tree.eldest, tree.sibling, tree.dep, *links,
-            forest.preterminal, forest.parent, seeds, focus,
-        )  # fmt: skip
-        return root_paths(forest, seeds[:count], focus)
+        head = mentions["head"].copy()
+        seeds = linked_seeds(
+            head, self.stanford, forest, links.chain, links.with_dependents, links.relations
+        )
+        focus = forest.parent[forest.preterminal[head]] if links.focus_on_head else mentions["node"]
+        return root_paths(forest, seeds, focus)
 
     def drt(self, mentions: Records) -> Fragments:
         """Return the chain of governors, with every word linked to it except by ``det``."""
@@ -172,49 +169,6 @@ class FocusTrees:
             else:
                 child = self._subtree_end[child]
         return []
-
-
-@step
-def _insert(seed: int, seeds: Ints, count: int) -> int:
-    """Put a seed among the first ``count``, which are sorted, and return their new number."""
-    at = count
-    while at and seeds[at - 1] > seed:
-        seeds[at] = seeds[at - 1]
-        at -= 1
-    seeds[at] = seed
-    return count + 1
-
-
-@compiled
-def _list_linked(
-    mentions: Records,
-    parent: Ints,
-    eldest: Ints,
-    sibling: Ints,
-    dep: Ints,
-    chain: int,
-    with_dependents: int,
-    relations: Bools,
-    focus_on_head: bool,
-    preterminal: Ints,
-    node_parent: Ints,
-    seeds: Ints,
-    focus: Ints,
-) -> int:
-    """Write each focus, and the words' preterminals as ``seeds_of`` would. Count the seeds."""
-    count, n_nodes = 0, len(node_parent)
-    for k in range(len(mentions)):
-        word, level = mentions[k].head, 0
-        focus[k] = node_parent[preterminal[word]] if focus_on_head else mentions[k].node
-        while word >= 0 and level < chain:
-            count = _insert(k * n_nodes + preterminal[word], seeds, count)
-            child, seen = eldest[word] if level < with_dependents else -1, 0
-            while child >= 0 and seen < MAX_DEPENDENTS:
-                if relations[dep[child]]:
-                    count = _insert(k * n_nodes + preterminal[child], seeds, count)
-                child, seen = sibling[child], seen + 1
-            word, level = parent[word], level + 1
-    return count
 
 
 def _agree(first: Records, second: Records) -> bool:

@@ -9,11 +9,11 @@ from spacy.tokens import Doc
 
 from ..core.arrays import Bools, Ints, Records, offsets_of
 from ..core.lazy import lazy
+from ._loops import word_records
 from .columns import COLUMNS, read_columns
 from .dependencies import Dependencies
 from .forms import Form, spellings
 from .labels import ENTITY
-from .records import word_records
 
 _EACH_COLUMN = itemgetter(*range(len(COLUMNS)))
 _LOWER, _SYMBOLS = attrgetter("lower"), attrgetter("symbols")
@@ -99,8 +99,8 @@ class Words:
 
     @lazy
     def records(self) -> Records:
-        """Each word with its neighbours and relatives, for compiled loops; see ``records.WORD``."""
-        return word_records(self.columns, self.dependencies)
+        """Each word with its neighbours and relatives, for compiled loops; see ``_loops.pxd``."""
+        return word_records(self.columns, self.dependencies.links)
 
     def forget_records(self) -> None:
         """Free ``records``, the largest table of a book. They are built again on demand."""

@@ -136,7 +136,7 @@ class _Problem:
         if settings.trees:
             trees = Fragments.join([a.trees("substructure", slice(None)) for _, a in documents])
             _, first, self.tree = np.unique(
-                Nodes.of(trees).subtree[trees.offsets[:-1]], return_index=True, return_inverse=True
+                Nodes(trees).subtree[trees.offsets[:-1]], return_index=True, return_inverse=True
             )
             self.distinct = trees.take(first)
             self.gram = gram_matrix(self.distinct, settings.decay)

@@ -18,8 +18,9 @@ from ..core.weights import Weights
 from ..learning.classifier import FeatureClassifier
 from ..learning.features import Templates, Vocabulary
 from ..learning.layers import Bags
+from ..mentions._loops import COREFERS, EDGE, REFERS
 from ..mentions.edges import COORDINATION, LEFT, candidate_edges
-from ..mentions.finder import COREFERS, EDGE, REFERS, TEMPLATES
+from ..mentions.finder import TEMPLATES
 from .gold import Layer, Sample
 from .loop import optimize, scaled_count
 from .settings import NEW_FINDER_WIDTH, FinderSettings

@@ -3,7 +3,7 @@
 A *relation* holds between the mention and one member of a cluster; a cluster has, for each value
 of each relation, the predicate that says of how many members it holds. A *summary* feature
 describes the option as a whole. Weights depend on this numbering: add at the end of
-``SUMMARY`` only.
+``SUMMARY`` only, and of ``Summary`` in catalogue.pxd.
 """
 
 from collections.abc import Sequence
@@ -260,9 +260,7 @@ PREDICATES = ("some members", "most members", "all members")  # MOST-FALSE, MOST
 RELATION = np.dtype([(name, np.int64) for name in RELATIONS])
 # A summary row holds each feature's value on each of its axes; the strides number their product.
 N_AXES = 3
-SUMMARY_ROW = np.dtype(
-    [(name + axis, np.int64) for name in SUMMARY for axis in ("", "_by", "_and")]
-)
+SUMMARY_ROW = np.dtype([(name, np.int64, N_AXES) for name in SUMMARY])
 _SIZES = [getattr(values, "sizes", (len(values),)) for values in SUMMARY.values()]
 SUMMARY_STRIDES = np.array(
     [[prod(sizes[axis + 1 :]) for axis in range(N_AXES)] for sizes in _SIZES], np.int64

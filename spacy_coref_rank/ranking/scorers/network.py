@@ -12,7 +12,8 @@ from thinc.api import Model, chain
 
 from ...annotations.prediction import ENTITY_TYPES
 from ...core.arrays import Array
-from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared, spread_gradient
+from ...learning._loops import spread_gradient
+from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared
 
 # The blocks of a mention's encoding, each as wide as the first layer.
 N_BLOCKS = 5

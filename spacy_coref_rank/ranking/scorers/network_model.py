@@ -8,20 +8,21 @@ import numpy as np
 from thinc.api import Model, concatenate
 
 from ...core.arrays import Array, chunks
-from ...core.simd import BLOCK, LINE, aligned
+from ...core.errors import require_fit
 from ...core.weights import Part
 from ...encoder.frozen import Encoded, run_frozen
 from ...learning.features import Templates, Vocabulary
 from ...learning.layers import export_params, import_params
-from ...learning.sums import widened, with_bias
+from ...learning.sums import BLOCK, LINE, aligned, widened, with_bias
+from .._loops import PLACES, cluster_score, embed_mentions, rate_types
 from ..analysis import Analysis
 from ..constraints import DOUBT
 from ..context import Context
 from ..features.catalogue import feature_names
 from ..features.mention import MentionFeatures
 from ..options import Options, Scope
-from ..pair_scores import PairScores, cluster_score
-from .compiled_network import MARGIN, Activations, Layers, embed_mentions, rate_types
+from ..pair_scores import PairScores
+from .compiled_network import MARGIN, Activations, Layers
 from .network import N_BLOCKS, N_SIDE, NEW, TYPES, Network, Shape
 
 N_SLOTS = 1024  # mentions whose encodings are kept
@@ -51,10 +52,11 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
 
     has_dense = members[0].has_ref("pair_dense")
     encoder = matrices("encoder", -1)
+    features = aligned(np.array(tables("option_features"), np.float32))
     layers = Layers(
         widened(encoder, LINE),
-        aligned(np.array(tables("option_features"), np.float32)),
-        matrices("pair_dense") if has_dense else np.zeros((len(members), 0, 0), np.float32),
+        features,
+        matrices("pair_dense") if has_dense else features[:, :0].copy(),
         matrices("output", 1),
         matrices("output", -1)[:, :-1, 0].copy(),  # a bias that all options share changes nothing
         float(meta["temperature"]),
@@ -91,6 +93,14 @@ class NetworkModel:
         self.paths: Vocabulary | None = paths
         self.scope, self.shape = Scope(**meta["scope"]), Shape(**meta["shape"])
         self.kernel: str | None = meta["kernel"]
+        require_fit(
+            self.shape.n_mention_features == len(vocabulary)
+            and self.shape.n_option_features == self.scope.path_base + len(paths),
+            "a row of weights for every feature",
+        )
+        if preferences is not None:
+            width = preferences.shape[-1]
+            require_fit(preferences.shape == (len(PLACES), width, width), "a map for every place")
         self.templates = Templates(meta["templates"])
         self.members = [Network(self.shape, **dropouts) for _ in range(meta["networks"])]
         self.network = concatenate(*self.members) if len(self.members) > 1 else self.members[0]
@@ -176,38 +186,26 @@ class NetworkScorer:
         if pairs:  # they can lift an option that the networks think little of
             self.layers = net.layers._replace(margin=np.inf)
         self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
-        widest = max(len(net.mention_dense), len(net.types), net.layers.dense.shape[1])
-        self._active = np.empty(max(widest, net.layers.hidden.shape[1]), np.int64)
         for rows in chunks(n):
-            embed_mentions(
-                *(inputs.rows[rows], inputs.dense(rows), net.mention_features, net.mention_dense),
-                *(self._active, self._mentions[rows]),
-            )
+            features, dense, hidden = inputs.rows[rows], inputs.dense(rows), self._mentions[rows]
+            embed_mentions(features, dense, net.mention_features, net.mention_dense, hidden)
 
     def start(self, n_options: int) -> Activations:
         """Allocate the values of a decoding in which no mention has more options than this."""
-        layers, n_slots = self.layers, min(len(self._mentions), N_SLOTS)
-        n_networks, n_hidden, _ = layers.encoder.shape
-        n_encoded = N_BLOCKS * layers.features.shape[2] + NEW + 1  # no later output is scored
+        n_networks, _, width = self.layers.features.shape
         self.values = Activations(
-            self._mentions.reshape(-1, n_networks, n_hidden - 1),
-            np.empty((n_networks, n_slots, n_encoded), np.float32),
-            np.full((n_networks, n_slots), -1, np.int64),
-            np.empty((n_networks, n_encoded), np.float32),
+            self._mentions,
+            np.empty((n_networks, N_BLOCKS * width + NEW + 1), np.float32),
             np.zeros((n_options, self.model.shape.n_pair_dense), np.float32),
-            np.empty((n_networks, n_options, layers.features.shape[2]), np.float32),
-            np.empty(layers.output.shape[1], np.float32),
+            np.empty((n_networks, n_options, width), np.float32),
             np.empty(n_options, np.bool_),
-            self._active,
+            N_SLOTS,
         )
         return self.values
 
     def entity_types(self) -> Array:
         """Return each mention's probability of each of ``ENTITY_TYPES``, as a byte."""
-        levels = np.empty((len(self._mentions), N_SIDE - TYPES), np.uint8)
-        scores = np.empty(self._types.shape[1], np.float32)
-        rate_types(self._mentions, self._types, self._active, scores, levels)
-        return levels
+        return rate_types(self._mentions, self._types, N_SIDE - TYPES)
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
         """The network is linear around an input, so each term's share is its gradient product."""

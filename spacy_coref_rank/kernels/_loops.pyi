@@ -1,0 +1,40 @@
+from ..core.arrays import Bools, Floats, Ints
+from ..syntax.fragments import Fragments
+from .ranking_svm import Queries
+
+class Nodes:
+    offsets: Ints
+    table: Ints
+    subtree: Ints
+    def __init__(self, trees: Fragments) -> None: ...
+    def norms(self, decay: float) -> Floats: ...
+
+class DagIndex:
+    def __init__(
+        self,
+        keys: Ints,
+        bounds: Ints,
+        runs: Ints,
+        children: Ints,
+        holders: Ints,
+        weights: Floats,
+        production_weights: Floats,
+        decay: float,
+    ) -> None: ...
+    def compare(
+        self, nodes: Nodes, tree_sums: Floats, subtree_totals: Floats | None = None
+    ) -> None: ...
+
+class Solver:
+    norms: Floats
+    weights: Floats
+    none_weights: Floats
+    none_shift: float
+    trees: Floats
+    duals: Floats
+    resting: Bools
+    def __init__(
+        self, queries: Queries, n_features: int, n_groups: int, gram: Floats, alpha: float
+    ) -> None: ...
+    def measure(self, used_queries: Ints) -> None: ...
+    def sweep(self, query_order: Ints, cost: float, start_duals: Floats | None = None) -> float: ...
