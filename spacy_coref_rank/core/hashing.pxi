@@ -64,6 +64,10 @@ cdef class KeyIndex:
     def __len__(self):
         return len(self.keys)
 
+    def row(self, Int key):
+        """Return the number of one key."""
+        return self.table.slots[slot_of(&self.table, key)]
+
     def rows(self, keys):
         """Return the number of each key, in the shape of ``keys``."""
         cdef Int n = keys.size

@@ -45,7 +45,8 @@ class Dag:
         self.decay = float(decay)
         sizes = np.diff(self.bounds)
         require_fit(
-            _are_runs(self.bounds, len(self.productions), len(weights))
+            self.productions.dtype == np.int64
+            and _are_runs(self.bounds, len(self.productions), len(weights))
             and _are_runs(self.child_bounds, len(self.productions), len(children))
             and sizes.all()
             and not (np.diff(self.child_bounds) % sizes).any()

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Ints, are_indices, string_id
+from ..core.arrays import Array, Ints, are_indices
 from ..core.errors import require_fit
 from ..core.weights import Part
-from ..learning.features import Vocabulary
+from ..core.word_list import Rows, WordList
 from ..syntax.labels import PLURAL
 from ..syntax.words import Words
 
@@ -55,9 +55,9 @@ class WordTables:
 
     def __init__(self, part: Part) -> None:
         arrays = part.arrays
-        self.words: list[str] = arrays["words"].tobytes().decode().split("\n")
+        self.words = WordList(arrays["words"].tobytes())
         _check(arrays, len(self.words))
-        self.rows = {word: row for row, word in enumerate(self.words)}
+        self.rows = Rows(self.words)
         self.entries = np.zeros(len(self.words), ENTRY)
         for name in ENTRY.names or ():
             self.entries[name] = arrays[name]
@@ -67,7 +67,6 @@ class WordTables:
         self._singular, self._sense = self.entries["singular"], self.entries["sense"]
         self._vector = self.entries["vector"].astype(np.int64)
         self._entry_rows = self.entries.view(np.int32).reshape(len(self.words), -1)
-        self._numbers = Vocabulary(np.array([string_id(word) for word in self.words], np.int64))
         self._singular_row = lru_cache(maxsize=1 << 15)(self._as_singular)
 
     def entry(self, row: int) -> Entry:
@@ -89,7 +88,7 @@ class WordTables:
         """Return where the tables have each of these words."""
         if self not in words.derived:
             singular = np.zeros(len(words) + 1, np.int64)
-            np.maximum(self._numbers.rows(words.lower), 0, out=singular[:-1])
+            np.maximum(self.words.index.rows(words.lower), 0, out=singular[:-1])
             vector = self._vector[singular]
             for word in PLURAL[words.tag].nonzero()[0].tolist():
                 singular[word] = self._singular_row(words.spelling(word).lower)

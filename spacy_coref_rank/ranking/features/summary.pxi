@@ -124,7 +124,9 @@ cdef void summarise_roles(
     near, first, a = &mentions[option.nearest], &mentions[option.cluster], &mentions[option.anchor]
     cdef Int family = look_up(&FAMILY_OF_KIND, m.kind), kind = look_up(&UNGENDERED, m.kind)
     cdef Int distance = capped(m.segment - near.segment, MAX_ROLE_DISTANCE)
-    cdef Int role = (m.role == s.SUBJECT) + 2 * (m.role == s.POSSESSOR) + 3 * (m.role == s.REFLEXIVE)
+    cdef Int role = (
+        1 if m.role == s.SUBJECT else 2 if m.role == s.POSSESSOR else 3 * (m.role == s.REFLEXIVE)
+    )
     cdef bint later_agrees = m.awaits >= 0 and not disagree(m, &mentions[m.awaits])
     f.nearest_kind = Value(look_up(&UNGENDERED, near.kind), kind, 0)
     f.first_kind = Value(look_up(&UNGENDERED, first.kind), family, 0)

@@ -11,6 +11,7 @@ def load_ranker(part: Part, encoder: str | None = None) -> RankingModel:
 
         model = NetworkModel.from_part(part)
         model.encoder_name = encoder
+        model.freeze()
         return model
     from .svm import SCORERS
 

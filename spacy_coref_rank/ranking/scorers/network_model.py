@@ -111,6 +111,18 @@ class NetworkModel:
             self._stacked = _stack(self.members, self.meta)
         return self._stacked
 
+    def freeze(self) -> None:
+        """Free the networks' own embeddings, most of their size. They cannot be trained after."""
+        net = self.stacked()
+        of_mentions = np.hsplit(net.mention_features, len(self.members))
+        for name, tables in (
+            ("mention_features", of_mentions),
+            ("option_features", net.layers.features),
+        ):
+            for member, table in zip(self.members, tables, strict=True):
+                layer: Any = member.get_ref(name)
+                layer.set_param("E", table)  # a view of the stacked copy
+
     @classmethod
     def from_part(cls, part: Part, **dropouts: float) -> "NetworkModel":
         arrays = part.arrays
