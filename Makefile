@@ -10,7 +10,7 @@ comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 
 BUILT := .venv/built
-COMPILED_SOURCES := setup.py $(shell find spacy_coref_rank -name '*.p[xy][dix]' ! -name '*.pyi' -o -name '*.h')
+COMPILED_SOURCES := setup.py $(shell find spacy_coref_rank -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 # The tests that `make test-memory` runs; TESTS=tests runs all.
 TESTS ?= $(addprefix tests/test_,loops.py odd_input.py analysis.py constraints.py fast_paths.py kernels.py)

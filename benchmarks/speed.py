@@ -319,7 +319,6 @@ def main() -> None:
     if options.child:
         print(json.dumps(list(FIGURES[options.figures[0]][1](options.corpus))))
         return
-    pipeline()  # compiles, if this is the first run
     last_table = None
     for name in options.figures or FIGURES:
         if (table := FIGURES[name][0]) != last_table:

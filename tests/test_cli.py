@@ -27,7 +27,7 @@ def mentions(record):
 def test_the_installed_command_reads_standard_input():
     done = python(Path(sys.executable).with_name("coref-rank"), "resolve", "-q", input=LAMP)
     assert done.stdout == RESOLVED
-    assert all("is compiling" in line for line in done.stderr.splitlines())
+    assert not done.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What every other package stands on: arrays, compilation, weights, versions, files and errors.
+"""What every other package stands on: arrays, hash tables, weights, versions, files and errors.
 
 It knows nothing of English or of coreference.
 """

@@ -1,4 +1,4 @@
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Array, Bools, Floats, Ints
 from ..syntax.fragments import Fragments
 from .ranking_svm import Queries
 
@@ -18,7 +18,7 @@ class DagIndex:
         children: Ints,
         holders: Ints,
         weights: Floats,
-        production_weights: Floats,
+        production_weights: Array,
         decay: float,
     ) -> None: ...
     def compare(

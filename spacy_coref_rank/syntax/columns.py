@@ -10,7 +10,7 @@ from ..core.arrays import Ints, as_matrix
 from ._loops import ROW, TOKEN, list_words
 from .forms import Form, form_of, spellings
 
-COLUMNS = ROW.names or ()
+COLUMNS: tuple[str, ...] = ROW.names or ()
 _ATTRIBUTES: list[int | str] = [attrs.IDS[name.upper()] for name in TOKEN.names or ()]
 
 _RECENT_FORMS: dict[int, Form] = {}  # by spaCy's hash, which is the same in every Vocab
