@@ -54,7 +54,8 @@ $(INSTALLED): setup.cfg pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-deps scorch
 	@touch $@ $(BUILT)
 
-# Installing has compiled everything. After that, this compiles the extensions that have changed.
+# Installing has compiled everything. The first change compiles it all into build/, and each later
+# one only the extensions that it touches.
 $(BUILT): $(COMPILED_SOURCES) | $(INSTALLED)
 	@[ -z "$$(find $(COMPILED_SOURCES) -newer $@ 2>&1)" ] || $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
