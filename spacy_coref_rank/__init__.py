@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .annotations.trees import Tree
     from .annotations.views import Candidate, Cluster
+    from .chat.rewriting import rewrite
     from .core.errors import CorpusError, WeightsError
     from .entities import Entity
     from .entities.quotes import Quote
     from .output.html import render
     from .output.languages import NotEnglishWarning
     from .output.resolution import Edit, Resolution, resolve
-    from .pipeline.chat import rewrite
     from .pipeline.explanation import Explanation, explain
     from .pipeline.reading import LongResult, Reading, read, resolve_long
 
@@ -41,7 +41,7 @@ __all__ = [
     "rewrite",
 ]
 _MODULES = {
-    "pipeline.chat": ("rewrite",),
+    "chat.rewriting": ("rewrite",),
     "entities": ("Entity",),
     "entities.quotes": ("Quote",),
     "core.errors": ("CorpusError", "WeightsError"),

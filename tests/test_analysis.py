@@ -13,15 +13,16 @@ from spacy.tokens import Doc
 from spacy_coref_rank.core.arrays import as_matrix, binned
 from spacy_coref_rank.core.hashing import previous_equal
 from spacy_coref_rank.core.weights import Weights
+from spacy_coref_rank.english import word_tables
+from spacy_coref_rank.english.word_tables import SUPERSENSES
 from spacy_coref_rank.learning import features
 from spacy_coref_rank.learning.features import Atoms, Templates
 from spacy_coref_rank.learning.layers import Bags
-from spacy_coref_rank.mentions import edges, word_tables
+from spacy_coref_rank.mentions import edges
 from spacy_coref_rank.mentions import schema as s
 from spacy_coref_rank.mentions.dummies import DUMMIES
 from spacy_coref_rank.mentions.finder import MentionFinder, given_spans
-from spacy_coref_rank.mentions.identities import with_names
-from spacy_coref_rank.mentions.word_tables import SUPERSENSES
+from spacy_coref_rank.names.identities import with_names
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.features.mention import MentionFeatures
 from spacy_coref_rank.syntax import parser

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_coref_rank.chat.rewriting import rewrite
 from spacy_coref_rank.pipeline import as_saved
-from spacy_coref_rank.pipeline.chat import rewrite
 
 CURIE = ["Who was Marie Curie?", "Marie Curie was a physicist."]
 DARWIN = ["Tell me about Charles Darwin.", "Charles Darwin was a naturalist."]

@@ -7,7 +7,7 @@ import pytest
 from helpers import need_package
 
 from spacy_coref_rank import rewrite
-from spacy_coref_rank.pipeline.messages import latest_first
+from spacy_coref_rank.chat.messages import latest_first
 
 ASKED, ANSWER, NEXT = "Who was Marie Curie?", "Marie Curie was a physicist.", "Where was she born?"
 OTHER = "What about Jane Austen?"  # said by neither party

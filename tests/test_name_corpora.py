@@ -12,7 +12,7 @@ from spacy_coref_rank.corpora.detokenize import detokenize
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.name_labels import MarkedName, NameLabels
 from spacy_coref_rank.encoder.name_tags import ALONE, FIRST, LAST, N_TAGS, OUTSIDE, decode_names
-from spacy_coref_rank.mentions.word_tables import WordTables
+from spacy_coref_rank.english.word_tables import WordTables
 from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.training.tuning.name_targets import name_targets
 from spacy_coref_rank.workflow import name_corpora, raw_texts, winogrande

@@ -8,13 +8,13 @@ from helpers import pipeline
 from spacy.tokens import Doc
 
 from spacy_coref_rank.core.arrays import string_id
+from spacy_coref_rank.english.word_tables import FEMALE, MALE
 from spacy_coref_rank.mentions import schema as s
-from spacy_coref_rank.mentions.definitions import find_definitions, long_form_start
 from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.mentions.known import KnownPhrases
-from spacy_coref_rank.mentions.name_spans import without_fillers
 from spacy_coref_rank.mentions.names import name_id
-from spacy_coref_rank.mentions.word_tables import FEMALE, MALE
+from spacy_coref_rank.names.definitions import find_definitions, long_form_start
+from spacy_coref_rank.names.spans import without_fillers
 from spacy_coref_rank.syntax.words import Words
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from spacy_coref_rank import read
 from spacy_coref_rank.annotations.prediction import NEW, NO_CANDIDATE
-from spacy_coref_rank.mentions.quotation_marks import pair_marks, quotation_marks
+from spacy_coref_rank.dialogue.quotation_marks import pair_marks, quotation_marks
 from spacy_coref_rank.pipeline.coref_ranker import ranker_of
 from spacy_coref_rank.syntax.words import Words
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..chat.rewriting import rewrite
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
-from ..pipeline.chat import rewrite
 from ..pipeline.coref_ranker import CorefRanker
 from ..pipeline.reading import read_many
 from ..readers.encoding import OnError

@@ -1,4 +1,4 @@
-"""Facts about English: closed word classes, pronouns, agreement and a cluster's main mention.
+"""Facts about English: word lists and tables, pronouns, titles, and a cluster's main mention.
 
-Tokens and spans go in, and words or judgements come out. Nothing here is learned.
+Words, tokens and spans go in, and facts or judgements come out.
 """

@@ -1,9 +1,9 @@
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints, Records
+from ..english.word_tables import WordRows, WordTables
 from ..syntax.forest import Forest
 from .finder import Spans
-from .word_tables import WordRows, WordTables
 
 LEFT: int
 RIGHT: int

@@ -13,7 +13,7 @@ from ..syntax._loops cimport (
 )
 from ..syntax.forms cimport LOWER, TITLE, UPPER
 from . cimport schema as s
-from .word_tables cimport FEMALE, MALE, NEUTER, UNKNOWN, Entry
+from ..english.word_tables cimport FEMALE, MALE, NEUTER, UNKNOWN, Entry
 
 import numpy as np
 
@@ -24,8 +24,8 @@ from . import function_words
 from . import schema as python_schema
 from .dummies import IS_SURE_DUMMY
 from .schema import CLASSES, MENTION
-from .word_facts import COMMON_GIVEN_NAME
-from .word_tables import ENTRY, SUPERSENSES
+from ..english.word_facts import COMMON_GIVEN_NAME
+from ..english.word_tables import ENTRY, SUPERSENSES
 
 cdef Handover constants = Handover()
 

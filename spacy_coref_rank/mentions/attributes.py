@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ..core.arrays import Ints, Records
+from ..english.word_tables import WordTables
 from ..syntax.forest import Forest
 from ..syntax.words import Words
 from ._loops import add_hypernyms, describe_spans
 from .finder import Spans
 from .known import apply_known
 from .names import add_names, proper_nouns
-from .word_tables import WordTables
 
 
 def describe(

@@ -9,13 +9,13 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.text import PLAIN_QUOTES
+from ..english.word_facts import ALL_FEMALE, ALL_MALE
+from ..english.word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
 from ..readers.lexicon import checked_value
 from ..syntax.labels import DEP, ENTITY
 from ..syntax.words import Words
 from . import schema as s
 from .finder import Spans, head_words
-from .word_facts import ALL_FEMALE, ALL_MALE
-from .word_tables import FEMALE, MALE, NEUTER, SUPERSENSES, UNKNOWN
 
 _ALL = s.TAKES_HE | s.TAKES_SHE | s.TAKES_IT | s.TAKES_THEY
 

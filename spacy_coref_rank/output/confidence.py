@@ -14,10 +14,10 @@ import numpy as np
 
 from ..core.weights import Part, Weights
 from ..english.main_mention import conjoined_heads
-from ..english.noun_phrases import is_plural
-from ..english.pronoun_uses import looks_ahead
 from ..english.pronouns import DETERMINER, Pronoun
+from .noun_phrases import is_plural
 from .paths import Paths
+from .pronoun_uses import looks_ahead
 from .referents import Referent, Referents
 
 PART = "replacements"

@@ -2,14 +2,14 @@
 
 from spacy.tokens import Span, Token
 
-from ..english import agreement
-from ..english.casing import cased_like, neighbours
 from ..english.main_mention import conjoined_heads, trimmed
-from ..english.noun_phrases import is_plural
-from ..english.noun_uses import can_be_replaced, says_more
-from ..english.pronoun_uses import has_echo, is_counted
 from ..english.pronouns import SUBJECT, Pronoun, plain
+from . import agreement
+from .casing import cased_like, neighbours
 from .edits import Change
+from .noun_phrases import is_plural
+from .noun_uses import can_be_replaced, says_more
+from .pronoun_uses import has_echo, is_counted
 from .wording import Phrase
 
 _OBJECTS = ("dobj", "pobj", "dative")

@@ -14,11 +14,11 @@ from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..english.main_mention import is_nominal, main_mention
 from ..english.names import name_in
-from ..english.noun_phrases import bare
 from ..english.pronouns import Pronoun, as_pronoun
-from ..english.vocatives import vocative_of
 from ..entities.groups import Group, find_groups
 from .languages import foreign_tokens
+from .noun_phrases import bare
+from .vocatives import vocative_of
 
 _VOICE_MARKS = frozenset('"“”‘«»:')  # after any of these, someone else may be speaking
 

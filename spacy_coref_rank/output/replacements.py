@@ -10,12 +10,12 @@ from spacy.tokens import Doc, Token
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..core.spans import Offsets
-from ..english.pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from ..english.pronouns import Pronoun
 from ..entities.groups import Group
 from .confidence import Evidence, default_min_score
 from .edits import Change
 from .grammar import change, has_no_possessive, noun_changes, pronoun_changes
+from .pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from .referents import Referent, Referents, overlap
 from .wording import Phrase, Wording
 

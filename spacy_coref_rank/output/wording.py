@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..english.casing import is_capitalised_by_position, starts_sentence
 from ..english.main_mention import is_nominal
-from ..english.noun_phrases import (
+from ..english.pronouns import REFLEXIVE, pronoun_of
+from .casing import is_capitalised_by_position, starts_sentence
+from .noun_phrases import (
     bare,
     binds,
     definite,
@@ -17,9 +18,8 @@ from ..english.noun_phrases import (
     is_well_formed,
     without_false_start,
 )
-from ..english.pronoun_uses import is_possessive
-from ..english.pronouns import REFLEXIVE, pronoun_of
-from ..english.quoted_words import is_in_title
+from .pronoun_uses import is_possessive
+from .quoted_words import is_in_title
 from .referents import Referent, Referents
 from .word_odds import is_first_name
 

@@ -16,7 +16,7 @@ from ..learning._loops cimport (
 from ..mentions cimport schema as s
 from ..mentions._loops cimport read_mentions
 from ..mentions.schema cimport Mention
-from ..mentions.word_tables cimport FEMALE, MALE, NEUTER
+from ..english.word_tables cimport FEMALE, MALE, NEUTER
 from ..syntax._loops cimport Words, read_words, word_at
 from . cimport constraints as bar
 from .features cimport catalogue as c

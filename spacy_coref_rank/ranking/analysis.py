@@ -11,17 +11,17 @@ from ..core.arrays import Array, zero_table
 from ..core.lazy import lazy
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
+from ..dialogue.speaker_spans import find_speakers, with_speakers
+from ..dialogue.speakers import add_dialogue
+from ..dialogue.voices import LabelPlace
+from ..english.word_tables import WordTables
 from ..kernels.svm import TreeSvm
 from ..mentions.attributes import describe
 from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
-from ..mentions.identities import settle_identities, with_names
 from ..mentions.known import KnownPhrases, with_phrases
 from ..mentions.schema import MENTION
-from ..mentions.speaker_spans import find_speakers, with_speakers
-from ..mentions.speakers import add_dialogue
-from ..mentions.voices import LabelPlace
-from ..mentions.word_tables import WordTables
+from ..names.identities import settle_identities, with_names
 from ..syntax.focus_trees import FocusTrees
 from ..syntax.forest import Forest, Phrases, uncrossed
 from ..syntax.parser import Parser

@@ -10,12 +10,12 @@ from ..annotations import storage
 from ..annotations.prediction import ENTITY_TYPES, Prediction
 from ..core.arrays import Array
 from ..core.weights import Weights
+from ..dialogue.quotations import attribute_quotations
+from ..names.merging import merge_identities
 from .analysis import Analysis, anaphoricity_part
 from .decoder import N_CANDIDATES, RankingModel, decode
-from .identities import merge_identities
 from .options import Options, Tables
 from .places import locate, places_of
-from .quotations import attribute_quotations
 from .scorers.network_model import NetworkModel, NetworkScorer
 
 # For the network, which learns anaphoricity itself: higher values trade recall for precision.
@@ -94,9 +94,12 @@ def rank(
     else:
         prediction = _decoded(model, analysis, docs, settings, observe)
     if isinstance(model, NetworkModel):  # the papers' systems go without our passes
-        prediction.columns["voice"] = analysis.mentions["voice"].astype("<i4")
-        merge_identities(analysis, prediction)
-        attribute_quotations(analysis, prediction)
+        mentions = analysis.mentions
+        prediction.columns["voice"] = mentions["voice"].astype("<i4")
+        merge_identities(mentions, analysis.identities, prediction)
+        attribute_quotations(
+            analysis.words, mentions, analysis.dialogue, analysis.weights, prediction
+        )
     if model.scope.events:
         # A verb that nothing took up was a candidate, but is no mention to the user.
         is_alone = np.bincount(prediction.cluster)[prediction.cluster] == 1

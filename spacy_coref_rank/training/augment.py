@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ..core.arrays import Array
-from ..mentions.word_tables import WordTables
+from ..english.word_tables import WordTables
 from ..ranking.analysis import Analysis
 from ..syntax.forms import form_of
 from ..syntax.labels import ENTITY, NOUN, TAG

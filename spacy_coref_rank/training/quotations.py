@@ -11,11 +11,9 @@ from scipy import optimize, sparse
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array, offsets_of
 from ..corpora.litbank_quotations import Excerpt
-from ..mentions import schema as s
-from ..ranking.analysis import Analysis
-from ..ranking.quotations.attribution import conversations
-from ..ranking.quotations.moves import Moves
-from ..ranking.quotations.turn_taking import (
+from ..dialogue.quotations.attribution import conversations
+from ..dialogue.quotations.moves import Moves
+from ..dialogue.quotations.turn_taking import (
     MOVES,
     NOBODY,
     Choice,
@@ -23,6 +21,8 @@ from ..ranking.quotations.turn_taking import (
     posterior,
     steps_of,
 )
+from ..mentions import schema as s
+from ..ranking.analysis import Analysis
 
 # LitBank's excerpts are too short to show that, say, someone last named long ago has left. So the
 # weight of a feature with a known sign is drawn towards PRIOR, and not towards zero.
@@ -52,7 +52,7 @@ def lesson_of(excerpt: Excerpt, analysis: Analysis, prediction: Prediction) -> L
     if not len(analysis.mentions) or not analysis.dialogue:
         return lesson
     moves, words = Moves(prediction), analysis.words
-    (conversation,) = conversations(analysis, moves)
+    (conversation,) = conversations(analysis.words, analysis.mentions, analysis.dialogue, moves)
     entity_of = _entities(excerpt, analysis, moves.cluster)
     starts = [quotation.start for quotation in excerpt.quotations]
     for utterance, choice in zip(conversation.utterances, conversation.choices(), strict=True):

@@ -12,9 +12,9 @@ from spacy.tokens import Span
 from ..annotations.prediction import Prediction
 from ..core.spans import Offsets
 from ..corpora.document import Document
-from ..english.noun_phrases import bare
 from ..english.pronouns import is_pronoun_word
 from ..output.confidence import Features
+from ..output.noun_phrases import bare
 from ..output.replacements import Replacer
 from ..output.resolver import Resolver
 

@@ -8,8 +8,8 @@ from spacy.language import Language
 
 from ..core.files import write_file
 from ..corpora.litbank_quotations import read_excerpts
+from ..dialogue.quotations.turn_taking import PART
 from ..pipeline.coref_ranker import ranker_of
-from ..ranking.quotations.turn_taking import PART
 from ..training.quotations import Lesson, count_right, lesson_of, train_turn_taking
 
 

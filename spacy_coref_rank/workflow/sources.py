@@ -19,7 +19,7 @@ from ..corpora.document import BrokenMentions, Document
 from ..corpora.files import read_corpus, write_corpus
 from ..corpora.penn import add_trees, parse_trees, read_penn
 from ..corpora.sections import sections
-from ..mentions.word_tables import WordTables
+from ..english.word_tables import WordTables
 from ..readers.encoding import read_lines, read_text
 from ..readers.plain import read_plain
 from . import name_corpora, winogrande

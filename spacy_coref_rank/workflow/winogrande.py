@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpora.document import Document
-from ..mentions.word_tables import WordTables
+from ..english.word_tables import WordTables
 from ..readers.encoding import read_lines
 
 # Only a blank that begins a clause is taken, since the pronoun's case is then known.

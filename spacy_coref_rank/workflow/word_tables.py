@@ -14,7 +14,7 @@ from tqdm import tqdm
 from ..core.arrays import Array
 from ..core.errors import missing_extra
 from ..core.weights import Part
-from ..mentions.word_tables import ENTRY, FEMALE, MALE, SUPERSENSES
+from ..english.word_tables import ENTRY, FEMALE, MALE, SUPERSENSES
 from ..readers.encoding import read_text
 
 MIN_NAME_COUNT = 30

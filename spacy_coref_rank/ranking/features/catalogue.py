@@ -13,8 +13,8 @@ from math import prod
 import numpy as np
 
 from ...core.arrays import BIN_NAMES, offsets_of
+from ...english.word_tables import SUPERSENSES
 from ...mentions.schema import ANIMACIES, CLASSES, GENDERS, KINDS, NUMBERS, PRONOUN_TYPES, ROLES
-from ...mentions.word_tables import SUPERSENSES
 from ...syntax.labels import ENTITY
 
 

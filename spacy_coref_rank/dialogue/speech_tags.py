@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..english.speech_words import ADDRESSING_VERBS, REPORTING_VERBS, SPEECH_VERBS, UTTERANCE_NOUNS
+from ..mentions import schema as s
 from ..syntax.forms import LOWER, SYMBOL
 from ..syntax.labels import DEP, SUBJECT, TAG, VERB
 from ..syntax.words import Words
-from . import schema as s
 from .quotation_marks import Marked, around_mark
-from .speech_words import ADDRESSING_VERBS, REPORTING_VERBS, SPEECH_VERBS, UTTERANCE_NOUNS
 
 MAX_TAG = 40  # words between a quotation and its verb
 MAX_FILLERS = 3  # adverbs and the like, between a verb and its speaker

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..core.arrays import Array, run_starts
 from ..core.spans import SpeakerSpan
+from ..mentions import schema as s
 from ..syntax.forms import LOWER
 from ..syntax.words import Words
-from . import schema as s
-from ._dialogue_loops import add_turns
+from ._loops import add_turns
 from .quotation_marks import pair_marks, quotation_marks
 from .speech_tags import Quotation, find_speech
 from .vocatives import find_vocatives

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..english.titles import Style, Title
-from .name_uses import Name, Use
-from .word_facts import Dictionary
+from ..english.word_facts import Dictionary
+from .uses import Name, Use
 
 LIKELY, SURE = 2.4, 5.0  # log-odds of a gender
 _TITLED = 50.0  # what a title such as Mrs adds to them

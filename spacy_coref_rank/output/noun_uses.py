@@ -4,10 +4,10 @@ import re
 
 from spacy.tokens import Span, Token
 
+from ..english.names import name_in
+from ..english.titles import TITLE_OF
 from .casing import neighbours, starts_sentence
-from .names import name_in
 from .quoted_words import is_in_heading_or_title, is_spoken_of
-from .titles import TITLE_OF
 
 _ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj poss".split())
 _DEFINITE = frozenset("the this that these those".split())

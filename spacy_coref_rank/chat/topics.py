@@ -15,7 +15,7 @@ from ..annotations.prediction import NEW, Prediction
 from ..core.arrays import Array
 from ..entities.groups import Group
 from ..mentions import schema as s
-from .chat_things import (
+from .things import (
     DOUBTFUL,
     UNLIKELY,
     Thing,

@@ -4,10 +4,10 @@ import re
 
 from spacy.tokens import Span, Token
 
+from ..english.main_mention import conjoined_heads
+from ..english.pronouns import plain
+from ..english.wordlists import LEGAL_FORMS
 from .agreement import finite_verbs
-from .main_mention import conjoined_heads
-from .pronouns import plain
-from .wordlists import LEGAL_FORMS
 
 _BINDERS = frozenset(
     "nobody noone none nothing everyone everybody everything anyone anybody anything whoever "

@@ -8,11 +8,12 @@ import numpy as np
 
 from ...annotations.prediction import Prediction
 from ...core.arrays import Array
+from ...core.weights import Weights
 from ...mentions import schema as s
-from ...mentions.quotation_marks import around_mark
-from ...mentions.speech_tags import Quotation
 from ...syntax.words import Words
-from ..analysis import Analysis
+from ..quotation_marks import around_mark
+from ..speakers import Dialogue
+from ..speech_tags import Quotation
 from .evidence import Conversation
 from .moves import Moves
 from .narrator import narrator_name, narrator_rows
@@ -37,30 +38,37 @@ class Party(NamedTuple):
 UNKNOWN = Party(NOBODY, 0.0)
 
 
-def attribute_quotations(analysis: Analysis, prediction: Prediction) -> None:
+def attribute_quotations(
+    words: Words,
+    mentions: Array,
+    dialogue: Dialogue | None,
+    weights: Weights,
+    prediction: Prediction,
+) -> None:
     """Fill ``prediction.quotes`` and move the pronouns of quotations, in place."""
-    if not len(analysis.mentions) or not analysis.dialogue:
+    if not len(mentions) or not dialogue:
         return
-    model = analysis.weights.load_or_bundled(PART, TurnTaking.from_part)
-    moves, quotations = Moves(prediction), analysis.dialogue.quotations
+    model = weights.load_or_bundled(PART, TurnTaking.from_part)
+    moves, quotations = Moves(prediction), dialogue.quotations
     speakers, listeners = [UNKNOWN] * len(quotations), [UNKNOWN] * len(quotations)
-    for conversation in conversations(analysis, moves):
+    for conversation in conversations(words, mentions, dialogue, moves):
         chosen = _choose_speakers(conversation, model)
         for at, utterance in enumerate(conversation.utterances):
             speaker, listener = chosen[at], _listener(conversation, chosen, at)
             if utterance.tag and speaker != UNKNOWN:
-                _settle_tag(utterance.tag.speaker, speaker, analysis.mentions, moves)
+                _settle_tag(utterance.tag.speaker, speaker, mentions, moves)
             for number in utterance.quotations:
                 speakers[number], listeners[number] = speaker, listener
-    _move_pronouns(quotations, speakers, listeners, analysis.mentions, moves)
+    _move_pronouns(quotations, speakers, listeners, mentions, moves)
     rows = _speaker_rows(quotations, speakers, moves.cluster)
-    prediction.quotes = _table(analysis.words, quotations, rows, speakers)
+    prediction.quotes = _table(words, quotations, rows, speakers)
     moves.finish()
 
 
-def conversations(analysis: Analysis, moves: Moves) -> list[Conversation]:
+def conversations(
+    words: Words, mentions: Array, dialogue: Dialogue, moves: Moves
+) -> list[Conversation]:
     """Return each document's conversation, after gathering the mentions of its narrator."""
-    words, mentions, dialogue = analysis.words, analysis.mentions, analysis.dialogue
     documents = find_utterances(words, mentions, dialogue)
     _part_vocatives([u for utterances in documents for u in utterances], mentions, moves)
     for utterances in documents:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..core.arrays import Array
+from ..mentions import schema as s
 from ..syntax.forms import SYMBOL
 from ..syntax.labels import DEP, ENTITY, PUNCTUATION, TAG
 from ..syntax.words import Words
-from . import schema as s
-from ._dialogue_loops import possible_vocatives
+from ._loops import possible_vocatives
 
 MAX_EPITHETS = 3
 

@@ -5,13 +5,13 @@ import numpy as np
 from ..core.arrays import Array, indices, mix
 from ..english.titles import TITLE_OF, Style
 from ..english.wordlists import FILLERS
+from ..mentions.finder import Spans, head_words
 from ..syntax.forest import uncrossed
 from ..syntax.forms import LOWER, TITLE, UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
 from ..syntax.words import Words
-from ._name_loops import MODIFIER, list_pieces
+from ._loops import MODIFIER, list_pieces
 from .definitions import Definition, Range
-from .finder import Spans, head_words
 from .term_uses import term_uses
 
 _PLACE_AND_FULL_NAME = 3  # words

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...core.arrays import Array, offsets_of
 from ...mentions import schema as s
-from ...mentions.speakers import Dialogue
-from ...mentions.speech_tags import SENTENCE_ENDS, Tag
 from ...syntax.words import Words
+from ..speakers import Dialogue
+from ..speech_tags import SENTENCE_ENDS, Tag
 
 SHORT_NARRATION, LONG_NARRATION = 40, 150  # words between two utterances
 MAX_LATE_TAG = 2  # paragraphs; a tag that comes later belongs to a story within the quotation

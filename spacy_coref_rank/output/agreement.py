@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Token
 
-from .pronouns import plain, pronoun_of
-from .wordlists import IRREGULAR_PASTS
+from ..english.pronouns import plain, pronoun_of
+from ..english.wordlists import IRREGULAR_PASTS
 
 _CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}

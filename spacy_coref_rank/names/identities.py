@@ -7,14 +7,18 @@ from functools import lru_cache
 import numpy as np
 
 from ..core.arrays import Array, mix
+from ..english.word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
+from ..english.word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
+from ..mentions import schema as s
+from ..mentions.finder import Spans
 from ..syntax.labels import ENTITY
 from ..syntax.words import Words
-from . import schema as s
 from .couples import mark_they_of_two
 from .definitions import Definition, find_definitions
-from .finder import Spans
-from .name_genders import add_pronoun_evidence
-from .name_spans import (
+from .genders import add_pronoun_evidence
+from .people import People
+from .person import SURE, Person
+from .spans import (
     rows_of,
     with_mistagged_names,
     with_terms,
@@ -22,13 +26,9 @@ from .name_spans import (
     without_fillers,
     without_pieces,
 )
-from .name_uses import Name, quotation_stretches, read_names
-from .people import People
-from .person import SURE, Person
 from .term_uses import term_uses
 from .things import content_words, group_things
-from .word_facts import ALL_FEMALE, ALL_MALE, dictionary_of
-from .word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, WordTables
+from .uses import Name, quotation_stretches, read_names
 
 _GENDERED = frozenset({s.HE, s.SHE})
 _IDENTITY_SALT = 12  # keeps identities apart from the other hashes in the decoder's index

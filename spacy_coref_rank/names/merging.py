@@ -5,10 +5,9 @@ import numpy as np
 from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
+from ..english.word_tables import FEMALE, MALE
 from ..mentions import schema as s
-from ..mentions.identities import Identities
-from ..mentions.word_tables import FEMALE, MALE
-from .analysis import Analysis
+from .identities import Identities
 
 _GENDERED = s.TAKES_HE | s.TAKES_SHE
 _FLAG_OF_GENDER = np.zeros(len(s.GENDERS), np.uint8)
@@ -16,9 +15,10 @@ _FLAG_OF_GENDER[[MALE, FEMALE]] = Naming.MALE.value, Naming.FEMALE.value
 _FLAGS_OF_LISTS = [int(flag) for flag in (Naming.PERSON, Naming.THING, Naming.TERM, Naming.REPEAT)]
 
 
-def merge_identities(analysis: Analysis, prediction: Prediction) -> None:
+def merge_identities(
+    mentions: Array, identities: Identities | None, prediction: Prediction
+) -> None:
     """Join the clusters that share a name, in place, and store what each name was found to be."""
-    mentions, identities = analysis.mentions, analysis.identities
     if identities is None:
         return
     prediction.columns[NAMING] = _naming(mentions, identities)

@@ -1,5 +1,5 @@
 from ..core.arrays import Bools, Ints, Records
-from .finder import Spans
+from ..mentions.finder import Spans
 
 MODIFIER: Bools
 

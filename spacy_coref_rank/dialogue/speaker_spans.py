@@ -8,12 +8,12 @@ from spacy.tokens import Doc
 from ..annotations import storage
 from ..core.arrays import Array, ranges, run_starts
 from ..core.spans import SpeakerSpan
+from ..english.speech_words import SPEECH_VERBS
+from ..mentions.finder import Spans, head_words
 from ..readers.labels import find_labels
 from ..syntax.forms import LOWER, SYMBOL, TITLE
 from ..syntax.labels import TAG
 from ..syntax.words import Words
-from .finder import Spans, head_words
-from .speech_words import SPEECH_VERBS
 from .voices import LabelPlace
 
 _CLOSING_MARKS = frozenset(['"', "'", "''", "»"])

@@ -7,9 +7,9 @@ the ranker.
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
+from ..english.word_facts import Dictionary
 from ..english.wordlists import LEGAL_FORMS
-from .name_uses import Name
-from .word_facts import Dictionary
+from .uses import Name
 
 MAX_COMPARED = 24  # longer names with a word in common
 _SMALL_WORDS = frozenset("of for on and & the in de".split())

@@ -2,8 +2,8 @@
 
 from spacy.tokens import Span, Token
 
+from ..english.pronouns import plain
 from .casing import neighbours, starts_sentence
-from .pronouns import plain
 
 _CLOSERS = {'"': '"”', "“": '”"', "‘": "’'", "'": "'’", "«": "»", "*": "*", "_": "_", "`": "`"}
 _MAX_TITLE = 14  # tokens

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ..core.arrays import Array
-from . import schema as s
-from .name_uses import Name
-from .word_tables import FEMALE
+from ..english.word_tables import FEMALE
+from ..mentions import schema as s
+from .uses import Name
 
 MAX_AHEAD, MAX_BACK = 8, 12  # mentions searched for the pronoun, and for a rival antecedent
 RIVAL_SEGMENTS = 2

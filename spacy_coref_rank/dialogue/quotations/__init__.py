@@ -1,6 +1,6 @@
 """Who says each quotation.
 
-In go an analysis and the clusters that the decoder made of it. Out come ``prediction.quotes``, and
+In go the mention table and the decoder's clusters. Out come ``prediction.quotes``, and
 the same clusters with each quotation's *I* and *you* moved to its speaker and its listener.
 """
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..english.titles import TITLE_OF, Style
-from .name_uses import Name, Use
+from ..english.word_facts import VERY_COMMON_GIVEN_NAME, Dictionary
 from .person import (
     HABIT,
     LIKELY,
@@ -25,7 +25,7 @@ from .person import (
     stems,
     titles_clash,
 )
-from .word_facts import VERY_COMMON_GIVEN_NAME, Dictionary
+from .uses import Name, Use
 
 MAX_NAMESAKES = 24  # people compared with a name, so that a long roster costs linear time
 MISS = TITLE_OF["miss"]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array, as_matrix
 from ..english.titles import TITLE_OF, Title, is_courtesy
+from ..english.word_facts import Dictionary
 from ..english.wordlists import (
     GENERATIONS,
     GREETINGS,
@@ -17,11 +18,10 @@ from ..english.wordlists import (
     NAME_SUFFIXES,
     ORGANIZATION_WORDS,
 )
+from ..mentions import schema as s
 from ..syntax.forms import TITLE
 from ..syntax.labels import DEP, ENTITY, PROPER, TAG
 from ..syntax.words import Words
-from . import schema as s
-from .word_facts import Dictionary
 
 MAX_NAME = 12  # words on either side of the head
 

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...core.arrays import Array
-from ...mentions import schema as s
-from ...mentions.speech_words import (
+from ...english.speech_words import (
     ANSWERING_VERBS,
     CONTINUING_VERBS,
     FEMALE_ADDRESS,
     MALE_ADDRESS,
 )
-from ...mentions.word_tables import FEMALE, MALE, UNKNOWN
+from ...english.word_tables import FEMALE, MALE, UNKNOWN
+from ...mentions import schema as s
 from ...syntax.words import Words
 from .people import People
 from .turn_taking import NOBODY, Choice

@@ -5,11 +5,19 @@ from itertools import chain, islice
 
 from spacy.tokens import Token
 
+from ..english.pronouns import (
+    DETERMINER,
+    POSSESSIVE,
+    REFLEXIVE,
+    SUBJECT,
+    Pronoun,
+    plain,
+    pronoun_of,
+)
+from ..english.wordlists import FLOATING_QUANTIFIERS
 from .agreement import is_contraction
 from .casing import neighbours
-from .pronouns import DETERMINER, POSSESSIVE, REFLEXIVE, SUBJECT, Pronoun, plain, pronoun_of
 from .quoted_words import is_in_title, is_spoken_of
-from .wordlists import FLOATING_QUANTIFIERS
 
 # Verbs that are hardly used without a recipient, and verbs that can take one.
 _NEED_RECIPIENT = frozenset("give offer hand lend grant owe wish award tell teach".split())

@@ -12,9 +12,9 @@ from spacy.tokens import Doc
 
 from ..output.edits import Change, apply_edits
 from ..output.resolver import Resolver
+from ..pipeline import as_saved
+from ..pipeline.coref_ranker import CorefRanker, ranker_of
 from ..readers.formats import read_source
-from . import as_saved
-from .coref_ranker import CorefRanker, ranker_of
 from .messages import Message, Speaker, latest_first
 from .topics import follow_topics
 

@@ -9,9 +9,9 @@ import numpy as np
 from ..core.arrays import Array, run_starts, string_id
 from ..core.spans import SpeakerSpan
 from ..english.wordlists import TITLES
+from ..mentions import schema as s
+from ..mentions.names import name_id
 from ..syntax.words import Words
-from . import schema as s
-from .names import name_id
 
 
 class LabelPlace(NamedTuple):

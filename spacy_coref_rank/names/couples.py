@@ -1,8 +1,8 @@
 """A *they* that follows two people is no singular they for one of them."""
 
 from ..core.arrays import Array
+from ..mentions import schema as s
 from ..syntax.words import Words
-from . import schema as s
 
 MAX_BACK = 10  # mentions
 

@@ -5,8 +5,8 @@ from bisect import bisect_left
 import numpy as np
 
 from ...core.arrays import Array, offsets_of
+from ...english.word_tables import FEMALE, MALE, UNKNOWN
 from ...mentions import schema as s
-from ...mentions.word_tables import FEMALE, MALE, UNKNOWN
 
 
 class People:
