@@ -13,7 +13,7 @@ BUILT := .venv/built
 COMPILED_SOURCES := setup.py $(shell find spacy_coref_rank -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 # The tests that `make test-memory` runs; TESTS=tests runs all.
-TESTS ?= $(addprefix tests/test_,loops.py odd_input.py analysis.py constraints.py fast_paths.py kernels.py)
+TESTS ?= tests/test_loops.py tests/test_odd_input.py tests/ranking tests/kernels
 CHECKED := build/checked
 # Python is not built with AddressSanitizer, so its library is loaded first. spaCy is in C++.
 SANITIZER ?= $(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)

@@ -112,25 +112,25 @@ commands:
   - name: check
     help: Verify the corpora and lexicons.
     script:
-      - "python -m spacy_coref_rank.workflow check assets ${vars.checksums} corpus/checksums.json"
+      - "python -m workflow check assets ${vars.checksums} corpus/checksums.json"
 
   - name: convert
     help: Convert the corpora to .spacy.
     script:
-      - "python -m spacy_coref_rank.workflow convert assets ${vars.checksums} corpus"
+      - "python -m workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
     outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/names, corpus/winogrande, corpus/masc.spacy, corpus/novels.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.
     script:
-      - "python -m spacy_coref_rank.workflow drills ${vars.drills} corpus/drills.spacy"
+      - "python -m workflow drills ${vars.drills} corpus/drills.spacy"
     outputs: [corpus/drills.spacy]
 
   - name: lexicon
     help: Build the word tables.
     script:
-      - "python -m spacy_coref_rank.workflow lexicon assets ${vars.second_base} training/lexicon"
+      - "python -m workflow lexicon assets ${vars.second_base} training/lexicon"
     deps: [corpus/checksums.json]
     outputs: [training/lexicon]
 
@@ -152,16 +152,16 @@ commands:
     help: Train the ranker and what rests on it, and gather all weights in training/fast.
     script:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
-      - "python -m spacy_coref_rank.workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
-      - "python -m spacy_coref_rank.workflow quotations assets training/fast ${vars.base} training/fast"
-      - "python -m spacy_coref_rank.workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+      - "python -m workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
+      - "python -m workflow quotations assets training/fast ${vars.base} training/fast"
+      - "python -m workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
 
   - name: evaluate
     help: Score training/fast.
     script:
-      - "python -m spacy_coref_rank.workflow score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
+      - "python -m workflow score-parser training/fast ${vars.base} corpus/parsed corpus/ontogum/test.spacy corpus/masc.spacy"
       - "python -m spacy_coref_rank evaluate corpus/ontogum/test.spacy --base ${vars.base} --pretrained training/fast"
     deps: [training/fast]
 
@@ -172,74 +172,74 @@ commands:
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel det --output training/kernel-det"
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel dcpt --output training/kernel-dcpt"
       - "python -m spacy train configs/kernel.cfg --vars.base ${vars.base} --vars.kernel drt+det --output training/kernel-drt-det"
-      - "python -m spacy_coref_rank.workflow gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
+      - "python -m workflow gather training/kernels training/kernel-drt/model-last/anaphoricity/anaphoricity-drt.npz training/kernel-det/model-last/anaphoricity/anaphoricity-det.npz training/kernel-dcpt/model-last/anaphoricity/anaphoricity-dcpt.npz training/kernel-drt-det/model-last/anaphoricity/anaphoricity-drt-det.npz"
     deps: [configs/kernel.cfg, corpus/ontogum, training/anaphoricity/model-last]
     outputs: [training/kernels]
 
   - name: tune
     help: Tune the large encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
-      - "python -m spacy_coref_rank.workflow.encoders tune configs/accurate.cfg training/tuning"
+      - "python -m workflow.encoders tune configs/accurate.cfg training/tuning"
     deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
     outputs: [training/tuning/heads.npz]
 
   - name: accurate
     help: Join the tuned heads to the bundled fast model, as training/accurate.
     script:
-      - "python -m spacy_coref_rank.workflow.encoders mix configs/accurate.cfg training/tuning training/accurate"
-      - "python -m spacy_coref_rank.workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.87"
+      - "python -m workflow.encoders mix configs/accurate.cfg training/tuning training/accurate"
+      - "python -m workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.87"
     deps: [training/tuning/heads.npz]
     outputs: [training/accurate]
 
   - name: texts
     help: Cut the unlabelled texts into passages.
     script:
-      - "python -m spacy_coref_rank.workflow texts assets ${vars.checksums} corpus/raw"
+      - "python -m workflow texts assets ${vars.checksums} corpus/raw"
     deps: [corpus/checksums.json]
     outputs: [corpus/raw]
 
   - name: label
     help: Have the accurate model label the passages. An interrupted run keeps its finished shards.
     script:
-      - "python -m spacy_coref_rank.workflow.encoders label configs/balanced.cfg"
+      - "python -m workflow.encoders label configs/balanced.cfg"
 
   - name: distil
     help: Teach the small encoder. An interrupted run goes on from its checkpoint.
     script:
-      - "python -m spacy_coref_rank.workflow.encoders tune configs/balanced.cfg training/distilling"
+      - "python -m workflow.encoders tune configs/balanced.cfg training/distilling"
     deps: [configs/balanced.cfg, corpus/raw, corpus/ontogum, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
     outputs: [training/distilling/heads.npz]
 
   - name: balanced
     help: Join the small encoder to the bundled fast model, as training/balanced.
     script:
-      - "python -m spacy_coref_rank.workflow.encoders mix configs/balanced.cfg training/distilling training/balanced"
-      - "python -m spacy_coref_rank.workflow replacements training/balanced ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.88"
+      - "python -m workflow.encoders mix configs/balanced.cfg training/distilling training/balanced"
+      - "python -m workflow replacements training/balanced ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.88"
     deps: [training/distilling/heads.npz]
     outputs: [training/balanced]
 
   - name: teach
     help: Continue training/fast on text that the teacher labels, into training/taught.
     script:
-      - "python -m spacy_coref_rank.workflow teach ${vars.teacher} ${vars.base} corpus/parsed 574000 corpus/taught.spacy corpus/masc.spacy corpus/novels.spacy corpus/gap/development.spacy corpus/tne/train.spacy"
-      - "python -m spacy_coref_rank.workflow export training/fast training/taught-start lexicon parser anaphoricity-drt-dcpt"
+      - "python -m workflow teach ${vars.teacher} ${vars.base} corpus/parsed 574000 corpus/taught.spacy corpus/masc.spacy corpus/novels.spacy corpus/gap/development.spacy corpus/tne/train.spacy"
+      - "python -m workflow export training/fast training/taught-start lexicon parser anaphoricity-drt-dcpt"
       - "python -m spacy train configs/taught_finder.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-finder"
       - "python -m spacy train configs/taught.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/taught-ranker"
-      - "python -m spacy_coref_rank.workflow export training/taught-ranker/model-last training/taught lexicon parser mentions anaphoricity-drt-dcpt ranker quotations"
-      - "python -m spacy_coref_rank.workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
+      - "python -m workflow export training/taught-ranker/model-last training/taught lexicon parser mentions anaphoricity-drt-dcpt ranker quotations"
+      - "python -m workflow replacements training/taught ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [configs/taught_finder.cfg, configs/taught.cfg, training/fast]
     outputs: [training/taught]
 
   - name: bundle
     help: Copy the trained weights into the package.
     script:
-      - "python -m spacy_coref_rank.workflow bundle training spacy_coref_rank/models"
+      - "python -m workflow bundle training spacy_coref_rank/models"
 
   - name: rahman-ng-mention-pair
     help: Train and test the mention-pair model.
     script:
       - "python -m spacy train configs/papers/rahman_ng_mention_pair.cfg --vars.base ${vars.base} --output training/papers/mention_pair"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
+      - "python -m workflow rahman-ng training/papers/mention_pair/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_mention_pair.json"
     deps: [configs/papers/rahman_ng_mention_pair.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_mention_pair.json]
 
@@ -247,7 +247,7 @@ commands:
     help: Train and test the joint cluster ranker.
     script:
       - "python -m spacy train configs/papers/rahman_ng_ranker.cfg --vars.base ${vars.base} --output training/papers/ranker"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
+      - "python -m workflow rahman-ng training/papers/ranker/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_ranker.json"
     deps: [configs/papers/rahman_ng_ranker.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_ranker.json]
 
@@ -255,7 +255,7 @@ commands:
     help: Train and test the ranker with paths.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths.cfg --vars.base ${vars.base} --output training/papers/paths"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
+      - "python -m workflow rahman-ng training/papers/paths/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths.json"
     deps: [configs/papers/rahman_ng_paths.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths.json]
 
@@ -263,7 +263,7 @@ commands:
     help: Train and test the ranker with unigrams and trees.
     script:
       - "python -m spacy train configs/papers/rahman_ng_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/unigrams_trees"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
+      - "python -m workflow rahman-ng training/papers/unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_unigrams_trees.json]
 
@@ -271,7 +271,7 @@ commands:
     help: Train and test the ranker with paths, unigrams and trees.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths_unigrams_trees.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams_trees"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
+      - "python -m workflow rahman-ng training/papers/paths_unigrams_trees/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams_trees.json"
     deps: [configs/papers/rahman_ng_paths_unigrams_trees.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams_trees.json]
 
@@ -279,7 +279,7 @@ commands:
     help: Train and test the ranker with paths and unigrams.
     script:
       - "python -m spacy train configs/papers/rahman_ng_paths_unigrams.cfg --vars.base ${vars.base} --output training/papers/paths_unigrams"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
+      - "python -m workflow rahman-ng training/papers/paths_unigrams/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_paths_unigrams.json"
     deps: [configs/papers/rahman_ng_paths_unigrams.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_paths_unigrams.json]
 
@@ -287,53 +287,53 @@ commands:
     help: Train and test an anaphoricity classifier in front of the ranker with paths.
     script:
       - "python -m spacy train configs/papers/rahman_ng_pipeline.cfg --vars.base ${vars.base} --output training/papers/pipeline"
-      - "python -m spacy_coref_rank.workflow rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
+      - "python -m workflow rahman-ng training/papers/pipeline/model-last corpus/gum-native/test.spacy ${vars.base} corpus/parsed metrics/rahman_ng_pipeline.json"
     deps: [configs/papers/rahman_ng_pipeline.cfg, corpus/gum-native]
     outputs: [metrics/rahman_ng_pipeline.json]
 
   - name: kong-zhou-news
     help: Cross-validate all of Kong and Zhou's rows on news and biography.
     script:
-      - "python -m spacy_coref_rank.workflow kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
+      - "python -m workflow kong-zhou news configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_news.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_news.json]
 
   - name: kong-zhou-other
     help: Cross-validate all of Kong and Zhou's rows on the other written genres.
     script:
-      - "python -m spacy_coref_rank.workflow kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
+      - "python -m workflow kong-zhou other configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_other.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_other.json]
 
   - name: kong-zhou-spoken
     help: Cross-validate all of Kong and Zhou's rows on the spoken genres.
     script:
-      - "python -m spacy_coref_rank.workflow kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
+      - "python -m workflow kong-zhou spoken configs/papers corpus/ontogum ${vars.base} corpus/parsed ${vars.folds} metrics/kong_zhou_spoken.json"
     deps: [configs/papers, corpus/ontogum]
     outputs: [metrics/kong_zhou_spoken.json]
 
   - name: tables
     help: Write the papers' tables to metrics/papers.md.
     script:
-      - "python -m spacy_coref_rank.workflow tables metrics metrics/papers.md"
+      - "python -m workflow tables metrics metrics/papers.md"
 
   - name: accuracy
     help: Score the bundled models on every test set. Run `convert` first.
     script:
-      - "python benchmarks/accuracy.py --base ${vars.base} corpus"
+      - "python -m benchmarks.accuracy --base ${vars.base} corpus"
 
   - name: ablation
     help: Train the fast ranker again without each of its parts. Run `train` first.
     script:
-      - "python benchmarks/ablation.py"
+      - "python -m benchmarks.ablation"
 
   - name: retrieval
     help: Measure whether resolved chunks are easier to find. Run `convert` first.
     script:
-      - "python benchmarks/retrieval.py --base ${vars.base} corpus"
+      - "python -m benchmarks.retrieval --base ${vars.base} corpus"
 
   - name: benchmark
     help: Measure speed and memory beside the base pipeline. Run `convert` first.
     script:
-      - "python benchmarks/speed.py corpus"
-      - "python benchmarks/reading.py"
+      - "python -m benchmarks.speed corpus"
+      - "python -m benchmarks.reading"

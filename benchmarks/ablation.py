@@ -9,7 +9,7 @@ from accuracy import conll, gap_scores, predicted
 from spacy.training.initialize import init_nlp
 
 from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.workflow.sources import data_folder
+from workflow.sources import data_folder
 
 CLUSTER_FEATURES = (
     "^(cluster_|salience|subjects|first_kind|first_name_fit|turns_since|holds|place_of_first)"

@@ -1,4 +1,4 @@
-"""Accuracy from raw text: ``python benchmarks/accuracy.py corpus [--pretrained M] [--base B]``.
+"""Accuracy from raw text: ``python -m benchmarks.accuracy corpus [--pretrained M] [--base B]``.
 
 GAP's test set, FantasyCoref and WinoBias are read from ``COREF_DATA`` (default: ``assets``).
 """
@@ -27,8 +27,8 @@ from spacy_coref_rank.pipeline.reading import read_mapped
 from spacy_coref_rank.readers.plain import read_plain
 from spacy_coref_rank.scoring.corpus import corpus_scores
 from spacy_coref_rank.training.gold import Sample, are_right
-from spacy_coref_rank.workflow.sources import data_folder, genre
-from spacy_coref_rank.workflow.tables import markdown
+from workflow.sources import data_folder, genre
+from workflow.tables import markdown
 
 N_ARTICLES = 150  # of TNE's, for the recall on descriptions
 

@@ -1,4 +1,4 @@
-"""What the readers cost: ``python benchmarks/reading.py``.
+"""What the readers cost: ``python -m benchmarks.reading``.
 
 Each source is read at a usual size and at ten times that. Growth is the cost of a character in the
 large source over its cost in the small one, so 1 is linear. The share compares reading with
@@ -21,7 +21,7 @@ from spacy.language import Language
 from spacy_coref_rank import read
 from spacy_coref_rank.pipeline import as_saved
 from spacy_coref_rank.readers.formats import read_source
-from spacy_coref_rank.workflow.tables import markdown
+from workflow.tables import markdown
 
 TIMES_LARGER = 10
 PAGE, HOUR, LEVELS = 500_000, 900, 100  # the usual characters, cues and depth

@@ -1,4 +1,4 @@
-"""Whether resolved chunks are easier to find: ``python benchmarks/retrieval.py corpus``.
+"""Whether resolved chunks are easier to find: ``python -m benchmarks.retrieval corpus``.
 
 The documents are cut into chunks, which share one BM25 index. Each gold entity that has a name is
 asked for by that name. A chunk is relevant if the gold clusters have a mention of it there.
@@ -21,8 +21,8 @@ from spacy_coref_rank.core.spans import Offsets
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.files import read_corpus
 from spacy_coref_rank.pipeline.reading import Reading, read
-from spacy_coref_rank.workflow.sources import genre
-from spacy_coref_rank.workflow.tables import markdown
+from workflow.sources import genre
+from workflow.tables import markdown
 
 WIKI_GENRES = ("bio", "news", "voyage")  # GUM has them from Wikipedia, Wikinews and Wikivoyage
 CHUNK_SIZES = (300, 1000)  # characters

@@ -1,4 +1,4 @@
-"""Speed and memory beside the base pipeline: ``python benchmarks/speed.py corpus [FIGURE ...]``.
+"""Speed and memory beside the base pipeline: ``python -m benchmarks.speed corpus [FIGURE ...]``.
 
 Each figure is measured in a new process, on one thread. Run nothing else meanwhile.
 """
@@ -324,7 +324,7 @@ def main() -> None:
         if (table := FIGURES[name][0]) != last_table:
             print(f"\n| {table} | Instructions |\n|{' --- |' * (table.count('|') + 2)}")
             last_table = table
-        command = [sys.executable, __file__, str(options.corpus), name, "--child"]
+        command = [sys.executable, "-m", "benchmarks.speed", str(options.corpus), name, "--child"]
         for cells in json.loads(subprocess.check_output(command, env={**os.environ, **ONE_THREAD})):
             row = f"| {' | '.join(cells)} | {instruction_set()} |"
             print(row, flush=True)

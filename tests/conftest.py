@@ -7,6 +7,8 @@ from typing import NamedTuple
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")  # before numpy loads: the tests run side by side
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # a test's other libraries may start it first
+# For the workflow, which is not installed. It goes last, so that it hides no build of the package.
+sys.path.append(str(Path(__file__).parents[1]))
 
 import pytest  # noqa: E402
 import spacy  # noqa: E402

@@ -8,7 +8,7 @@ import pytest
 import spacy
 
 from spacy_coref_rank.annotations import storage
-from spacy_coref_rank.workflow.drills import marked_document
+from workflow.drills import marked_document
 
 ROOT = Path(__file__).parents[1]
 STORY = (

@@ -6,7 +6,7 @@ from helpers import need_package, pipeline
 from spacy_coref_rank.corpora.document import BrokenMentions
 from spacy_coref_rank.pipeline.evaluation import predictions
 from spacy_coref_rank.scoring.corpus import corpus_scores
-from spacy_coref_rank.workflow import sources
+from workflow import sources
 
 
 @pytest.fixture(scope="module")
