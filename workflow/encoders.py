@@ -17,7 +17,7 @@ from spacy_coref_rank.ranking.heads import Mixing
 from spacy_coref_rank.ranking.rank import ranker_parts
 from spacy_coref_rank.training.tuning.mixing import DevSet, search, with_temperature
 from spacy_coref_rank.training.tuning.recipe import Recipe
-from spacy_coref_rank.training.tuning.teaching import shards_of
+from spacy_coref_rank.training.tuning.teaching import Shard, shards_of
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -28,7 +28,7 @@ def label(config: Path) -> None:
     recipe, workers = Recipe.from_file(config), allowed_threads()
     shards = [shard for texts in recipe.taught.values() for shard in shards_of(texts, recipe)]
     left = [shard for shard in shards if not shard.file.exists()]
-    results = on_processes(left, workers) if workers > 1 and left else (shard() for shard in left)
+    results = on_processes(left, workers) if workers > 1 and left else map(Shard.__call__, left)
     for _ in tqdm(results, "Labelling", len(shards), initial=len(shards) - len(left), unit="shard"):
         pass
 

@@ -53,7 +53,7 @@ class View(NamedTuple):
     def input(self) -> Input:
         """The encoder's input. Its pairs are [from or to the pronoun, *band's axes], flattened."""
         pronouns = np.broadcast_to(self.pronouns[:, None], self.band.shape)
-        pairs = np.array([[pronouns, self.band], [self.band, pronouns]])
+        pairs = np.array([[pronouns, self.band], [self.band, pronouns]], np.int64)
         return Input(self.ids, self.marks, pairs.reshape(2, -1))
 
 

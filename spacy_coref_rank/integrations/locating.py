@@ -115,6 +115,6 @@ class _Haystack:
         return at if at >= 0 else self._search.find(needle, previous or 0)
 
     def _passage(self, run: list[_Match]) -> Passage:
-        places = np.concatenate([np.arange(match.start, match.end) for match in run])
+        places = np.concatenate([np.arange(m.start, m.end, dtype=np.int64) for m in run])
         in_chunk = np.concatenate([match.in_chunk for match in run])
         return Passage(in_chunk, self._starts[places], self._ends[places], self._has_markup)

@@ -56,7 +56,7 @@ def log_odds(doc: Doc, opens: Array) -> Array:
     keys, is_title = doc.to_array(_COLUMNS).T
     distinct, which = np.unique(keys, return_inverse=True)
     strings = doc.vocab.strings
-    rows = np.array([_row(strings[key]) for key in distinct.tolist()])[which]
+    rows = np.array([_row(strings[key]) for key in distinct.tolist()], np.int64)[which]
     rows[(is_title > 0) & ~opens & (keys != strings["I"])] = _NEUTRAL
     return _tables().odds[rows]
 
@@ -105,13 +105,13 @@ def _tables() -> _Tables:
     english |= IRREGULAR_PASTS
     words = sorted(english.union(*others))
     rows = {word: row for row, word in enumerate(words, _N_KINDS)}
-    is_known = np.array([False] * _N_KINDS + [_is_known(word, known) for word in words])
-    looks_english = is_known | (np.arange(len(is_known)) == _LOOKS_ENGLISH)
+    is_known = np.array([False] * _N_KINDS + [_is_known(word, known) for word in words], bool)
+    looks_english = is_known | (np.arange(len(is_known), dtype=np.int64) == _LOOKS_ENGLISH)
 
     def log_chances(own: Collection[str], shares: tuple[float, float, float]) -> Array:
         chance = np.where(looks_english, shares[1], shares[2]) / _N_WORDS
         chance[is_known] *= _SHORT_WORD
-        uses = np.array([max(len(word), 2) ** -3.0 for word in own])  # short words are used most
+        uses = np.maximum([len(word) for word in own], 2) ** -3.0  # short words are used most
         chance[[rows[word] for word in own]] += shares[0] * uses / uses.sum()
         return np.log(chance).astype(np.float32)
 

@@ -23,7 +23,7 @@ def link_counts(heads: Heads, reading: Reading, lesson: Lesson) -> Array:
     rows = np.arange(len(scores), dtype=np.int64)
     linked = scores.max(1) > 0
     right = linked & same[rows, antecedents[rows, scores.argmax(1)]]
-    return np.array([right.sum(), linked.sum(), same.any(1).sum()])
+    return np.array([right.sum(), linked.sum(), same.any(1).sum()], np.int64)
 
 
 def name_counts(heads: Heads, reading: Reading, lesson: Lesson) -> Array:
@@ -47,7 +47,7 @@ def name_counts(heads: Heads, reading: Reading, lesson: Lesson) -> Array:
         right += is_marked and allowed.types[start, kind]
         is_barred = is_sure[start:end] | ~allowed.types[start:end, kind]
         found += is_marked or is_barred.any()
-    return np.array([right, found, len(marked)])
+    return np.array([right, found, len(marked)], np.int64)
 
 
 def f_score(counts: Array) -> float:

@@ -28,10 +28,10 @@ def name_targets(sample: Sample) -> NameTargets | None:
         return None
 
     def words_at(start: int, end: int) -> slice:
-        (first,), (stop,) = words.at_chars(np.array([start]), np.array([end]))
+        (first,), (stop,) = words.at_chars(*np.array([[start], [end]], np.int64))
         return slice(int(first), int(stop))
 
-    tags = np.full((len(words), N_TAGS), bool(labels.silent))
+    tags = np.full((len(words), N_TAGS), bool(labels.silent), bool)
     tags[:, OUTSIDE] = True
     types = np.tile(np.isin(ENTITY_TYPES, labels.silent), (len(words), 1))
     in_name = np.zeros(len(words), bool)
