@@ -8,15 +8,14 @@ from spacy.tokens import Doc
 
 from ..annotations import storage
 from ..annotations.prediction import ENTITY_TYPES, Prediction
-from ..core.arrays import Array, Bools, Ints, Records
-from ..core.jit import compiled
+from ..core.arrays import Array
 from ..core.weights import Weights
+from ..dialogue.quotations import attribute_quotations
+from ..names.merging import merge_identities
 from .analysis import Analysis, anaphoricity_part
 from .decoder import N_CANDIDATES, RankingModel, decode
-from .identities import merge_identities
 from .options import Options, Tables
 from .places import locate, places_of
-from .quotations import attribute_quotations
 from .scorers.network_model import NetworkModel, NetworkScorer
 
 # For the network, which learns anaphoricity itself: higher values trade recall for precision.
@@ -95,22 +94,17 @@ def rank(
     else:
         prediction = _decoded(model, analysis, docs, settings, observe)
     if isinstance(model, NetworkModel):  # the papers' systems go without our passes
-        prediction.columns["voice"] = analysis.mentions["voice"].astype("<i4")
-        merge_identities(analysis, prediction)
-        attribute_quotations(analysis, prediction)
+        mentions = analysis.mentions
+        prediction.columns["voice"] = mentions["voice"].astype("<i4")
+        merge_identities(mentions, analysis.identities, prediction)
+        attribute_quotations(
+            analysis.words, mentions, analysis.dialogue, analysis.weights, prediction
+        )
     if model.scope.events:
         # A verb that nothing took up was a candidate, but is no mention to the user.
-        idle = prediction.columns["idle"] = np.empty(len(prediction.cluster), bool)
-        _mark_idle(analysis.mentions, prediction.cluster, np.zeros(len(idle), np.int64), idle)
+        is_alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
+        prediction.columns["idle"] = is_alone & (analysis.mentions["is_event"] != 0)
     return prediction
-
-
-@compiled
-def _mark_idle(mentions: Records, cluster: Ints, size: Ints, idle: Bools) -> None:
-    for k in range(len(cluster)):
-        size[cluster[k]] += 1
-    for k in range(len(cluster)):
-        idle[k] = mentions[k].is_event != 0 and size[cluster[k]] == 1
 
 
 def _without_mentions(docs: Sequence[Doc], has_anaphoricity: bool) -> Prediction:
