@@ -161,9 +161,12 @@ def test_each_format_round_trips(tmp_path_factory, format, written):
     path = tmp_path_factory.getbasetemp() / f"round.{format}"
     write_corpus(path, written, format)
     for before, after in zip(written, read_corpus(path), strict=True):
-        if format == "conll":  # it keeps no spacing
+        if format == "conll":  # it keeps no spacing, and spells a double quote as two single ones
             before, after = (
-                [["".join(text.split()) for text in cluster] for cluster in mentions(document)]
+                [
+                    ["".join(text.replace('"', "''").split()) for text in c]
+                    for c in mentions(document)
+                ]
                 for document in (before, after)
             )
             assert after == before
