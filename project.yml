@@ -191,6 +191,12 @@ commands:
     deps: [training/tuning/heads.npz]
     outputs: [training/accurate]
 
+  - name: teacher
+    help: Make training/accurate the teacher of the small encoder.
+    script:
+      - "python -m workflow export training/accurate assets/teacher heads mixing"
+    deps: [training/accurate]
+
   - name: texts
     help: Cut the unlabelled texts into passages.
     script:
@@ -199,7 +205,7 @@ commands:
     outputs: [corpus/raw]
 
   - name: label
-    help: Have the accurate model label the passages. An interrupted run keeps its finished shards.
+    help: Have the teacher label the passages. An interrupted run keeps its finished shards.
     script:
       - "python -m workflow.encoders label configs/balanced.cfg"
 

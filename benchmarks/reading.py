@@ -137,8 +137,8 @@ def cost_of_pages(nlp: Language) -> float:
         return cost(lambda: read(nlp, source).resolve())
 
     # In this order, a drift of the machine's speed falls on both alike.
-    first, second, third, fourth = map(resolving, (joined, pages, pages, joined))
-    return (second + third) / (first + fourth)
+    before, paged, after = resolving(joined), resolving(pages) + resolving(pages), resolving(joined)
+    return paged / (before + after)
 
 
 def main() -> None:

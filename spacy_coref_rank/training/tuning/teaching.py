@@ -33,7 +33,13 @@ SHARD_WORDS = 20_000
 _PARSED = ("ORTH", "SPACY", "TAG", "POS", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE")
 _PLACE_FIELDS = ("start", "end", "head")
 
-_open_teacher = cache(Weights.open)
+
+@cache
+def _whole_teacher(teacher: str, finder: str) -> Weights:
+    """A teacher may be only its heads and their mixing, and takes the rest from ``finder``."""
+    weights = Weights.open(teacher)
+    weights.fill(Weights.open(finder))
+    return weights
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,14 @@ class Shard:
 
     texts: Sequence[str]
     teacher: str
+    finder: str
     base: str
     file: Path
 
     def __call__(self) -> None:
         docs = list(load_base(self.base).pipe(self.texts, batch_size=16))
-        analysis = Analysis.of_docs(docs, _open_teacher(self.teacher), events=True, tuned=True)
+        weights = _whole_teacher(self.teacher, self.finder)
+        analysis = Analysis.of_docs(docs, weights, events=True, tuned=True)
         arrays = {
             "docs": np.frombuffer(DocBin(_PARSED, docs=docs).to_bytes(), np.uint8),
             "mentions": np.stack([analysis.mentions[field] for field in _PLACE_FIELDS], 1),
@@ -64,12 +72,12 @@ def shards_of(texts: Texts, recipe: Recipe) -> Iterator[Shard]:
     teacher = str(recipe.teacher)
     maker = hashlib.sha256(recipe.base.encode())
     for part in ("heads", "mixing", "mentions"):
-        maker.update(Weights.open(teacher).data(part))
+        maker.update(_whole_teacher(teacher, recipe.finder).data(part))
     for batch in _batches(texts):
         digest = maker.copy()
         digest.update(repr(batch).encode())
         file = Path(recipe.label_cache, f"{digest.hexdigest()[:24]}.npz")
-        yield Shard(batch, teacher, recipe.base, file)
+        yield Shard(batch, teacher, recipe.finder, recipe.base, file)
 
 
 def _batches(texts: Texts) -> Iterator[list[str]]:
