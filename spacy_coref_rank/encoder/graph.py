@@ -128,15 +128,18 @@ class _EncoderBuilder(Builder):
         self._batch, self._length = self.add("Shape", "ids"), self.add("Shape", "ids", start=1)
         self._by_window = self.add("Concat", self._batch, _integers(-1), axis=0)
         positions = self.add("Slice", embeddings.positions, _integers(0), self._length)
-        summed = self.add("Add", self._pieces(embeddings.pieces, int8), positions)
+        # An encoder with marks is shipped whole, and must be small.
+        stored = np.float32 if not int8 else np.float16 if marks is None else np.int8
+        summed = self.add("Add", self._pieces(embeddings.pieces, stored), positions)
         state = self.add("LayerNormalization", summed, *embeddings.norm, epsilon=self._epsilon)
         if marks is not None:
             state = self.add("Add", state, self.add("Gather", marks, "marks"))
         self.state = self._flat(state)
 
-    def _pieces(self, table: Array, int8: bool) -> str:
-        if not int8:
-            return self.add("Gather", table, "ids")
+    def _pieces(self, table: Array, stored: type) -> str:
+        if stored is not np.int8:
+            rows = self.add("Gather", table.astype(stored), "ids")
+            return self.add("Cast", rows, to=TensorProto.FLOAT)
         step = np.abs(table).max(1, keepdims=True) / np.iinfo(np.int8).max + np.float32(_TINY)
         levels = self.add("Gather", np.rint(table / step).astype(np.int8), "ids")
         steps = self.add("Gather", step, "ids")
