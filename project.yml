@@ -40,9 +40,6 @@ assets:
   - dest: assets/archives/masc.zip
     url: https://codeload.github.com/oanc/masc/zip/7a718b01
     description: MASC's trees, to test the parser; its text is also labelled for teaching
-  - dest: assets/archives/winogrande.zip
-    url: https://codeload.github.com/zhang-edward/WinoGrande/zip/ea61adac
-    description: WinoGrande (Sakaguchi et al. 2020)
   - dest: assets/archives/crossner.zip
     url: https://codeload.github.com/zliucr/CrossNER/zip/2e7ba2a7
     description: CrossNER (Liu et al. 2021)
@@ -119,7 +116,7 @@ commands:
     script:
       - "python -m workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
-    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/names, corpus/winogrande, corpus/masc.spacy, corpus/novels.spacy]
+    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/names, corpus/masc.spacy, corpus/novels.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.

@@ -198,11 +198,6 @@ def write_data(folder):
         )
     _names(folder / "names/crossner/ner_data/ai/train.txt")
     _raw(folder / "raw")
-    blank = {"sentence": "Nora paid Lucy since _ won.", "option1": "Nora", "option2": "Lucy"}
-    for split in ("train_l", "dev"):
-        _write(
-            folder / f"winogrande/{split}.jsonl", json.dumps({**blank, "qID": "1", "answer": "2"})
-        )
     chapters = (story(f"chapter {i}")[1].text for i in range(120))
     _write(folder / "litbank/original/novel.txt", "\n\n".join(chapters))
     _write(folder / "masc-treebank/story.mrg", story("masc")[0])
