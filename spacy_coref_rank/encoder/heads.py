@@ -52,11 +52,6 @@ class TunedEncoder:
         self._n_antecedents, self._schemes = part.meta["antecedents"], part.meta["schemes"]
         self.read = WordReader(part, layers, encoder)
 
-    @property
-    def has_names_head(self) -> bool:
-        """Whether ``names`` can be called. Heads in the weights' format 2 have none."""
-        return "name.weight" in self._arrays
-
     def name_scores(self, vectors: WordVectors, words: Words) -> tuple[Array, Array]:
         """Each word's probabilities of its places in a name, and of ``ENTITY_TYPES``.
 

@@ -1,6 +1,5 @@
 """The trained networks, and their scorer for the compiled decoder."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from thinc.api import Model, concatenate
 from ...core.arrays import Array, chunks
 from ...core.errors import require_fit
 from ...core.weights import Part
-from ...encoder.frozen import Encoded, run_frozen
+from ...encoder.frozen import run_frozen
 from ...learning.features import Templates, Vocabulary
 from ...learning.layers import export_params, import_params
 from ...learning.sums import BLOCK, LINE, aligned, widened, with_bias
@@ -152,12 +151,10 @@ class NetworkModel:
             },
         )
 
-    def context(
-        self, analysis: Analysis, encoded: Iterable[Encoded] | None = None
-    ) -> Context | None:
+    def context(self, analysis: Analysis) -> Context | None:
         if not (settings := self.meta["encoder"]):
             return None
-        encoded = encoded or run_frozen(
+        encoded = run_frozen(
             analysis.words,
             analysis.mentions,
             self.encoder_name or settings["name"],
