@@ -9,15 +9,12 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..core.arrays import Array
+from ..english.entity_types import ENTITY_TYPES
+from ..english.names import name_in
 from . import storage, tables, views
 from .tables import NEW, NO_CANDIDATE
 
 __all__ = ["ENTITY_TYPES", "NEW", "NO_CANDIDATE", "Prediction"]
-
-# The types that GUM gives its entities, in the order of the ranker's outputs.
-ENTITY_TYPES = tuple(
-    "abstract animal event object organization person place plant substance time".split()
-)
 
 _INTEGER, _FLOAT = np.dtype("<i4"), np.dtype("<f4")  # as they are stored
 
@@ -42,7 +39,8 @@ class Prediction:
     # Further facts with a row for each mention, such as "anaphoricity". They are stored as given,
     # so none may hold the numbers of rows.
     columns: dict[str, Array] = field(default_factory=dict)
-    # The quotations, in text order: "doc", "chars", "speaker" (a mention's row or -1) and "score".
+    # The quotations, in text order: "doc", "chars", "speaker" (a mention's row or -1) and "score",
+    # and likewise "addressee" and "addressee_score", which the Docs of earlier releases lack.
     quotes: dict[str, Array] = field(default_factory=dict)
     # The weights, by feature, that turn this ranker's scores into a replacement's probability.
     calibration: dict[str, float] = field(default_factory=dict)
@@ -83,6 +81,10 @@ class Prediction:
         start, end = self.tokens[row].tolist()
         return Span(self.docs[self.doc[row]], start, end)
 
+    def name(self, row: int) -> Span | None:
+        """Return the name that a mention is or has in apposition, or None if it has none."""
+        return name_in(self.span(row))
+
     def groups(self, singletons: bool = False, rows: slice = slice(None)) -> list[list[int]]:
         """Return the rows of each cluster, among the given rows."""
         members = defaultdict(list)
@@ -113,7 +115,8 @@ class Prediction:
             quotes = {}
             if quoted.start < quoted.stop:
                 quotes = {name: self.quotes[name][quoted] for name in self.quotes if name != "doc"}
-                quotes["speaker"] = tables.shifted(quotes["speaker"], -rows.start)
+                for name in quotes.keys() & {"speaker", "addressee"}:
+                    quotes[name] = tables.shifted(quotes[name], -rows.start)
             tables.write(doc, tables.Tables(mentions, quotes, self.calibration))
             views.forget(doc)
 

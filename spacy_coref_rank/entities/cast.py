@@ -44,7 +44,8 @@ def find_entities(
     naming = prediction.columns.get(NAMING, np.zeros(len(chars), np.uint8))
     groups = [group for group in find_groups(prediction) if group.score >= MIN_GROUP_SCORE]
     needed = {row for group in groups for row in (group.rows[0], *group.members)}
-    needed.update(prediction.quotes["speaker"].tolist() if prediction.quotes else ())
+    for column in prediction.quotes.keys() & {"speaker", "addressee"}:
+        needed.update(prediction.quotes[column].tolist())
     clusters, repeats = _clusters(prediction, naming)
     cast, numbers = Cast([], [], {}), {}
     for rows in clusters:
