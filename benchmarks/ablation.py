@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from accuracy import conll, gap_scores, predicted
 from spacy.training.initialize import init_nlp
 
 from spacy_coref_rank.corpora.files import read_corpus
 from workflow.sources import data_folder
+
+from .accuracy import conll, gap_scores, predicted
 
 CLUSTER_FEATURES = (
     "^(cluster_|salience|subjects|first_kind|first_name_fit|turns_since|holds|place_of_first)"

@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ from spacy.tokens import Doc
 
 from spacy_coref_rank.cli.common import report_skipped
 from spacy_coref_rank.core.spans import Offsets
+from spacy_coref_rank.core.weights import BUNDLED
 from spacy_coref_rank.corpora import gap
 from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import read_corpus
@@ -155,7 +155,7 @@ def main() -> None:
     parser.add_argument("--base", default="en_core_web_sm")
     parser.add_argument("--pretrained", action="append")
     args = parser.parse_args()
-    models = args.pretrained or ["fast", "accurate"][: 2 if find_spec("onnxruntime") else 1]
+    models = args.pretrained or list(BUNDLED)
     table = defaultdict(list)
     for model in models:
         nlp = spacy.load(args.base)

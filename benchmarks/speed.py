@@ -7,6 +7,7 @@ import argparse
 import gc
 import json
 import os
+import statistics
 import subprocess
 import sys
 import threading
@@ -14,10 +15,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 import spacy
@@ -33,17 +33,30 @@ ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 WARM_UP = 'Nora Hale bought a lamp. "I like it," she said. Tom and his sister sold theirs.'
 Rows = Iterator[tuple[str, ...]]  # a row's name, and its cells
 
-# The tables' headings. Each column has one unit.
-TIME = "Texts | Base, words/s | With coreference, words/s | Time ratio"
-STAGES = "Stage | Documents, % of base | One call a sentence, % of base"
-START = "First result | Base, s | With coreference, s | Added, s"
-GROWTH = "Comparison | Base, ratio | Coreference, ratio"
-MEMORY = "Memory | Base, MiB | With coreference, MiB | Added, MiB"
-FIGURES: dict[str, tuple[str, Callable[[Path], Rows]]] = {}
+MODELS = ("fast", "balanced", "accurate")
+IN_WHEEL = MODELS[:2]
+N_STREAMED = 20_000
+
+# The tables' headings.
+TIME = "Time over the base's | Base, words/s | `fast` | `balanced` | `accurate`"
+STAGES = "Stage of `balanced` | Documents, % of base | One call a sentence, % of base"
+START = "Time over the base's | Base, s | `fast` | `balanced`"
+GROWTH = "Ratio | Base | `fast` | `balanced`"
+MEMORY = "Memory, MiB | `fast` | `balanced`"
 
 
-def figure(table: str) -> Callable[[Callable[[Path], Rows]], None]:
-    return lambda measure: FIGURES.update({measure.__name__: (table, measure)})
+class Figure(NamedTuple):
+    """A measurement. One of memory is run once for each model, and gives a column each time."""
+
+    table: str
+    measure: Callable[..., Rows]
+
+
+FIGURES: dict[str, Figure] = {}
+
+
+def figure(table: str) -> Callable[[Callable[..., Rows]], None]:
+    return lambda measure: FIGURES.update({measure.__name__: Figure(table, measure)})
 
 
 def instruction_set() -> str:
@@ -66,11 +79,17 @@ def sentences(corpus: Path) -> list[str]:
     ]
 
 
-def pipeline(**config: str) -> Language:
+def pipeline(model: str | None) -> Language:
+    """The base pipeline, with coreference if a model is named."""
     nlp = spacy.load(BASE)
-    nlp.add_pipe("coref_ranker", config=config)
+    if model:
+        nlp.add_pipe("coref_ranker", config={"pretrained": model})
     nlp(WARM_UP)
     return nlp
+
+
+def ranker(model: str) -> Any:
+    return pipeline(model).get_pipe("coref_ranker")
 
 
 def timed(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
@@ -103,54 +122,41 @@ def peak(work: Callable[[], object]) -> float:
     return max(samples)
 
 
-def side_by_side(
-    name: str, nlp: Language, inputs: list[str], size: int, run: Callable[..., None] = drain
-) -> Rows:
-    """The base pipeline and ours take turns on each ``size`` texts."""
-    base, seconds = spacy.load(BASE), [0.0, 0.0]
-    base(WARM_UP)
-    for batch in minibatch(inputs, size):
-        for i, each in enumerate((base, nlp)):
-            seconds[i] += timed(partial(run, each, batch))
+def side_by_side(name: str, inputs: list[str], size: int, run: Callable[..., None] = drain) -> Rows:
+    """The base pipeline and the three models take turns on each ``size`` texts."""
+    pipelines = [pipeline(model) for model in (None, *MODELS)]
+    turns = [
+        [timed(partial(run, nlp, batch)) for nlp in pipelines] for batch in minibatch(inputs, size)
+    ]
+    base, *ours = map(sum, zip(*turns, strict=True))
     words = sum(len(text.split()) for text in inputs)
-    yield name, *(f"{words / total:,.0f}" for total in seconds), f"{seconds[1] / seconds[0]:.2f}"
+    yield name, f"{words / base:,.0f}", *(f"{seconds / base:.2f}" for seconds in ours)
 
 
 @figure(TIME)
 def documents(corpus: Path) -> Rows:
-    yield from side_by_side("Documents", pipeline(), texts(corpus, "ontogum/dev"), 4)
+    yield from side_by_side("Documents", texts(corpus, "ontogum/dev"), 3)
 
 
 @figure(TIME)
 def batched(corpus: Path) -> Rows:
-    yield from side_by_side("Sentences, in batches", pipeline(), sentences(corpus)[:1000], 250)
+    yield from side_by_side("Sentences, in batches", sentences(corpus)[::2], 100)
 
 
 @figure(TIME)
 def single(corpus: Path) -> Rows:
-    inputs = sentences(corpus)[::3][:500]
-    yield from side_by_side("Sentences, one call each", pipeline(), inputs, 20, call_each)
-
-
-@figure(TIME)
-def accurate(corpus: Path) -> Rows:
-    if not find_spec("tokenizers"):
-        print("The figure `accurate` needs the extra of that name.", file=sys.stderr)
-        return
-    inputs = texts(corpus, "ontogum/dev")[::4]
-    yield from side_by_side("Documents, `accurate`", pipeline(pretrained="accurate"), inputs, 4)
+    yield from side_by_side("Sentences, one call each", sentences(corpus)[::3], 20, call_each)
 
 
 @figure(STAGES)
 def stages(corpus: Path) -> Rows:
-    nlp = pipeline()
-    ranker = nlp.remove_pipe("coref_ranker")[1]
+    nlp, balanced = pipeline(None), ranker("balanced")
     long, short = texts(corpus, "ontogum/dev")[::2], sentences(corpus)[::5]
     columns = [Counter[str](), Counter[str]()]
     for batch in minibatch(long, 4):
-        columns[0].update(_stage_times(ranker, partial(list, nlp.pipe(batch))))
+        columns[0].update(_stage_times(balanced, partial(list, nlp.pipe(batch))))
     for text in short:
-        columns[1].update(_stage_times(ranker, partial(list, map(nlp, [text]))))
+        columns[1].update(_stage_times(balanced, partial(list, map(nlp, [text]))))
     for name in list(columns[0])[1:]:
         yield name, *(f"{100 * seconds[name] / seconds['base']:.1f}" for seconds in columns)
 
@@ -167,8 +173,10 @@ def _stage_times(ranker: Any, parse: Callable[[], list[Doc]]) -> dict[str, float
     docs = stage("base", parse)
     analysis = stage("Reading the Docs", ranker.analyse, docs)
     stage("Constituency parser", lambda: analysis.forest)
+    stage("Encoder", lambda: analysis.encoded)
     stage("Finding mentions", lambda: analysis.spans)
     stage("Attributes, names and speakers", lambda: analysis.mentions)
+    stage("Scoring pairs", lambda: analysis.pair_scores)
     if ranker.ranker.kernel:
         scores = stage("Tree kernel", analysis.anaphoricity, ranker.ranker.kernel)
         analysis.anaphoricity = lambda kernel: scores  # so that ranking does not repeat it
@@ -184,30 +192,27 @@ def start_up(corpus: Path) -> Rows:
         run = partial(subprocess.run, [sys.executable, "-c", code], check=True)
         return timed(run, time.perf_counter)
 
-    seconds("pass")  # so that neither side waits for the disk to deliver spaCy
-    base, ours = seconds("pass"), seconds("nlp.add_pipe('coref_ranker')")
-    yield "In a new process", f"{base:.1f}", f"{ours:.1f}", f"{ours - base:.1f}"
+    adds = [f"nlp.add_pipe('coref_ranker', config={{'pretrained': {m!r}}})" for m in IN_WHEEL]
+    seconds("pass")  # so that nobody waits for the disk to deliver spaCy
+    turns = [[seconds(add) for add in ("pass", *adds)] for _ in range(5)]
+    base, *ours = map(statistics.median, zip(*turns, strict=True))
+    yield "A new process's first result", f"{base:.1f}", *(f"{each / base:.2f}" for each in ours)
 
 
 @figure(GROWTH)
 def growth(corpus: Path) -> Rows:
-    nlp, inputs = pipeline(), texts(corpus, "ontogum/dev")
-    parts, whole = ["\n\n".join(inputs[i::10]) for i in range(10)], ["\n\n".join(inputs)]
-    ranker, ratios = nlp.remove_pipe("coref_ranker")[1], []
-    docs: list[list[Doc]] = [[], []]
-    for work in (
-        lambda i: docs[i].extend(map(nlp, (parts, whole)[i])),
-        lambda i: list(map(ranker, docs[i])),
-    ):
-        apart, together = (timed(partial(work, i)) for i in range(2))
-        ratios.append(f"{together / apart:.2f}")
+    nlp, inputs = pipeline(None), texts(corpus, "ontogum/dev")
+    steps = [nlp, *map(ranker, IN_WHEEL)]  # each annotates the Docs in place
+    parts = [nlp.make_doc("\n\n".join(inputs[i::10])) for i in range(10)]
+    whole = [nlp.make_doc("\n\n".join(inputs))]
+    turns = [[timed(partial(list, map(step, docs))) for docs in (parts, whole)] for step in steps]
+    ratios = (f"{together / apart:.2f}" for apart, together in turns)
     yield "Time for one long Doc, over that for its ten parts", *ratios
 
 
 @figure(GROWTH)
 def shapes(corpus: Path) -> Rows:
-    nlp = pipeline()
-    ranker = nlp.remove_pipe("coref_ranker")[1]
+    nlp, rankers = pipeline(None), [ranker(model) for model in IN_WHEEL]
     makers: dict[str, Callable[[int], str]] = {
         "a 5,000-token sentence": lambda n: "the dog saw her and " * (n // 5),
         "a list of 5,000 names": lambda n: ", ".join(f"Anna Hale{i}" for i in range(n)),
@@ -215,21 +220,25 @@ def shapes(corpus: Path) -> Rows:
         "5,000 tokens of nesting": lambda n: "the son of " * (n // 3) + "Anna left.",
     }
     for name, make in makers.items():
-        base, ours = [], []
+        by_size = []
         for n in (500, 5000):
             doc = nlp.make_doc(make(n))
             for token in doc if "times" not in name else ():
                 token.is_sent_start = token.i == 0
-            base.append(timed(partial(nlp, doc)) / n)
-            ours.append(timed(lambda doc=doc: ranker(doc)._.coref_resolved) / n)  # type: ignore[misc]
-        ratios = (f"{large / small:.2f}" for small, large in (base, ours))
+            steps = [partial(nlp, doc), *(partial(_resolved, each, doc) for each in rankers)]
+            by_size.append([timed(step) / n for step in steps])
+        ratios = (f"{large / small:.2f}" for small, large in zip(*by_size, strict=True))
         yield f"Time per token of {name}, over that of a tenth of it", *ratios
+
+
+def _resolved(component: Callable[[Doc], Doc], doc: Doc) -> str:
+    return component(doc)._.coref_resolved
 
 
 @figure(GROWTH)
 def processes(corpus: Path) -> Rows:
     inputs, gains = texts(corpus, "ontogum/dev", "ontogum/test"), []
-    for nlp in (spacy.load(BASE), pipeline()):
+    for nlp in map(pipeline, (None, *IN_WHEEL)):
         one, two = (
             timed(partial(drain, nlp, inputs, n_process=n, batch_size=4), time.perf_counter)
             for n in (1, 2)
@@ -238,50 +247,51 @@ def processes(corpus: Path) -> Rows:
     yield "Throughput with `n_process=2`, over that with one", *gains
 
 
-def memory_row(name: str, base: float, ours: float) -> tuple[str, ...]:
-    return name, *(f"{mebibytes:,.0f}" for mebibytes in (base, ours, ours - base))
+@figure(MEMORY)
+def loaded(corpus: Path, model: str) -> Rows:
+    nlp = pipeline(None)
+    start = resident()
+    nlp.add_pipe("coref_ranker", config={"pretrained": model})
+    nlp(WARM_UP)
+    yield "Added to the base pipeline's process", f"{resident() - start:,.0f}"
 
 
 @figure(MEMORY)
-def long_doc(corpus: Path) -> Rows:
-    nlp, tokens = spacy.load(BASE), 0
+def long_doc(corpus: Path, model: str) -> Rows:
+    nlp, tokens = pipeline(model), 0
+    component = nlp.remove_pipe("coref_ranker")[1]
     parts = list(nlp.pipe(texts(corpus, "ontogum/dev"), batch_size=1))
-    start, docs = resident(), []
+    docs = []
     for part in cycle(parts):
         docs.append(part)
         if (tokens := tokens + len(part)) >= 120_000:
             break
     doc = Doc.from_docs(docs)  # parsed in parts, so that no freed heap hides ours
-    held, ranker = resident(), nlp.add_pipe("coref_ranker")
-    nlp(WARM_UP)
-    loaded = resident()
-    yield memory_row("The process with its models", start, start + loaded - held)
-    added = peak(lambda: ranker(doc)) - loaded
+    start = resident()
+    added = peak(lambda: component(doc)) - start
     assert doc._.has_coref
-    yield memory_row(
-        "A parsed Doc of 120,000 tokens, at its peak", held - start, held - start + added
-    )
+    yield "Added for a parsed Doc of 120,000 tokens, at the peak", f"{added:,.0f}"
 
 
 @figure(MEMORY)
-def stream(corpus: Path) -> Rows:
-    inputs, rises = [text for text in sentences(corpus) if len(text) < 70], []
-    for nlp in (spacy.load(BASE), pipeline()):
-        levels = []
-        # Each text has a word that no other has.
-        numbered = (f"Zed{i} wrote: {text}" for i, text in enumerate(cycle(inputs)))
-        for batch in minibatch(islice(numbered, 50_000), 250):
-            with nlp.memory_zone():
-                drain(nlp, batch)
-            gc.collect(1)
-            levels.append(resident())
-        rises.append(max(levels[-50:]) - max(levels[50:100]))
-    yield memory_row("Rise from the 25,000th to the 50,000th streamed Doc", *rises)
+def stream(corpus: Path, model: str) -> Rows:
+    nlp, inputs = pipeline(model), [text for text in sentences(corpus) if len(text) < 70]
+    # Each text has a word that no other has.
+    numbered = (f"Zed{i} wrote: {text}" for i, text in enumerate(cycle(inputs)))
+    levels = []
+    for batch in minibatch(islice(numbered, N_STREAMED), 250):
+        with nlp.memory_zone():
+            drain(nlp, batch)
+        gc.collect(1)
+        levels.append(resident())
+    quarter = len(levels) // 4
+    rise = max(levels[-quarter:]) - max(levels[quarter : 2 * quarter])
+    yield f"Rise over the second half of {N_STREAMED:,} streamed Docs", f"{rise:,.0f}"
 
 
 @figure(MEMORY)
-def book(corpus: Path) -> Rows:
-    nlp, chapters, words = pipeline(), [], 0
+def book(corpus: Path, model: str) -> Rows:
+    nlp, chapters, words = pipeline(model), [], 0
     for text in cycle(texts(corpus, "litbank/train", "ontogum/train")):
         chapters.append(text)
         if (words := words + len(text.split())) >= 500_000:
@@ -294,7 +304,7 @@ def book(corpus: Path) -> Rows:
 
     most = peak(read_all)
     assert results and all(results)
-    yield "The process on a 500,000-word book, at its peak", "", f"{most:,.0f}", ""
+    yield "The whole process on a 500,000-word book, at the peak", f"{most:,.0f}"
 
 
 def write_row(page: Path, row: str) -> None:
@@ -307,25 +317,38 @@ def write_row(page: Path, row: str) -> None:
     page.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
+def measured(name: str, corpus: Path) -> list[list[str]]:
+    """Return a figure's rows, from one new process or from one for each model."""
+
+    def child(*model: str) -> list[list[str]]:
+        command = [sys.executable, "-m", "benchmarks.speed", str(corpus), name, "--child", *model]
+        return json.loads(subprocess.check_output(command, env={**os.environ, **ONE_THREAD}))
+
+    if FIGURES[name].table != MEMORY:
+        return child()
+    rows = zip(*map(child, IN_WHEEL), strict=True)
+    return [[row[0][0], *(cell for _, cell in row)] for row in rows]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that the convert step wrote")
     parser.add_argument("figures", nargs="*", help=f"of {', '.join(FIGURES)}; by default all")
     parser.add_argument("--write", type=Path, help="a page whose rows to update: docs/speed.md")
-    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--child", nargs="*", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.figures) - set(FIGURES):
         parser.error(f"there is no figure {', '.join(unknown)}; choose from {', '.join(FIGURES)}")
-    if options.child:
-        print(json.dumps(list(FIGURES[options.figures[0]][1](options.corpus))))
+    if options.child is not None:
+        rows = FIGURES[options.figures[0]].measure(options.corpus, *options.child)
+        print(json.dumps(list(rows)))
         return
     last_table = None
     for name in options.figures or FIGURES:
-        if (table := FIGURES[name][0]) != last_table:
+        if (table := FIGURES[name].table) != last_table:
             print(f"\n| {table} | Instructions |\n|{' --- |' * (table.count('|') + 2)}")
             last_table = table
-        command = [sys.executable, "-m", "benchmarks.speed", str(options.corpus), name, "--child"]
-        for cells in json.loads(subprocess.check_output(command, env={**os.environ, **ONE_THREAD})):
+        for cells in measured(name, options.corpus):
             row = f"| {' | '.join(cells)} | {instruction_set()} |"
             print(row, flush=True)
             if options.write:

@@ -31,8 +31,9 @@ def need_package(name):
 
 
 def pipeline(base="en_core_web_sm", component="coref_ranker", **config):
+    """The model is ``fast`` unless one is named, since most tests need no encoder."""
     nlp = spacy.load(base)
-    nlp.add_pipe(component, config=config)
+    nlp.add_pipe(component, config={"pretrained": "fast", **config})
     return nlp
 
 

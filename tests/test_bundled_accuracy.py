@@ -20,7 +20,7 @@ def test_ontogum_dev(nlp, dev):
 
 
 def test_accurate_on_a_third_of_ontogum_dev(nlp, dev):
-    need_package("onnxruntime")
+    need_package("onnx")
     fast, accurate = (
         corpus_scores(predictions(model, dev[::3]))["coref_conll_f"]
         for model in (nlp, pipeline(pretrained="accurate"))

@@ -16,10 +16,15 @@ from .errors import WeightsError
 from .files import check_replaceable, remove_drafts, write_file
 from .versions import require_readable
 
-FORMAT = 2
+FORMAT = 3
 MODELS = Path(__file__).parents[1] / "models"
 # A bundled model takes each part from the first of its folders that has it.
-BUNDLED = {"fast": ("fast", "kernels"), "accurate": ("accurate", "fast", "kernels")}
+BUNDLED = {
+    "fast": ("fast", "kernels"),
+    "balanced": ("balanced", "fast", "kernels"),
+    "accurate": ("accurate", "fast", "kernels"),
+}
+DEFAULT_MODEL = "fast"
 SETTINGS_FILE = "component.json"  # a saved component's, beside its parts
 # A save puts the whole model into a subfolder before it replaces any file, and removes that last.
 # While the subfolder is there, it is the model.
@@ -211,7 +216,7 @@ class Weights:
         if not self.is_pretrained:
             return WeightsError(
                 f"The component is untrained: it has no '{name}' weights. Train it, or set "
-                "pretrained to 'fast', 'accurate' or a folder."
+                f"pretrained to a folder or a bundled model ({', '.join(BUNDLED)})."
             )
         if self.origin not in BUNDLED and not Path(self.origin).expanduser().is_dir():
             return WeightsError(

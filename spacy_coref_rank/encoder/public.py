@@ -12,20 +12,26 @@ from pathlib import Path
 from ..core.errors import missing_extra
 from ..core.files import atomic
 from ..core.telemetry import silence_hub
+from ..core.weights import Weights
 from .checkpoint import TENSORS, Checkpoint, Delta, unloadable
 from .runtime import Transformer
 from .sessions import working_gpus
 
 PRECISION_VARIABLE = "COREF_RANK_PRECISION"
 GRAPH_FORMAT = 2  # part of a cached graph's name: raise it whenever the graph changes
-_PACKAGES = ("onnxruntime", "onnx", "tokenizers", "safetensors", "huggingface_hub")
+_PACKAGES = ("onnx", "safetensors", "huggingface_hub")
 _CHECKSUM_BYTES = 4
 
 
 def require_extra() -> None:
-    """Raise unless the packages that fetch, build and run an encoder are installed."""
+    """Raise unless the packages that fetch an encoder and build its graph are installed."""
     if not all(map(find_spec, _PACKAGES)):
         raise missing_extra("pretrained='accurate'", "accurate")
+
+
+def uses_public_encoder(weights: Weights) -> bool:
+    """Whether a model runs an encoder that it does not hold, and so needs the extra."""
+    return "checksum" in weights.meta("heads") or bool(weights.meta("ranker").get("encoder"))
 
 
 def wants_int8() -> bool:

@@ -16,7 +16,7 @@ from spacy_coref_rank.corpora.files import write_corpus
 from spacy_coref_rank.encoder.checkpoint import Checkpoint
 from spacy_coref_rank.encoder.frozen import run_frozen
 
-need_package("onnxruntime")
+need_package("onnx")
 from tiny_encoder import write_encoder  # noqa: E402
 
 NAME = "FacebookAI/roberta-base"

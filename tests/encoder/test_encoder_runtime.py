@@ -17,7 +17,7 @@ from spacy_coref_rank.encoder.runtime import Input
 from spacy_coref_rank.syntax.forms import LOWER, TITLE, UPPER
 from spacy_coref_rank.syntax.words import Words
 
-need_package("onnxruntime")
+need_package("onnx")
 from tiny_encoder import LAYERS, write_encoder  # noqa: E402
 
 

@@ -26,7 +26,7 @@ from spacy_coref_rank.training.tuning.recipe import Recipe, Source, Stage, Texts
 from workflow.gum_names import names_in
 
 need_package("torch")
-need_package("onnxruntime")
+need_package("onnx")
 import torch  # noqa: E402
 from spacy.util import load_config  # noqa: E402
 from tiny_encoder import write_recipe  # noqa: E402

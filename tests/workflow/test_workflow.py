@@ -95,7 +95,7 @@ def test_training_is_seeded(project):
 
 @pytest.fixture(scope="module")
 def teacher(project):
-    for package in ("torch", "onnxruntime"):
+    for package in ("torch", "onnx"):
         need_package(package)
     from tiny_encoder import write_recipe
 
