@@ -4,18 +4,21 @@ They are stored by characters. Reading puts them on today's tokens, and joins th
 ``Doc.from_docs`` made into one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..core.arrays import Array
+from ..core.known import Entry
 from ..core.spans import Place
 from . import storage
+from .known import END, KEY, KNOWN
 from .storage import Table
 
 NEW, NO_CANDIDATE = -1, -2  # the antecedents that are no mention
+ROWS_IN_QUOTES = ("speaker", "addressee")  # the columns that hold a mention's row, or -1
 
 
 class Tables(NamedTuple):
@@ -24,6 +27,7 @@ class Tables(NamedTuple):
     mentions: Table
     quotes: Table
     calibration: dict[str, float]
+    known: Mapping[int, Entry] = {}  # by the keys in the mentions' column of that name
 
 
 def shifted(rows: Array, by: int) -> Array:
@@ -32,13 +36,20 @@ def shifted(rows: Array, by: int) -> Array:
 
 
 def write(doc: Doc, tables: Tables) -> None:
-    """Store the tables on the Doc."""
+    """Store the tables on the Doc, with those of the known entries that its mentions matched."""
+    keys = set(tables.mentions[KNOWN][:, KEY].tolist()) - {0} if KNOWN in tables.mentions else ()
+    known = {str(key): _stored_fields(tables.known[key]) for key in sorted(keys)}
     storage.put_scores(
         doc,
         table=storage.packed(tables.mentions),
         quotes=storage.packed(tables.quotes),
         calibration=tables.calibration,
+        **({KNOWN: known} if known else {}),
     )
+
+
+def _stored_fields(entry: Entry) -> dict[str, Any]:
+    return {name: value for name, value in entry._asdict().items() if name != "aliases"}
 
 
 def read(doc: Doc, required: Sequence[Place] = ()) -> Tables:
@@ -46,7 +57,7 @@ def read(doc: Doc, required: Sequence[Place] = ()) -> Tables:
 
     The mentions gain a column "tokens", and a row for each ``required`` place that has none.
     """
-    mentions, quotes, calibration = _joined(storage.read_scores(doc))
+    mentions, quotes, calibration, known = _joined(storage.read_scores(doc))
     offsets = storage.TokenOffsets(doc)
     mentions["tokens"] = offsets.covering(mentions["chars"])
     scored = {(start, end) for start, end in mentions["tokens"].tolist()}
@@ -63,9 +74,9 @@ def read(doc: Doc, required: Sequence[Place] = ()) -> Tables:
     is_later = antecedents >= np.arange(len(kept), dtype=np.int64)[:, None]
     mentions["antecedents"] = np.where(is_later, NEW, antecedents)
     if quotes:
-        quotes["speaker"] = _renumbered(quotes["speaker"], new_row)
+        quotes.update({name: _renumbered(quotes[name], new_row) for name in ROWS_IN_QUOTES})
         quotes["doc"] = np.zeros(len(quotes["speaker"]), np.int64)
-    return Tables(mentions, quotes, calibration)
+    return Tables(mentions, quotes, calibration, known)
 
 
 def _joined(parts: Sequence[tuple[int, dict[str, Any]]]) -> Tables:
@@ -79,18 +90,30 @@ def _joined(parts: Sequence[tuple[int, dict[str, Any]]]) -> Tables:
         all_mentions.append(mentions)
         if quotes := storage.unpacked(part.get("quotes", {})):
             quotes["chars"] = quotes["chars"] + start
-            quotes["speaker"] = shifted(quotes["speaker"], n_rows)
+            # Docs that earlier releases stored have no addressees.
+            quotes.setdefault("addressee", np.full(len(quotes["chars"]), -1, np.int64))
+            quotes.setdefault("addressee_score", np.zeros(len(quotes["chars"]), np.float32))
+            quotes.update({name: shifted(quotes[name], n_rows) for name in ROWS_IN_QUOTES})
             all_quotes.append(quotes)
         n_rows += len(mentions["chars"])
     calibrations = (part.get("calibration", {}) for _, part in parts)
     calibration: dict[str, float] = next(filter(None, calibrations), {})
-    return Tables(
-        _concatenated(all_mentions) or _unscored(0, 1), _concatenated(all_quotes), calibration
-    )
+    known = {
+        int(key): Entry(**fields)
+        for _, part in parts
+        for key, fields in part.get(KNOWN, {}).items()
+    }
+    mentions = _concatenated(all_mentions) or _unscored(0, 1)
+    return Tables(mentions, _concatenated(all_quotes), calibration, known)
 
 
 def _concatenated(tables: Sequence[Table]) -> Table:
-    """Return the rows of all tables, in the columns that all of them have."""
+    """Return the rows of all tables, in the columns that all of them have.
+
+    A table without the column of known entries matched none, so that column is always kept.
+    """
+    if any(KNOWN in table for table in tables):
+        tables = [{KNOWN: np.zeros((len(t["chars"]), END + 1), np.int64), **t} for t in tables]
     names = [name for table in tables[:1] for name in table if all(name in t for t in tables)]
     return {name: np.concatenate([table[name] for table in tables]) for name in names}
 

@@ -3,7 +3,8 @@
 In goes a ``Prediction``; out comes a ``Cast``, which lists each ``Entity``.
 """
 
-from .cast import Cast, find_entities
-from .entity import Entity
+from .cast import Cast
+from .entity import Entity, Mention
+from .table import find_entities
 
-__all__ = ["Cast", "Entity", "find_entities"]
+__all__ = ["Cast", "Entity", "Mention", "find_entities"]

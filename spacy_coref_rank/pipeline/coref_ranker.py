@@ -12,7 +12,7 @@ from spacy.training import Example
 from ..annotations import storage
 from ..annotations.prediction import Prediction
 from ..core.weights import Part
-from ..encoder.public import require_extra
+from ..encoder.public import require_extra, uses_public_encoder
 from ..mentions.known import KnownPhrases
 from ..output.confidence import calibration_of
 from ..ranking.analysis import Analysis
@@ -79,8 +79,7 @@ class CorefRanker(Component):
         return ranker_parts(self.weights)
 
     def extras(self) -> list[str]:
-        runs_encoder = "heads" in self.weights or self.weights.meta("ranker").get("encoder")
-        return ["accurate"] if runs_encoder else []
+        return ["accurate"] if uses_public_encoder(self.weights) else []
 
     def state(self) -> dict[str, Any]:
         return {"lexicon": self.known.entries, "configured": self._lexicon}

@@ -206,9 +206,7 @@ class Reading:
     def _cast(self) -> Cast:
         if not (prediction := self.prediction):
             return Cast([], [], {})
-        return find_entities(
-            prediction, lambda row: self._to_source(prediction.doc[row], *prediction.chars[row])
-        )
+        return find_entities(prediction, self._to_source)
 
     @cached_property
     def _entity_mentions(self) -> list[tuple[int, int, int]]:

@@ -14,7 +14,7 @@ from spacy_coref_rank.core.weights import Weights
 @pytest.mark.parametrize(
     ("module", "extra", "config"),
     [
-        ("onnxruntime", "accurate", {"pretrained": "accurate"}),
+        ("onnx", "accurate", {"pretrained": "accurate"}),
         ("benepar", "benepar", {"component": "constituency_parser", "backend": "benepar"}),
     ],
 )
@@ -41,7 +41,7 @@ def test_so_does_dask(cli, monkeypatch):
     ],
 )
 def test_a_packaged_pipeline_asks_for_the_extra_that_it_needs(tmp_path, monkeypatch, config, extra):
-    need_package("benepar" if "backend" in config else "onnxruntime")
+    need_package("benepar" if "backend" in config else "onnx")
     monkeypatch.chdir(tmp_path)
     Weights.open("fast").to_disk(Path("own"), ["lexicon", "parser"])
     shutil.copytree(ROOT / "tests/fixtures/frozen-encoder", "own", dirs_exist_ok=True)
