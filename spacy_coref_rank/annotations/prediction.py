@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..core.arrays import Array
+from ..core.known import Entry
 from ..english.entity_types import ENTITY_TYPES
 from ..english.names import name_in
 from . import storage, tables, views
@@ -44,6 +45,8 @@ class Prediction:
     quotes: dict[str, Array] = field(default_factory=dict)
     # The weights, by feature, that turn this ranker's scores into a replacement's probability.
     calibration: dict[str, float] = field(default_factory=dict)
+    # The user's entries that mentions matched, by their keys in the column "known".
+    known: dict[int, Entry] = field(default_factory=dict)
 
     @classmethod
     def of_doc(cls, doc: Doc) -> "Prediction":
@@ -74,6 +77,7 @@ class Prediction:
             columns=mentions,
             quotes=stored.quotes,
             calibration=stored.calibration,
+            known=dict(stored.known),
         )
 
     def span(self, row: int) -> Span:
@@ -117,7 +121,7 @@ class Prediction:
                 quotes = {name: self.quotes[name][quoted] for name in self.quotes if name != "doc"}
                 for name in quotes.keys() & {"speaker", "addressee"}:
                     quotes[name] = tables.shifted(quotes[name], -rows.start)
-            tables.write(doc, tables.Tables(mentions, quotes, self.calibration))
+            tables.write(doc, tables.Tables(mentions, quotes, self.calibration, self.known))
             views.forget(doc)
 
 
