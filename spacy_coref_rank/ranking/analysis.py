@@ -1,6 +1,6 @@
 """The stages before ranking, run on demand over one batch. Training and prediction share this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from ..syntax.focus_trees import FocusTrees
 from ..syntax.forest import Forest, Phrases, uncrossed
 from ..syntax.parser import Parser
 from ..syntax.words import Words
+from .known_entities import KnownEntities
 from .pair_scores import PairScores
 
 
@@ -47,6 +48,7 @@ class Analysis:
         speakers: Sequence[SpeakerSpan] = (),
         labels: Sequence[LabelPlace] = (),
         known: KnownPhrases | None = None,
+        entities: KnownEntities | None = None,
         events: bool = False,
         tuned: bool = False,
         encoder: str | None = None,
@@ -62,6 +64,7 @@ class Analysis:
         self.identities: Any = None
         self.dialogue: Any = None
         self.known = known.matches(words) if known else []
+        self.entities = entities  # those of the user's entries and rulers
 
     @classmethod
     def of_docs(
@@ -71,6 +74,7 @@ class Analysis:
         *,
         mentions: str | None = None,
         known: KnownPhrases | None = None,
+        entities: Callable[[Words], KnownEntities | None] | None = None,
         one_document: bool = False,
         events: bool = False,
         tuned: bool = False,
@@ -78,6 +82,7 @@ class Analysis:
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
         words = Words.from_docs(docs, one_document=one_document)
+        known_entities = entities(words) if entities else None  # first, since it retags words
         speakers, labels = find_speakers(words, docs)
         spans = None
         if mentions is not None:
@@ -91,6 +96,7 @@ class Analysis:
             speakers=speakers,
             labels=labels,
             known=known,
+            entities=known_entities,
             events=events,
             tuned=tuned,
             encoder=encoder,
@@ -135,6 +141,8 @@ class Analysis:
         spans = with_names(self.words, spans, self.word_tables)
         spans = with_speakers(self.words, spans, self.labels)
         spans = with_phrases(self.words, spans, self.known)
+        if self.entities:
+            spans = self.entities.with_matches(spans)
         return with_events(self.words, spans) if self.events else spans
 
     @lazy
@@ -145,7 +153,11 @@ class Analysis:
         mentions, at_head = describe(words, self.forest, spans, tables, self.known)
         if self.events:
             mark_events(mentions, words.records)
+        if self.entities:
+            self.entities.describe(mentions)
         self.identities = settle_identities(mentions, words, tables)
+        if self.entities:
+            self.entities.link(mentions)
         self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
         return mentions
 

@@ -97,9 +97,13 @@ def rank(
         mentions = analysis.mentions
         prediction.columns["voice"] = mentions["voice"].astype("<i4")
         merge_identities(mentions, analysis.identities, prediction)
+        if analysis.entities:
+            analysis.entities.obey(mentions, prediction)
         attribute_quotations(
             analysis.words, mentions, analysis.dialogue, analysis.weights, prediction
         )
+    if analysis.entities:  # the user has the last word, also over the quotations' pass
+        analysis.entities.obey(analysis.mentions, prediction)
     if model.scope.events:
         # A verb that nothing took up was a candidate, but is no mention to the user.
         is_alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
