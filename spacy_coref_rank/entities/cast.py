@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Span
 
+from ..annotations.known import listed_rows
 from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
@@ -46,6 +47,7 @@ def find_entities(
     needed = {row for group in groups for row in (group.rows[0], *group.members)}
     for column in prediction.quotes.keys() & {"speaker", "addressee"}:
         needed.update(prediction.quotes[column].tolist())
+    needed.update(listed_rows(prediction))
     clusters, repeats = _clusters(prediction, naming)
     cast, numbers = Cast([], [], {}), {}
     for rows in clusters:
