@@ -41,8 +41,8 @@ _LISTED = [
         "admiral/adm corporal/cpl commander/cmdr inspector constable",
     ),
     (Style.LEARNED, None, "dr/doctor professor/prof reverend/rev rabbi bishop archbishop judge"),
-    (Style.KIN, "he", "uncle father brother grandpa"),
-    (Style.KIN, "she", "aunt/auntie/aunty mother sister grandma granny"),
+    (Style.KIN, "he", "uncle father brother grandpa papa"),
+    (Style.KIN, "she", "aunt/auntie/aunty mother sister grandma granny mama/mamma"),
     (Style.KIN, None, "cousin"),
     (Style.OFFICE, "he", "pope congressman spokesman"),
     (Style.OFFICE, "she", "congresswoman spokeswoman chairwoman"),
@@ -61,6 +61,8 @@ TITLE_OF = {
     for spelling in spellings.split("/")
     for stop in ("", ".")
 }
+# Abbreviations whose full stop the tokenizer takes for the end of a sentence.
+CLIPPED_TITLES = frozenset("mr mrs ms dr mme mlle capt col lt lieut sgt maj cpl cmdr".split())
 # Titles that begin no name of a firm or place, as General, Prince and Justice do.
 _COURTESIES = (Style.PLAIN, Style.MARRIED, Style.UNMARRIED)
 
