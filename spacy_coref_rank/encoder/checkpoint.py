@@ -18,6 +18,7 @@ CONFIG, TOKENIZER, TENSORS = "config.json", "tokenizer.json", "model.safetensors
 REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
 }
 # These count positions from just after the padding token's id; BERT counts from 0.
 _ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert")
