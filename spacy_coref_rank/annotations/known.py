@@ -33,3 +33,19 @@ def known_name(prediction: "Prediction", rows: Iterable[int]) -> str | None:
     """Return the name that the user gave to the entity with these mentions, if any."""
     entries = (entry_at(prediction, row) for row in rows) if KNOWN in prediction.columns else ()
     return next((entry.name for entry in entries if entry and entry.links and entry.name), None)
+
+
+def linking_key(prediction: "Prediction", rows: Iterable[int]) -> int:
+    """Return the key of the entry whose entity these mentions are, or 0 if there is none."""
+    column = prediction.columns.get(KNOWN)
+    keys = () if column is None else (column.item(row, KEY) for row in rows)
+    return next((key for key in keys if key and prediction.known[key].links), 0)
+
+
+def listed_rows(prediction: "Prediction") -> list[int]:
+    """Return the mentions that the user says are entities, even where they occur only once."""
+    column = prediction.columns.get(KNOWN)
+    if column is None:
+        return []
+    listed = {key for key, entry in prediction.known.items() if entry.is_listed}
+    return [row for row, key in enumerate(column[:, KEY].tolist()) if key in listed]

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 
 import typer
 
+from .chunks import chunks
 from .common import say
 from .corpus_commands import convert, evaluate, train
-from .listing import entities, quotes
+from .listing import entities, mentions, quotes
 from .resolve import resolve
 
 _SIGNAL_STATUS = 128  # plus the signal's number, as a shell reports it
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (resolve, entities, quotes, convert, evaluate, train):
+for command in (resolve, entities, mentions, quotes, chunks, convert, evaluate, train):
     app.command()(command)
 
 

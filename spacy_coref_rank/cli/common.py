@@ -32,7 +32,15 @@ def _known_encoding(name: str | None) -> str | None:
 
 Base = Annotated[str, typer.Option(help="The spaCy pipeline that parses: a name or a folder.")]
 Pretrained = Annotated[
-    str | None, typer.Option(help="fast (the default), accurate, or a folder of weights.")
+    str | None, typer.Option(help="balanced (the default), fast, accurate, or a folder of weights.")
+]
+KnownFile = Annotated[
+    Path | None,
+    typer.Option(
+        help="A file of entities that you know, such as a corrected table from `entities`.",
+        exists=True,
+        dir_okay=False,
+    ),
 ]
 Encoding = Annotated[
     str | None,

@@ -15,6 +15,7 @@ from .common import (
     CorpusFormat,
     Encoding,
     From,
+    KnownFile,
     Pretrained,
     Quiet,
     SkipBroken,
@@ -24,6 +25,8 @@ from .common import (
     report_skipped,
     say,
 )
+from .job import UserFiles
+from .runs import note_unmatched
 
 if TYPE_CHECKING:
     from ..corpora.document import BrokenMentions, Document
@@ -138,6 +141,7 @@ def evaluate(
     ] = None,
     base: Base = BASE,
     pretrained: Pretrained = None,
+    known: KnownFile = None,
     singletons: Annotated[
         bool, typer.Option("--singletons", help="Score clusters of one mention too.")
     ] = False,
@@ -177,8 +181,11 @@ def evaluate(
     from ..corpora.files import write_corpus
     from ..scoring.corpus import corpus_scores, paired, score_table
 
+    if known and predicted:
+        raise typer.BadParameter("no model is run on a second corpus.", param_hint="--known")
     if output:
         format = _output_format(output, None, "--output")
+        protect_inputs(output, [known])
         _protect(output, [gold, predicted] if predicted else [gold], from_, "--output")
     broken = BrokenMentions(skip_broken)
     documents = _documents(gold, from_, encoding, broken)
@@ -186,11 +193,15 @@ def evaluate(
         pairs = paired(documents, _documents(predicted, from_, encoding, broken, predicted=True))
     else:
         from ..pipeline.evaluation import predictions
-        from .stream import load_pipeline
+        from .stream import load_pipeline, matched_keys
 
-        settings = ranker_settings(pretrained=pretrained, singletons=singletons or None)
-        found = predictions(load_pipeline(base, settings), documents, speakers)
+        files = UserFiles(known=known).settings()
+        settings = ranker_settings(pretrained=pretrained, singletons=singletons or None, **files)
+        nlp = load_pipeline(base, settings)
+        found = predictions(nlp, documents, speakers)
         pairs = list(progress(found, "documents", quiet, len(documents)))
+        if known:
+            note_unmatched(known, matched_keys(nlp))
     _report(broken)
     if output:
         pairs = [(key, on_whole_words(respaced(ours, tokenized(key)))) for key, ours in pairs]
@@ -240,7 +251,9 @@ def _with_heads(
 def train(
     corpus: Corpus,
     output: Annotated[Path, typer.Argument(help="The folder for the weights.", file_okay=False)],
-    pretrained: Annotated[str, typer.Option(help="The model to continue from.")] = "fast",
+    pretrained: Annotated[
+        str | None, typer.Option(help="The model to continue from. Default: balanced.")
+    ] = None,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Keep only the bundled parser and word tables.")
     ] = False,
@@ -260,7 +273,7 @@ def train(
     from spacy.training.initialize import init_nlp
     from spacy.util import load_config
 
-    from ..core.weights import check_destination
+    from ..core.weights import DEFAULT_MODEL, check_destination
     from ..corpora.document import BrokenMentions
     from ..corpora.files import write_corpus
 
@@ -276,7 +289,7 @@ def train(
             "paths.train": str(Path(folder, "train.spacy")),
             "vars.base": base,
             "vars.epochs": epochs,
-            "vars.start": [] if from_scratch else [pretrained],
+            "vars.start": [] if from_scratch else [pretrained or DEFAULT_MODEL],
         }
         if from_scratch:
             overrides["vars.learn_rate"] = 0.002

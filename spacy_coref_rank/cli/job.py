@@ -5,9 +5,20 @@ import json
 from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.files import checksum
+
+
+class UserFiles(NamedTuple):
+    """The files of what the user knows. Each field is a setting of the ranker."""
+
+    lexicon: Path | None = None
+    known: Path | None = None
+
+    def settings(self) -> dict[str, str]:
+        """Return the whole path of each that was given, since workers have other directories."""
+        return {name: str(path.resolve()) for name, path in self._asdict().items() if path}
 
 
 @dataclass(frozen=True)
@@ -42,19 +53,19 @@ def absolute(name_or_folder: str) -> str:
 
 
 def fingerprint(base: str, ranker: str) -> str:
-    """Return a digest of the weights, the lexicon, the base pipeline and our version."""
-    from ..core.weights import part_files
+    """Return a digest of the weights, the user's files, the base pipeline and our version."""
+    from ..core.weights import DEFAULT_MODEL, part_files
 
     settings = json.loads(ranker)
     # Any model may borrow a part from the bundled one.
-    models = dict.fromkeys(["fast", settings.get("pretrained", "fast")])
+    models = dict.fromkeys(["fast", settings.get("pretrained", DEFAULT_MODEL)])
     state = {
         "versions": [_version(name) for name in ("spacy-coref-rank", "spacy", base)],
         "base": _pipeline_checksums(Path(base)),
         "weights": [
             {name: checksum(file) for name, file in part_files(model).items()} for model in models
         ],
-        "lexicon": checksum(Path(settings["lexicon"])) if "lexicon" in settings else None,
+        **{name: checksum(Path(settings[name])) for name in UserFiles._fields if name in settings},
     }
     return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
 

@@ -10,9 +10,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.files import STDIN
-from .common import BASE, Base, Encoding, Pretrained, Quiet, progress, protect_inputs, say
+from .common import (
+    BASE,
+    Base,
+    Encoding,
+    KnownFile,
+    Pretrained,
+    Quiet,
+    progress,
+    protect_inputs,
+    say,
+)
 from .endings import format_for, format_like, named_format
-from .job import Job
+from .job import Job, UserFiles
 from .runs import (
     From,
     Inputs,
@@ -41,7 +51,8 @@ class OutputFormat(str, Enum):
     html = "html"
 
 
-def _persons(value: str) -> tuple[int, ...]:
+def parse_persons(value: str) -> tuple[int, ...]:
+    """Return the numbers of ``--persons``, or refuse them as wrong usage."""
     if not set(value.replace(" ", "").split(",")) <= {"1", "2", "3"}:
         raise typer.BadParameter("expected some of 1,2,3", param_hint="--persons")
     return tuple(map(int, value.split(",")))
@@ -60,7 +71,7 @@ def _is_folder(output: str, is_parallel: bool) -> bool:
 
 
 def _sources_of_shards(
-    inputs: list[Path] | None, given: str | None, lexicon: Path | None, folder: Path
+    inputs: list[Path] | None, given: str | None, files: UserFiles, folder: Path
 ) -> list[Source]:
     """The output folder may be an input folder, or lie inside one."""
     folder = folder.resolve()
@@ -71,7 +82,7 @@ def _sources_of_shards(
         is_in_folder = folder in file.resolve().parents
         return is_in_folder and (is_inside or (is_an_input and stamp_path(file).exists()))
 
-    sources = gather_sources(inputs, given, lexicon, is_output)
+    sources = gather_sources(inputs, given, files, is_output)
     if any(str(source.path) == STDIN or not source.path.is_file() for source in sources):
         raise typer.BadParameter(
             "standard input or a pipe cannot be split into shards.", param_hint="--output"
@@ -81,6 +92,7 @@ def _sources_of_shards(
 
 def _count(outcome: "Outcome", tally: Tally) -> None:
     tally.documents += outcome.documents
+    tally.matched.update(outcome.matched)
     if outcome.was_done:
         tally.files_already_done += 1
     for note in outcome.notes:
@@ -111,6 +123,7 @@ def resolve(
     encoding: Encoding = None,
     base: Base = BASE,
     pretrained: Pretrained = None,
+    known: KnownFile = None,
     lexicon: Lexicon = None,
     threshold: Threshold = None,
     singletons: Annotated[
@@ -145,23 +158,25 @@ def resolve(
     Examples:
       echo "Nora bought a lamp. She carried it home." | coref-rank resolve
       coref-rank resolve novel.txt -o novel.html
+      coref-rank resolve novel.txt --known cast.csv -o resolved.txt
       coref-rank resolve chats.jsonl --persons 1,2,3 -o resolved.jsonl
       coref-rank resolve articles/ --to csv -o mentions/ --workers 4
     """
     target, given = Path(output), from_.value if from_ else None
+    files = UserFiles(lexicon, known)
     is_sharded = _is_folder(output, workers > 1 or scheduler is not None)
     if is_sharded:
-        sources = _sources_of_shards(inputs, given, lexicon, target)
+        sources = _sources_of_shards(inputs, given, files, target)
     else:
-        sources = sources_of_one_output(inputs, given, lexicon, target)
+        sources = sources_of_one_output(inputs, given, files, target)
     formats = [source.format(given) for source in sources]
     job = Job(
-        *choose_model(base, pretrained, lexicon, threshold, singletons),
+        *choose_model(base, pretrained, files, threshold, singletons),
         input_format=given,
         output_format=_output_format(to, None if is_sharded else target, formats),
         encoding=encoding,
         text_field=text_field,
-        persons=_persons(persons),
+        persons=parse_persons(persons),
         nominals=nominals,
         min_score=min_score,
     )
@@ -171,7 +186,7 @@ def resolve(
     if is_sharded:
         shards = plan(sources, target, job, keeps_markup=not to and job.output_format == "text")
         for shard in shards:
-            protect_inputs(shard.output, [lexicon])
+            protect_inputs(shard.output, files)
         tally = Tally()
         outcomes = run_shards(
             job, shards, target, workers=workers, scheduler=scheduler, overwrite=overwrite
@@ -181,4 +196,4 @@ def resolve(
                 _count(outcome, tally)
     else:
         tally = run_to_one_output(job, inputs, sources, target, WRITERS[job.output_format], quiet)
-    tally.finish(output, quiet)
+    tally.finish(output, quiet, files)

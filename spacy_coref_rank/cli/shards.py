@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from .endings import ENDING_OF_FORMAT
 from .job import Job
 from .sources import FORMAT_OF_ENDING, MARKUP_FORMATS, Source, ending
 from .stamps import Manifest, Stamp
-from .stream import pipeline_for, write_output
+from .stream import matched_keys, pipeline_for, write_output
 from .workers import on_cluster, on_processes
 from .writers import WRITERS
 
@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     errors: Sequence[str] = ()
     notes: Sequence[str] = ()
     was_done: bool = False
+    matched: Collection[int] = ()  # the keys of the known entries that occurred
 
 
 class _State(Enum):
@@ -149,7 +150,7 @@ def run_shard(job: Job, shard: Shard) -> Outcome:
 
     with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        pipeline_for(job)  # its faults end the run
+        nlp = pipeline_for(job)  # its faults end the run
         try:
             documents = write_output(
                 job,
@@ -163,7 +164,8 @@ def run_shard(job: Job, shard: Shard) -> Outcome:
             )
         except OSError as error:
             return Outcome(errors=[*errors, f"{source.name}: {error}"])
-    return Outcome(documents, errors, [*notes, *(str(warning.message) for warning in caught)])
+        notes += [str(warning.message) for warning in caught]
+        return Outcome(documents, errors, notes, matched=matched_keys(nlp))
 
 
 def _run(job: Job, shards: list[Shard], workers: int, scheduler: str | None) -> Iterator[Outcome]:

@@ -37,7 +37,7 @@ class Stamp(NamedTuple):
     input: str  # the name of the file or folder
     content: str  # the file's checksum
     settings: dict[str, Any]
-    model: str  # the fingerprint of the weights, lexicon and pipeline
+    model: str  # the fingerprint of the weights, the user's files and the pipeline
     output: str  # its checksum
     replaced: str | None = None  # the checksum of the output before, which a killed run leaves
     errors: Sequence[str] = ()  # the bad records

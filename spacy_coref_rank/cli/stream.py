@@ -15,7 +15,7 @@ from spacy.language import Language
 from ..chat.rewriting import rewrite
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
-from ..pipeline.coref_ranker import CorefRanker
+from ..pipeline.coref_ranker import CorefRanker, ranker_of
 from ..pipeline.reading import read_many
 from ..readers.encoding import OnError
 from .job import Job, fingerprint
@@ -52,16 +52,24 @@ def _load(base: str, ranker: str, model: str) -> Language:
     if not names:
         nlp.add_pipe("coref_ranker", config=settings)
     elif "pretrained" in settings:
-        nlp.replace_pipe(names[0], "coref_ranker", config=settings)
+        saved = nlp.get_pipe(names[0])
+        assert isinstance(saved, CorefRanker)
+        kept = {"lexicon": saved.lexicon.entries or None, "known": saved.read_known().rows or None}
+        nlp.replace_pipe(names[0], "coref_ranker", config={**kept, **settings})
     elif settings:
         nlp = spacy.load(base, config={"components": {names[0]: settings}})
     nlp("It starts.")  # so that a fault of the pipeline is not taken for one of each record
     if fingerprint(base, ranker) != model:
         raise ValueError(
-            "The weights, lexicon or pipeline changed during the run, or a worker has other "
-            f"versions of spacy-coref-rank, spaCy or {base} than this command."
+            "The weights, lexicon, known entries or pipeline changed during the run, or a worker "
+            f"has other versions of spacy-coref-rank, spaCy or {base} than this command."
         )
     return nlp
+
+
+def matched_keys(nlp: Language) -> set[int]:
+    """Return the keys of the known entries that the last output's documents matched."""
+    return {entry.key for entry in ranker_of(nlp).read_known().matched}
 
 
 def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
@@ -160,6 +168,7 @@ def write_output(
     # A program at both ends of a pipe may wait for each answer before it sends more.
     is_dialogue = not to_file and any(str(source.path) == STDIN for source in sources)
     nlp, is_empty = pipeline_for(job), True
+    ranker_of(nlp).read_known().matched.clear()
     with suppress(_NothingResolved), atomic(output) as file:
         write(writer.start())
         for batch in _batches(records, 1 if is_dialogue else BATCH_RECORDS):

@@ -134,6 +134,10 @@ def _entity_fields(entity: Entity) -> dict[str, Any]:
         "aliases": entity.aliases,
         "offsets": entity.offsets,
         "members": [member.i for member in entity.members],
+        "mentions": [mention._asdict() for mention in entity.mentions],
+        "descriptions": entity.descriptions,
+        "is_named": entity.is_named,
+        "known_id": entity.known_id,
     }
 
 
@@ -144,6 +148,9 @@ def _quote_fields(quote: Quote) -> dict[str, Any]:
         "speaker": quote.speaker.name if quote.speaker else None,
         "entity": quote.speaker.i if quote.speaker else None,
         "score": round(quote.score, SCORE_DIGITS),
+        "addressee": quote.addressee.name if quote.addressee else None,
+        "addressee_entity": quote.addressee.i if quote.addressee else None,
+        "addressee_score": round(quote.addressee_score, SCORE_DIGITS),
     }
 
 

@@ -5,24 +5,30 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Span, Token
 
-from ..english.main_mention import is_nominal, trimmed
+from ..english.main_mention import conjoined_heads, is_nominal, trimmed
 from ..english.names import spelled
 from ..english.predicates import COPULAS, DOUBTING_WORDS, NAMING_VERBS, VERBS_WITH_AS
+from ..english.pronouns import is_pronoun_word
 from ..english.titles import TITLE_OF, Style
 
 MAX_WORDS = 12  # a longer phrase is a statement rather than a description
+_MAX_GAP = 5  # tokens before an apposition, as in "Ida Crane, 54, a pilot"
 _COMMON_NOUNS = ("NN", "NNS")
+_AWAITING_A_NOUN = ("amod", "advmod", "det", "prep", "cc", "poss", "compound")
 _CLAUSES_NOT_ASSERTED = ("xcomp", "csubj")
 _HAS_CAPITAL_BY_PLACE = ("DT", "PRP$", "JJ", "JJS", "CD", *_COMMON_NOUNS)
 
 
-def descriptions_of(mentions: Iterable[tuple[Span, Span | None]]) -> list[str]:
-    """Return the descriptions, the most used first. Each mention comes with its name, if any."""
+def descriptions_of(mentions: Iterable[tuple[Span, Span | None]], is_one: bool) -> list[str]:
+    """Return the descriptions, the most used first. Each mention comes with its name, if any.
+
+    ``is_one`` says that the entity is one person, whom no plural or coordination describes.
+    """
     places = {
         (phrase.doc, phrase.start): phrase
         for mention, name in mentions
         for phrase in _phrases(mention, name)
-        if 0 < len(phrase) <= MAX_WORDS
+        if _is_whole(phrase) and not (is_one and _is_many(phrase))
     }
     uses: Counter[str] = Counter()
     spellings: dict[str, str] = {}
@@ -31,15 +37,32 @@ def descriptions_of(mentions: Iterable[tuple[Span, Span | None]]) -> list[str]:
     return [wording for wording, _ in uses.most_common()]
 
 
+def _is_whole(phrase: Span) -> bool:
+    """Return whether a phrase is short, and was not cut off as "a man of somewhat" is."""
+    if not 0 < len(phrase) <= MAX_WORDS or is_pronoun_word(phrase.text.rstrip(".")):
+        return False
+    last = phrase[-1]
+    return last == phrase.root or last.dep_ not in _AWAITING_A_NOUN
+
+
+def _is_many(phrase: Span) -> bool:
+    return phrase.root.tag_ in ("NNS", "NNPS") or len(conjoined_heads(phrase)) > 1
+
+
 def _phrases(mention: Span, name: Span | None) -> Iterator[Span]:
     root = mention.root
     if name is None:
-        if is_nominal(mention):
+        is_address = root.dep_ in ("npadvmod", "intj", "appos") and not _has_article(root)
+        if (
+            is_nominal(mention)
+            and not is_address
+            and (root.tag_ in _COMMON_NOUNS or _has_article(root))
+        ):
             yield trimmed(mention)
     elif name.start > mention.start:
         yield from _before_name(mention, name)
-    nouns = [child for child in root.rights if child.dep_ == "appos" and _is_set_off(child)]
-    if root.dep_ == "appos" and name and _is_set_off(root) and root.head.tag_ == "NN":
+    nouns = [child for child in root.rights if name and _is_apposition(child)]
+    if name and _is_apposition(root) and root.head.tag_ == "NN":
         nouns.append(root.head)
     nouns += _predicates(root)
     for noun in nouns:
@@ -63,14 +86,24 @@ def _is_office(word: Token) -> bool:
 
 
 def _describes(noun: Token) -> bool:
-    return noun.tag_ in _COMMON_NOUNS and not noun.ent_type_ or _is_office(noun)
+    """Return whether a noun is a role. A bare one is more often a misread verb or adjective."""
+    if noun.tag_ not in _COMMON_NOUNS or noun.ent_type_:
+        return _is_office(noun)
+    is_modified = any(word.dep_ in ("det", "poss", "compound", "prep") for word in noun.children)
+    return is_modified or _is_office(noun)
 
 
-def _is_set_off(apposition: Token) -> bool:
-    """Return whether a comma or a dash stands before it. Brackets more often hold a remark."""
-    start = apposition.left_edge.i
-    around = apposition.doc[max(start - 2, 0) : start + 1]
-    return any(token.text in (",", "—", "–", "--") for token in around)
+def _has_article(noun: Token) -> bool:
+    return any(word.dep_ == "det" for word in noun.lefts)
+
+
+def _is_apposition(noun: Token) -> bool:
+    """Return whether only a comma or a dash parts it from its host. Brackets hold remarks."""
+    if noun.dep_ != "appos":
+        return False
+    between = noun.doc[noun.head.i + 1 : noun.left_edge.i]
+    marks = [token.text for token in between if token.is_punct]
+    return len(between) <= _MAX_GAP and marks[:1] in ([","], ["—"], ["–"], ["--"])
 
 
 def _further_roles(noun: Token) -> Iterator[Token]:

@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..english.legal import LEGAL_FORMS
 from ..english.titles import TITLE_OF, Style
-from ..english.wordlists import LEGAL_FORMS
 from .entity import Entity
 
-MAX_ALIASES = 50  # kept for each entity
+MAX_ALIASES = 50  # kept for each entity, and as many descriptions
+MAX_DESCRIPTIONS = 5  # in a row
 # Types whose one-word names, such as "Lisbon" and "Microsoft", mean one thing in any document.
 _UNIQUE_BY_ONE_WORD = ("place", "organization")
 _SPELLED_OUT = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
@@ -24,16 +25,24 @@ class Row(NamedTuple):
     aliases: list[str]
     mentions: int
     documents: int
+    entity: int  # its id: the entities are numbered from 0 by their first mention
+    descriptions: list[str]
+    known_id: str | None
+    named: bool
 
 
 @dataclass
 class _Tally:
+    number: int
     names: Counter[str] = field(default_factory=Counter)  # by the mentions under each
     aliases: Counter[str] = field(default_factory=Counter)  # by documents
+    descriptions: Counter[str] = field(default_factory=Counter)  # by documents
     types: Counter[str] = field(default_factory=Counter)
     pronouns: Counter[str] = field(default_factory=Counter)
     documents: int = 0
     last_document: int = -1
+    known_id: str | None = None
+    is_named: bool = False
 
     def add(self, entity: Entity, document: int) -> None:
         mentions = len(entity.offsets)
@@ -41,15 +50,17 @@ class _Tally:
         self.types[entity.type] += mentions
         if entity.pronoun:
             self.pronouns[entity.pronoun] += mentions
-        for alias in entity.aliases:
-            if alias in self.aliases or len(self.aliases) < MAX_ALIASES:
-                self.aliases[alias] += 1
+        _count(self.aliases, entity.aliases)
+        _count(self.descriptions, entity.descriptions)
+        self.known_id, self.is_named = entity.known_id, entity.is_named
         if document != self.last_document:
             self.documents, self.last_document = self.documents + 1, document
 
     def row(self) -> Row:
         name = max(self.names, key=lambda name: (len(_words(name)), self.names[name]))
         others = [other for other, _ in (self.aliases + Counter(list(self.names))).most_common()]
+        descriptions = [each for each, _ in self.descriptions.most_common(MAX_DESCRIPTIONS + 1)]
+        descriptions = [each for each in descriptions if _words(each) != _words(name)]
         return Row(
             name=name,
             type=self.types.most_common(1)[0][0],
@@ -57,14 +68,25 @@ class _Tally:
             aliases=[other for other in others if _words(other) != _words(name)],
             mentions=self.names.total(),
             documents=self.documents,
+            entity=self.number,
+            descriptions=descriptions[:MAX_DESCRIPTIONS],
+            known_id=self.known_id,
+            named=self.is_named,
         )
+
+
+def _count(counts: Counter[str], phrases: Iterable[str]) -> None:
+    for phrase in phrases:
+        if phrase in counts or len(counts) < MAX_ALIASES:
+            counts[phrase] += 1
 
 
 class Register:
     """Merges the entities of documents by their names, where a name can mean only one of them.
 
     A person needs a given name and a surname. A bare surname, a description such as "the company"
-    and a defined term such as "the Supplier" each stay with their own document.
+    and a defined term such as "the Supplier" each stay with their own document. The entities of
+    one known entry are always merged, and with no others.
     """
 
     def __init__(self) -> None:
@@ -72,11 +94,15 @@ class Register:
         self._by_name: dict[Hashable, list[tuple[str, _Tally]]] = {}  # with each one's legal form
         self._documents = 0
 
-    def add(self, entities: Iterable[Entity]) -> None:
-        """Count the entities of one more document."""
+    def add(self, entities: Iterable[Entity]) -> list[int]:
+        """Count the entities of one more document, and return the id of each."""
+        ids = []
         for entity in entities:
-            self._tally_of(entity).add(entity, self._documents)
+            tally = self._tally_of(entity)
+            tally.add(entity, self._documents)
+            ids.append(tally.number)
         self._documents += 1
+        return ids
 
     def rows(self) -> list[Row]:
         """Return a row for each entity, the most mentioned first."""
@@ -88,7 +114,8 @@ class Register:
         fitting = [
             (own, tally)
             for own, tally in namesakes
-            if not _genders_clash(entity, tally) and (own == form or "" in (own, form))
+            if (entity.known_key or not _genders_clash(entity, tally))
+            and (own == form or "" in (own, form))
         ]
         if len(fitting) > 1:  # "Norvale", beside "Norvale Ltd" and "Norvale Inc"
             fitting = [(own, tally) for own, tally in fitting if own == form]
@@ -96,7 +123,7 @@ class Register:
             own, tally = fitting[0]
             namesakes[[other is tally for _, other in namesakes].index(True)] = own or form, tally
             return tally
-        self._tallies.append(_Tally())
+        self._tallies.append(_Tally(len(self._tallies)))
         namesakes.append((form, self._tallies[-1]))
         return self._tallies[-1]
 
@@ -112,8 +139,10 @@ def _words(name: str) -> list[str]:
 
 
 def _key(entity: Entity) -> tuple[Hashable, str]:
-    """What an entity shares with itself in other documents, or None; and its legal form."""
+    """Return the key by which an entity is merged (None if it is not), and its legal form."""
     words, form = _words(entity.name), ""
+    if entity.known_key:
+        return entity.known_key, form
     if not entity.is_named or not words:
         return None, form
     if entity.type == "person":

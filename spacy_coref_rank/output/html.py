@@ -130,6 +130,8 @@ def _quotation(quote: Quote, clusters: dict[int, int]) -> Element:
     name, style, title = "?", "", "The speaker is not known"
     if quote.speaker:
         name, title = quote.speaker.name, f"Said by {quote.speaker.name} (score {quote.score:.2f})"
+        if quote.addressee:
+            title += f" to {quote.addressee.name} (score {quote.addressee_score:.2f})"
         if quote.speaker.i in clusters:
             style = f"--voice:hsl({hue(clusters[quote.speaker.i])} 60% 50%)"
     attributes = f'class="quote" data-speaker="{escape(name)}" title="{escape(title)}"'

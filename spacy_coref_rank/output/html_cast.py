@@ -11,7 +11,7 @@ STRIP_PLACES = 120  # equal parts of the text
 STRIP_HEIGHT = 10
 MIN_BAR = 3  # the height of a place with few mentions
 MAX_ROWS = {"People": 200, "Others": 50}
-MAX_ALIASES = 8
+MAX_ALIASES, MAX_DESCRIPTIONS = 8, 3
 _FIRST_HUE, _GOLDEN_ANGLE = 210, 137.5  # degrees; consecutive clusters get hues far apart
 
 
@@ -55,14 +55,17 @@ def _row(entity: Entity, n_quotes: int, cluster: int | None, length: int) -> str
     title = entity.type.capitalize()
     if entity.aliases:
         title += ", also called " + ", ".join(entity.aliases[:MAX_ALIASES])
+    descriptions = [each for each in entity.descriptions if each.lower() != entity.name.lower()]
+    about = "; ".join(descriptions[:MAX_DESCRIPTIONS])
     link, number = "disabled", ""
     if cluster is not None:
         link = f'data-cluster="{cluster + 1}" style="--colour:hsl({hue(cluster)} 60% 50%)"'
         number = f"<sub>{cluster + 1}</sub>"
     return (
         f'<button type="button" class="entity" {link} title="{escape(title)}">'
-        f"<b>{escape(entity.name)}</b>{number}<small>{counts}</small>{_strip(entity, length)}"
-        "</button>"
+        f"<b>{escape(entity.name)}</b>{number}<small>{counts}</small>"
+        f'<span class="about"><i>{escape(entity.type)}</i>{escape(about)}</span>'
+        f"{_strip(entity, length)}</button>"
     )
 
 

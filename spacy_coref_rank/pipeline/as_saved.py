@@ -19,8 +19,10 @@ from .component import Component
 PIECE = 10_000  # characters other than whitespace
 # Where to cut, best first: a paragraph break, a sentence end, any space.
 _CUTS = [re.compile(cut) for cut in (PARAGRAPH, r"[.!?][\"'”’)]{0,4} ", " ")]
+# A dash after a word, and not the start of an option such as --help.
+_DASH, _GLUED_DASH = re.compile(r"(-{2,})"), re.compile(r"\w\W{0,3}--")
 _WORD = re.compile(r"\S+")
-_ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE"]
+_ATTRIBUTES: Any = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH", "ENT_IOB", "ENT_TYPE", "ENT_ID"]
 # An opaque run with spaces in it is read as its words if it is longer than this.
 MAX_OPAQUE_PHRASE = 80  # characters
 _CODE_ANNOTATIONS = {"TAG": "NNP", "POS": "PROPN", "ENT_TYPE": "PRODUCT"}
@@ -125,6 +127,8 @@ def _tokenised(nlp: Language, piece: Piece) -> Doc:
     """The parser may not run a heading or a label into what follows it."""
     text, label_end = piece.text, LABEL_END + " "
     doc = nlp.make_doc(_for_the_parser(piece))
+    if "--" in text:
+        doc = _split_at_dashes(nlp, doc)
     breaks = [m.start() for m in re.finditer(PARAGRAPH, text) if not ends_sentence(text, m.start())]
     starts = [start + len(PARAGRAPH) for start in breaks]
     for start, end in piece.labels:
@@ -136,6 +140,20 @@ def _tokenised(nlp: Language, piece: Piece) -> Doc:
         starts_sentence[0] = True
         doc.from_array(["SENT_START"], starts_sentence.astype(np.uint64))  # type: ignore[arg-type]
     return doc
+
+
+def _split_at_dashes(nlp: Language, doc: Doc) -> Doc:
+    """spaCy leaves ``Harriet,--"mad`` in one token, since its dash has no letter on each side."""
+    words, norms, spaces = [], [], []
+    for token in doc:
+        parts = [token]
+        if _GLUED_DASH.search(token.text) and not token.like_url:
+            parts = [part for text in _DASH.split(token.text) for part in nlp.make_doc(text)]
+        words += [part.text for part in parts]
+        norms += [part.norm for part in parts]
+        spaces += [False] * (len(parts) - 1) + [bool(token.whitespace_)]
+    split = Doc(doc.vocab, words=words, spaces=spaces)
+    return split.from_array(["NORM"], np.array(norms, np.uint64))  # type: ignore[arg-type]
 
 
 def _with_full_stops(doc: Doc, breaks: Container[int]) -> Doc:
@@ -177,5 +195,5 @@ def _respelled(parsed: Doc, piece: Piece) -> Doc:
     steps[is_break] = _OUTSIDE_ENTITY
     doc.from_array(_ATTRIBUTES, table)  # type: ignore[arg-type]
     for key, group in parsed.spans.items():
-        doc.spans[key] = [Span(doc, span.start, span.end, label=span.label) for span in group]
+        doc.spans[key] = [Span(doc, s.start, s.end, label=s.label, span_id=s.id) for s in group]
     return doc

@@ -1,6 +1,7 @@
 """The ``coref_ranker`` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,21 @@ from spacy.training import Example
 
 from ..annotations import storage
 from ..annotations.prediction import Prediction
+from ..core.errors import CorpusError
 from ..core.weights import Part
 from ..encoder.public import require_extra, uses_public_encoder
 from ..mentions.known import KnownPhrases
 from ..output.confidence import calibration_of
 from ..ranking.analysis import Analysis
 from ..ranking.decoder import RankingModel
+from ..ranking.known_entities import KnownEntities
 from ..ranking.rank import Settings, rank, ranker_parts
 from ..ranking.scorers.loading import load_ranker
 from ..readers.lexicon import read_entries
+from ..syntax.words import Words
 from .component import Component, choose
+from .known_setting import Known, known_rows
+from .rulers import ruled_matches, rulers_before
 from .settings import lexicon_of
 
 
@@ -36,6 +42,7 @@ class CorefRanker(Component):
         threshold: float,
         filter_threshold: float | None,
         lexicon: dict[str, str] | list | str | None,
+        known: list | str | None,
         singletons: bool,
         anaphoricity: str,
         mentions: str | None,
@@ -55,18 +62,39 @@ class CorefRanker(Component):
         self._declare_extras()
         self._lexicon = lexicon_of(lexicon)
         # A missing file is an error on first use: a saved pipeline brings its entries along.
-        self._known: KnownPhrases | None = None
+        self._phrases: KnownPhrases | None = None
         if not isinstance(lexicon, str) or Path(lexicon).exists():
-            self._known = self.known
+            self._phrases = self.lexicon
+        self._known_setting = known
+        self._known: Known | None = None
+        self._rulers: list[Any] = []  # for a copy in another process, which has no pipeline
+        with suppress(CorpusError):
+            self.read_known()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_rulers": self.rulers}
 
     @property
-    def known(self) -> KnownPhrases:
-        if self._known is None:
+    def lexicon(self) -> KnownPhrases:
+        """The phrases of the ``lexicon`` setting."""
+        if self._phrases is None:
             source = self._lexicon
-            self._known = KnownPhrases(
+            self._phrases = KnownPhrases(
                 read_entries(Path(source)) if isinstance(source, str) else source or {}
             )
+        return self._phrases
+
+    def read_known(self) -> Known:
+        """Return the entries of the ``known`` setting. Their file is read once."""
+        if self._known is None:
+            self._known = Known(known_rows(self._known_setting))
         return self._known
+
+    @property
+    def rulers(self) -> list[Any]:
+        """The user's rulers that run before this component."""
+        nlp = self._nlp()
+        return self._rulers if nlp is None else rulers_before(nlp, self.name)
 
     @property
     def ranker(self) -> RankingModel:
@@ -82,11 +110,18 @@ class CorefRanker(Component):
         return ["accurate"] if uses_public_encoder(self.weights) else []
 
     def state(self) -> dict[str, Any]:
-        return {"lexicon": self.known.entries, "configured": self._lexicon}
+        state: dict[str, Any] = {"lexicon": self.lexicon.entries, "configured": self._lexicon}
+        if rows := self.read_known().rows:
+            state["known"] = rows
+        if isinstance(self._known_setting, str):
+            state["known_file"] = self._known_setting
+        return state
 
     def restore(self, state: dict[str, Any]) -> None:
         if self._lexicon is None or self._lexicon == state["configured"]:  # else overridden on load
-            self._known = KnownPhrases(state["lexicon"])
+            self._phrases = KnownPhrases(state["lexicon"])
+        if self._known_setting in (None, state.get("known_file")):
+            self._known = Known(state.get("known", []))
 
     def default_trainers(self) -> list[Any]:
         from ..training.finder import FinderTrainer
@@ -94,8 +129,16 @@ class CorefRanker(Component):
 
         return [FinderTrainer(), NetworkTrainer()]
 
-    def analyse(self, docs: Sequence[Doc], one_document: bool = False) -> Analysis:
-        key = self.mentions
+    def analyse(
+        self, docs: Sequence[Doc], one_document: bool = False, known: Known | None = None
+    ) -> Analysis:
+        """Return the analysis of some Docs. ``known`` replaces the component's entries."""
+        key, entries = self.mentions, known or self.read_known()
+
+        def known_entities(words: Words) -> KnownEntities | None:
+            matches = entries.find(words, ruled_matches(words, docs, self.rulers))
+            return KnownEntities(words, matches) if any(matches) else None
+
         if key is not None and key != "ents" and not all(key in doc.spans for doc in docs):
             raise ValueError(
                 f"{self.name} is set to cluster doc.spans[{key!r}], which this Doc does not have. "
@@ -105,7 +148,8 @@ class CorefRanker(Component):
             docs,
             self.weights,
             mentions=key,
-            known=self.known,
+            known=self.lexicon,
+            entities=known_entities,
             one_document=one_document,
             events=self.ranker.scope.events,
             tuned=True,
@@ -121,9 +165,11 @@ class CorefRanker(Component):
         prediction.calibration = calibration_of(self.weights)
         return prediction
 
-    def predict(self, docs: Sequence[Doc], one_document: bool = False) -> Prediction:
+    def predict(
+        self, docs: Sequence[Doc], one_document: bool = False, known: Known | None = None
+    ) -> Prediction:
         """With ``one_document``, the Docs are the pieces of one text, and clusters span them."""
-        return self.rank(self.analyse(docs, one_document), docs)
+        return self.rank(self.analyse(docs, one_document, known), docs)
 
     def set_annotations(self, docs: Sequence[Doc], predicted: Prediction) -> None:
         own = predicted if predicted.docs is docs else replace(predicted, docs=docs)

@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..core.weights import DEFAULT_MODEL
 from . import registered  # noqa: F401  (registers the trainers)
 from .settings import accept_settings_of
 
@@ -51,10 +52,11 @@ def make_anaphoricity(nlp: Language, name: str, pretrained: str | None, kernel: 
     requires=["token.tag", "token.dep", "token.head"],
     assigns=["doc.spans", "doc._.coref_clusters"],
     default_config={
-        "pretrained": "fast",
+        "pretrained": DEFAULT_MODEL,
         "threshold": 0.0,
         "filter_threshold": None,
         "lexicon": None,
+        "known": None,
         "singletons": False,
         "anaphoricity": "joint",
         "mentions": None,
@@ -77,6 +79,7 @@ def make_coref_ranker(
     threshold: float,
     filter_threshold: float | None,
     lexicon: dict[str, str] | list | str | None,
+    known: list | str | None,
     singletons: bool,
     anaphoricity: str,
     mentions: str | None,
@@ -92,6 +95,7 @@ def make_coref_ranker(
         threshold=threshold,
         filter_threshold=filter_threshold,
         lexicon=lexicon,
+        known=known,
         singletons=singletons,
         anaphoricity=anaphoricity,
         mentions=mentions,

@@ -14,8 +14,10 @@ from ..core.progress import word_progress
 from ..core.spans import Offsets, Turn
 from ..entities import Cast, Entity, find_entities
 from ..entities.quotes import Quote, find_quotes
+from ..output.context import BUDGET, Contexts, context_line
 from ..output.edits import Edit, Resolution, apply_edits
 from ..output.html import Mark
+from ..output.meanings import context_weights
 from ..output.resolver import Resolver, check_settings
 from ..readers.formats import read_source
 from ..readers.mapped import MappedText
@@ -24,6 +26,9 @@ from ..readers.plain import read_plain
 from . import as_saved, extensions
 from .as_saved import PIECE, Piece
 from .coref_ranker import ranker_of
+from .known_setting import Known, KnownSetting, known_for_call, warn_of_unmatched
+
+Source = str | Sequence[Part] | Mapping[str, Any]
 
 
 class LongResult(NamedTuple):
@@ -65,6 +70,7 @@ class Reading:
         prediction: Prediction | None,
         singletons: bool = False,
         parts: Parts | None = None,
+        context_weights: dict[str, float] | None = None,
     ) -> None:
         """``starts`` says where each Doc lies in the prose. Empty prose has no prediction."""
         self.text, self.mapped, self.starts = mapped.source, mapped, starts
@@ -72,11 +78,12 @@ class Reading:
         self._docs, self._doc_starts = list(starts), list(starts.values())
         self._parts = parts or Parts(self.text, [(0, len(self.text))], [self.text])
         self.parts = list(self._parts.ranges)
+        self._context_weights = context_weights
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What was computed on use holds Spans, which do not pickle; it is computed again."""
         found = self.mapped, self.starts, self.prediction
-        return _unpickled, (*found, self._singletons, self._parts)
+        return _unpickled, (*found, self._singletons, self._parts, self._context_weights)
 
     @cached_property
     def clusters(self) -> list[SourceCluster]:
@@ -151,6 +158,46 @@ class Reading:
         return self._resolved(
             start, end, once=True, persons=persons, nominals=nominals, min_score=min_score
         )
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        """What any ranges of the source refer to without naming it."""
+        return Contexts(
+            self.mapped, self.prediction, self._cast, self._doc_starts, self._context_weights
+        )
+
+    def context(
+        self,
+        start: int,
+        end: int,
+        *,
+        persons: Collection[int] = (1, 2, 3),
+        nominals: bool = True,
+        min_score: float | None = None,
+    ) -> list[Entity]:
+        """Return the entities that ``text[start:end]`` refers to and does not name, in order."""
+        self._check_range(start, end)
+        references = self.contexts.references(
+            [(start, end)], persons=persons, nominals=nominals, min_score=min_score
+        )
+        return [reference.entity for reference in references]
+
+    def context_line(
+        self,
+        start: int,
+        end: int,
+        *,
+        budget: int = BUDGET,
+        persons: Collection[int] = (1, 2, 3),
+        nominals: bool = True,
+        min_score: float | None = None,
+    ) -> str:
+        """Return a line of at most ``budget`` characters that names those entities, if any."""
+        self._check_range(start, end)
+        references = self.contexts.references(
+            [(start, end)], persons=persons, nominals=nominals, min_score=min_score
+        )
+        return context_line(references, budget)
 
     def entities_in(self, start: int, end: int) -> list[Entity]:
         """Return the entities that have a mention in ``text[start:end]``, in that order."""
@@ -279,21 +326,43 @@ def _unpickled(*arguments: Any) -> Reading:
 
 
 def read(
-    nlp: Language, source: str | Sequence[Part] | Mapping[str, Any], format: str = "text"
+    nlp: Language,
+    source: Source,
+    format: str = "text",
+    known: KnownSetting | None = None,
 ) -> Reading:
     """Find the clusters, entities and quotations of a source of up to 20 million characters.
 
     The source is a string; a list of pages or segments, each a string or a dict with a ``text``
     and perhaps a ``speaker``; or a speech recogniser's result, which has ``segments``.
-    ``format`` is "text", "markdown", "rst", "html", "vtt" or "srt".
+    ``format`` is "text", "markdown", "rst", "html", "vtt" or "srt". ``known`` is a list of
+    entries, or the path of their file. They hold for this call, beside those of the component.
     """
-    if isinstance(source, str):
-        return read_mapped(nlp, read_source(source, format))
-    if not isinstance(source, list | tuple | Mapping):
+    reading, entries = _read(nlp, source, format, known)
+    if entries:
+        warn_of_unmatched(entries)
+    return reading
+
+
+def read_one_of_many(
+    nlp: Language, source: Source, format: str = "text", known: KnownSetting | None = None
+) -> Reading:
+    """Read as ``read`` does, but give no warning for the entries that this one source lacks."""
+    return _read(nlp, source, format, known)[0]
+
+
+def _read(
+    nlp: Language, source: Source, format: str, known: KnownSetting | None
+) -> tuple[Reading, Known | None]:
+    if not isinstance(source, str | list | tuple | Mapping):
         raise TypeError(f"read takes a string or a list of parts, not {type(source).__name__}.")
-    parts = join_parts(source)
-    text = read_parts(parts, format)
-    return _read_pieces(nlp, text, as_saved.pieces_of(text), parts)
+    entries = None if known is None else known_for_call(known).beside(ranker_of(nlp).read_known())
+    if isinstance(source, str):
+        parts, text = None, read_source(source, format)
+    else:
+        parts = join_parts(source)
+        text = read_parts(parts, format)
+    return _read_pieces(nlp, text, as_saved.pieces_of(text), parts, entries), entries
 
 
 def resolve_long(nlp: Language, text: str) -> LongResult:
@@ -331,7 +400,8 @@ def read_many(
             strict=True,
         )
     ]
-    singletons = ranker_of(nlp).singletons
+    ranker = ranker_of(nlp)
+    singletons, weights = ranker.singletons, context_weights(ranker.weights)
     all_pieces = [as_saved.pieces_of(text) for text in texts]
     parsed = as_saved.parse(nlp, [pieces[0] for pieces in all_pieces if len(pieces) == 1])
     others = set(nlp.pipe_names) - set(as_saved.own_components(nlp))
@@ -341,7 +411,8 @@ def read_many(
         parts = source if isinstance(source, Parts) else None
         if len(pieces) == 1:
             doc = next(docs)
-            readings.append(Reading(text, {doc: 0}, Prediction.of_doc(doc), singletons, parts))
+            prediction = Prediction.of_doc(doc)
+            readings.append(Reading(text, {doc: 0}, prediction, singletons, parts, weights))
         else:
             readings.append(_read_pieces(nlp, text, pieces, parts))
     return readings
@@ -358,7 +429,11 @@ def _mapped(
 
 
 def _read_pieces(
-    nlp: Language, text: MappedText, pieces: Sequence[Piece], parts: Parts | None = None
+    nlp: Language,
+    text: MappedText,
+    pieces: Sequence[Piece],
+    parts: Parts | None = None,
+    known: Known | None = None,
 ) -> Reading:
     ranker, own = ranker_of(nlp), as_saved.own_components(nlp)
     earlier = [nlp.get_pipe(name) for name in own[: own.index(ranker.name)]]
@@ -372,5 +447,7 @@ def _read_pieces(
             ranker.check(doc)
             starts[doc] = piece.start
             progress.update(size)
-    prediction = ranker.predict(list(starts), one_document=True) if starts else None
-    return Reading(text, starts, prediction, ranker.singletons, parts)
+    prediction = ranker.predict(list(starts), one_document=True, known=known) if starts else None
+    return Reading(
+        text, starts, prediction, ranker.singletons, parts, context_weights(ranker.weights)
+    )

@@ -32,6 +32,10 @@ def lexicon_of(setting: Any) -> Any:
 def _storable(setting: str, value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if setting == "known" and value is not None and not isinstance(value, str):
+        from .known_rows import for_config, rows_of_setting
+
+        return [for_config(row) for row in rows_of_setting(value)]
     if setting == "lexicon" and isinstance(value, Mapping):
         plain = all(isinstance(key, str) and _PLAIN_KEY.fullmatch(key) for key in value)
         return dict(value) if plain else [[_escaped(key), v] for key, v in value.items()]
@@ -46,6 +50,10 @@ def accept_settings_of(factories: Collection[str]) -> None:
     def create(nlp: Language, factory_name: str, *arguments: Any, **options: Any) -> Any:
         if factory_name in factories and isinstance(config := options.get("config"), dict):
             options["config"] = {name: _storable(name, value) for name, value in config.items()}
-        return create_pipe(nlp, factory_name, *arguments, **options)
+        component = create_pipe(nlp, factory_name, *arguments, **options)
+        # A pipeline that is being loaded has a raw config, and needs no file but its own.
+        if factory_name == "coref_ranker" and not options.get("raw_config"):
+            component.read_known()  # type: ignore[attr-defined]
+        return component
 
     Language.create_pipe = create  # type: ignore[method-assign, assignment]

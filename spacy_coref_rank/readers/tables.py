@@ -15,6 +15,7 @@ DELIMITERS = ",\t;|"
 MAX_LINES_ABOVE_HEADER = 50
 MAX_ROW_LINES = 1_000_000
 _NO_DELIMITER = "\x1f"  # in a table of one column, a comma belongs to the text
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _LIKE_A_VALUE = re.compile(r"^\d|[.!:]$")
 
 
@@ -48,6 +49,16 @@ def spelled_as(name: str, names: Iterable[str]) -> list[str]:
     """Return the names that are ``name``, or else those that differ only in case and spacing."""
     alike = [other for other in names if other.strip().casefold() == name.strip().casefold()]
     return [other for other in alike if other == name] or alike
+
+
+def is_formula(cell: str) -> bool:
+    """Return whether a spreadsheet would run a cell, unless an apostrophe stands before it."""
+    return cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))
+
+
+def without_formula_guard(cell: str) -> str:
+    """Return a cell less the apostrophe that kept a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell
 
 
 def read_table(

@@ -27,9 +27,15 @@ def test_a_full_name_is_one_row_over_all_files(cli):
             "aliases": "",
             "mentions": "3",
             "documents": "2",
+            "entity": "0",
+            "descriptions": "",
+            "known_id": "",
+            "named": "yes",
+            "found_as": "Helen Marsh",
         }
     row = json.loads(cli("entities", "a.txt", "b.md", "--to", "jsonl").out.splitlines()[0])
-    assert row == {**first, "aliases": [], "mentions": 3, "documents": 2}
+    typed = {"aliases": [], "mentions": 3, "documents": 2, "entity": 0, "descriptions": []}
+    assert row == {**first, **typed, "known_id": None, "named": True}
 
 
 def test_a_quotation_has_its_speaker_and_its_place_in_the_source(cli):

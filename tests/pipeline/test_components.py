@@ -167,7 +167,7 @@ def test_bad_settings(config, message):
 def test_a_lexicon_file(tmp_path, content):
     (tmp_path / "names").write_bytes(content)
     ranker = pipeline(lexicon=str(tmp_path / "names")).get_pipe("coref_ranker")
-    assert ranker.known.entries == {"Copper Finch": "female"}
+    assert ranker.lexicon.entries == {"Copper Finch": "female"}
 
 
 @pytest.mark.parametrize("phrase", ["Re: Zero", "a=b", "@handle", "A$AP", "[x] #1; 5%", "St. Ives"])
@@ -176,7 +176,7 @@ def test_any_phrase_of_a_lexicon_survives_saving(tmp_path, phrase):
     nlp.add_pipe("coref_ranker", config={"lexicon": {phrase: "neuter", "Ada": "female"}})
     nlp.to_disk(tmp_path)
     loaded = spacy.load(tmp_path).get_pipe("coref_ranker")
-    assert loaded.known.entries == {phrase: "neuter", "Ada": "female"}
+    assert loaded.lexicon.entries == {phrase: "neuter", "Ada": "female"}
 
 
 def test_settings_may_be_paths(tmp_path):
@@ -184,7 +184,7 @@ def test_settings_may_be_paths(tmp_path):
     nlp, folder = spacy.blank("en"), ROOT / "spacy_coref_rank/models/fast"
     nlp.add_pipe("coref_ranker", config={"lexicon": tmp_path / "names.csv", "pretrained": folder})
     nlp.to_disk(tmp_path / "saved")
-    assert spacy.load(tmp_path / "saved").get_pipe("coref_ranker").known.entries == {
+    assert spacy.load(tmp_path / "saved").get_pipe("coref_ranker").lexicon.entries == {
         "Oshala": "female"
     }
 
