@@ -1,4 +1,4 @@
-"""The steps of ``project.yml`` that are not ``spacy train``. This is no public interface.
+"""The steps of ``project.yml`` other than ``spacy train``. This is not a public interface.
 
-Downloaded sources go in. Corpora, word tables, drills and the papers' tables come out.
+They turn downloaded sources into corpora, word tables, synthetic drills and the papers' tables.
 """

@@ -1,7 +1,7 @@
-"""Short generated stories whose links follow from agreement, recency and wording alone.
+"""The *drills*: synthetic stories whose links follow from agreement, recency and wording alone.
 
-The corpora's documents are long, so they seldom show a text of two or three plain sentences, and
-a ranker that has only them will link *it* to a woman for want of anything better.
+The corpora's documents are long, so they seldom show a text of two or three plain sentences. A
+ranker that is trained only on them links *it* to a woman for want of anything better.
 """
 
 import random
@@ -107,7 +107,7 @@ class _Story:
         return self.rng.choice(known[-2:]) if known and self.chance(0.6) else self.new(kind)
 
     def refer(self, entity: _Entity, case: int, beside: _Entity | None = None) -> str:
-        """A pronoun only if nothing else fits it, or for a subject that stays the subject."""
+        """Return a mention. It is a pronoun only if no rival fits, or if the subject continues."""
         rivals = [e for e in self.entities if entity.pronoun in e.fits and e is not beside]
         stays = entity is self.subject and case == SUBJECT
         if entity.pronoun == "they" and not entity.plural:  # one person, so only when alone
@@ -123,7 +123,7 @@ class _Story:
         return _marked(entity, text)
 
     def owned(self, owner: _Entity, kind: str) -> str:
-        """Something of the subject's. Two owners may each have a thing of one name."""
+        """Return a possessive phrase. Two owners may each have a thing of the same name."""
         others = [e for e in self.entities if e.kind == kind and e.owner not in (None, owner)]
         owner.fits = {owner.pronoun}
         if kind == "person":
@@ -189,7 +189,7 @@ class _Story:
         return f'"{said}," {frame}.' if self.chance(0.7) else f'{frame}, "{said}."'
 
     def together(self) -> str | None:
-        """*They* for two people who were never named together has no antecedent."""
+        """Return a sentence whose *they* has split antecedents, and so corefers with nothing."""
         people = [e for e in self.entities if e.kind == "person"]
         if len(people) != 2 or any("they" in e.fits for e in self.entities):
             return None
@@ -220,7 +220,7 @@ def _capitalised(marked: str) -> str:
 
 
 def marked_document(name: str, marked: str) -> Document:
-    """From a text such as ``[1 Nora] saw [2 [1 her] cat]``."""
+    """Return the document for a marked text such as ``[1 Nora] saw [2 [1 her] cat]``."""
     text, stack = "", []
     clusters: dict[str, list[Offsets]] = {}
     for piece in re.split(r"(\[\d+ |\])", marked):
@@ -235,6 +235,7 @@ def marked_document(name: str, marked: str) -> Document:
 
 
 def drills(count: int, seed: int = 0) -> Iterator[Document]:
+    """Yield this many stories, which are the same for the same seed."""
     rng = random.Random(seed)
     for number in range(count):
         story = _Story(rng)

@@ -115,6 +115,7 @@ class _Pool(NamedTuple):
 
     @classmethod
     def of(cls, trials: Sequence[Trial], size: int, decay: float) -> "_Pool":
+        """Sample ``size`` mentions, and compute their Gram matrix for each kind of tree."""
         rows = [(i, row) for i, trial in enumerate(trials) for row in range(len(trial.keys))]
         chosen = np.sort(np.random.permutation(len(rows))[:size])
         document, row = np.array(rows, np.int64)[chosen].T
@@ -129,6 +130,7 @@ class _Pool(NamedTuple):
         return cls(document, anaphoric, trees, grams)
 
     def fit(self, trainer: AnaphoricityTrainer, documents: Sequence[int]) -> TreeSvm:
+        """Return the SVM that is trained on the sampled mentions of these documents."""
         rows = np.flatnonzero(np.isin(self.document, documents))
         names = trainer.kernel.split("+")
         gram: Any = sum(self.grams[name][np.ix_(rows, rows)] for name in names)
@@ -172,7 +174,7 @@ def cross_validate(configs: Path, samples: Iterable[Sample], folds: int) -> dict
 def _decisions(
     svms: dict[str, TreeSvm], tuning: Sequence[Trial], test: Sequence[Trial]
 ) -> Iterator[tuple[str, Trial, Array]]:
-    """Which mentions of each test document each system lets through."""
+    """Yield which mentions of each test document each system lets through."""
     for trial in test:
         yield "none", trial, np.ones_like(trial.anaphoric)
         yield "golden", trial, trial.anaphoric

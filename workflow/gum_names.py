@@ -21,14 +21,16 @@ class _Syntax:
         self._openers = set(document.sentences)
 
     def looks_named(self, word: int) -> bool:
+        """Return whether a word is a proper noun, or has a capital inside a sentence."""
         is_capital = self.texts[word][0].isupper() and word not in self._openers
         return self.tags[word] in _PROPER or is_capital and not self.tags[word].startswith("PRP")
 
     def head_of(self, words: range) -> int:
+        """Return the first of these words whose governor lies outside them."""
         return next(w for w in words if self.heads[w] == w or self.heads[w] not in words)
 
     def is_title(self, word: int, head: int) -> bool:
-        """Whether the word is in a phrase like "Prime Minister" before the name ``head``."""
+        """Return whether a word is in a phrase like "Prime Minister" before the name ``head``."""
         while word < head and self.heads[word] != word:
             if self.deps[word] == _TITLE:
                 return True
@@ -36,7 +38,7 @@ class _Syntax:
         return False
 
     def name_in(self, mention: range, is_person: bool) -> range | None:
-        """The name that heads a mention, where its boundaries are beyond doubt."""
+        """Return the name that heads a mention, if its boundaries are beyond doubt."""
         head = self.head_of(mention)
         if self.tags[head] not in _PROPER:
             return None

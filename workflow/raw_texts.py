@@ -43,7 +43,7 @@ def _meeting(file: Path) -> Iterator[str]:
 
 
 def _dialogues(file: Path) -> Iterator[str]:
-    """Each dialogue is a text, in which the user says things with a pronoun where that is given."""
+    """Yield each dialogue as a text, with the variant of a user's turn that has a pronoun."""
     for dialogue in json.loads(read_text(file)):
         lines = (
             line

@@ -128,18 +128,17 @@ def rahman_ng(folder: Path) -> str:
 
 
 def _rahman_ng_scores(counts: dict[str, Array]) -> str:
+    """Return the table of scores, and then that of the error reductions against the ranker."""
     f = {system: precision_recall_f(table.sum(0))[:, _F] for system, table in counts.items()}
-    rows = []
+    scores, reductions = [], []
     for system, (label, *published) in RAHMAN_NG.items():
-        reductions = 100 * (f[system] - f["ranker"]) / np.maximum(1 - f["ranker"], 1e-9)
-        is_baseline = system in ("mention_pair", "ranker")
-        b3_less, ceaf_less = ("–" if is_baseline else f"{value:.1f}" for value in reductions)
         (b3_counts, _), (_, ceaf) = counts[system].sum(0), f[system]
-        rows.append(
-            [label, _triple(b3_counts), b3_less, f"{100 * ceaf:.1f}", ceaf_less, *published]
-        )
-    measured = ["B³ R/P/F", "Error reduction", "CEAF", "Error reduction"]
-    return markdown(["System", *measured, "Paper's B³", "Paper's CEAF"], rows)
+        scores.append([label, _triple(b3_counts), f"{100 * ceaf:.1f}", *published])
+        if system not in ("mention_pair", "ranker"):
+            shares = 100 * (f[system] - f["ranker"]) / np.maximum(1 - f["ranker"], 1e-9)
+            reductions.append([label, *(f"{share:.1f}" for share in shares)])
+    header = ["System", "B³ R/P/F", "CEAF", "Paper's B³", "Paper's CEAF"]
+    return f"{markdown(header, scores)}\n{markdown(['Error reduction', 'B³', 'CEAF'], reductions)}"
 
 
 def kong_zhou(folder: Path) -> str:
@@ -151,11 +150,10 @@ def kong_zhou(folder: Path) -> str:
     ]
 
     def rows(published: dict[str, str], cell: Callable[[dict], str]) -> Iterator[list[str]]:
-        """A filter's published figure stands beside its chosen threshold."""
+        """Yield each filter's rows. Both of its thresholds stand beside its published figure."""
         for name, paper in published.items():
-            systems = {tuned(name): paper, name: ""} if name in FILTERS else {name: paper}
-            for system, figure in systems.items():
-                yield [_KONG_ZHOU_LABELS[system], *(cell(r[system]) for r in results), figure]
+            for system in (tuned(name), name) if name in FILTERS else (name,):
+                yield [_KONG_ZHOU_LABELS[system], *(cell(r[system]) for r in results), paper]
 
     tests = (
         [_KONG_ZHOU_LABELS[a], _KONG_ZHOU_LABELS[b], *(_t_test(r[a], r[b]) for r in results)]
@@ -185,7 +183,7 @@ def _muc(documents: dict[str, Any]) -> str:
 
 
 def _t_test(first: dict[str, Any], second: dict[str, Any]) -> str:
-    """The mean gain in the documents' MUC F, with the p of a paired test."""
+    """Return the mean gain in the documents' MUC F, with the p-value of a paired t-test."""
     from scipy.stats import ttest_rel
 
     ours, theirs = (precision_recall_f(_column(side, "muc"))[:, _F] for side in (first, second))

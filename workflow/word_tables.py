@@ -81,7 +81,7 @@ def _first_names(folder: Path, entries: Entries) -> Counter[str]:
 
 
 def _gendered_words(path: Path, entries: Entries) -> None:
-    """A noun has the gender of its first sense."""
+    """Give each noun the gender of its first sense, and its counterpart of the other gender."""
     seen = set()
     for item in sorted(
         json.loads(read_text(path)), key=lambda i: i.get("wordnet_senseno", "")[-2:]
@@ -105,7 +105,7 @@ def _nicknames(path: Path, entries: Entries, counts: Counter[str]) -> None:
 
 
 def _vectors(pipeline: str, entries: Entries) -> Array:
-    """The pipeline's vectors along their main axes, less the two that mostly encode frequency."""
+    """Return the pipeline's vectors after PCA, less the two axes that mostly encode frequency."""
     vocab = spacy.load(pipeline).vocab
     if min(vocab.vectors.shape) <= VECTOR_WIDTH + 2:
         return np.zeros((1, VECTOR_WIDTH), np.int8)
@@ -128,6 +128,7 @@ def _vectors(pipeline: str, entries: Entries) -> Array:
 
 
 def build_word_tables(folder: Path, vectors: str) -> Part:
+    """Return the word tables, from the lexicons in ``folder`` and the pipeline ``vectors``."""
     entries: Entries = defaultdict(dict)
     arrays = _wordnet(folder / "english-wordnet", entries)
     counts = _first_names(folder / "ssa-names", entries)

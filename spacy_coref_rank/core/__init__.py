@@ -1,4 +1,4 @@
-"""What every other package stands on: arrays, hash tables, weights, versions, files and errors.
+"""Utilities for every other package: arrays, hash tables, weights, versions, files and errors.
 
-It knows nothing of English or of coreference.
+Nothing here depends on English or on coreference.
 """

@@ -1,4 +1,4 @@
-# What every compiled loop uses. docs/compiling.md has the rules that keep a pointer in its array.
+# Declarations for all compiled loops. docs/compiling.md explains how pointers are kept in bounds.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -26,8 +26,8 @@ cdef extern from *:
     #define coref_check_bounds(index, n)
     #endif
     """
-    # Between two calls, the base pipeline pushes our tables out of the cache. On one sentence a
-    # loop would mostly wait for one line of memory after another, so it asks for all of them first.
+    # Between two calls, the base pipeline evicts our tables from the CPU's cache. On one sentence a
+    # loop would mostly wait for one cache miss after another, so it prefetches all that it needs.
     void prefetch "coref_prefetch"(const void* address) noexcept nogil
     void check_bounds "coref_check_bounds"(Int index, Int n) noexcept nogil
 
@@ -67,16 +67,17 @@ cdef inline Int within(Int index, Int n) noexcept nogil:
 
 
 cdef inline Int capped(Int count, Int most) noexcept nogil:
-    """Return the nearest number from 0 to ``most``."""
+    """Clamp a count to the range from 0 to ``most``."""
     return 0 if count < 0 else most if count > most else count
 
 
 cdef inline Int level_of(double value, Int most) noexcept nogil:
-    """Round down to a number from 0 to ``most``. NaN gives 0."""
+    """Round down, and clamp to the range from 0 to ``most``. NaN gives 0."""
     return most if value >= most else <Int>value if value > 0 else 0
 
 
-# Tables over small codes, such as tags or kinds of mention. Any code is safe, and -1 is the last.
+# Sets and maps over small codes, such as tags or kinds of mention. A code is taken modulo 64, so
+# every code is safe, and -1 selects the last entry.
 
 ctypedef uint64_t CodeSet
 
@@ -102,7 +103,7 @@ cdef extern from *:
 
 
 cdef inline Int plus(Int first, Int second) noexcept nogil:
-    """Add two hashes."""
+    """Add two hashes, with wrap-around."""
     return <Int>(<Hash>first + <Hash>second)
 
 
@@ -112,7 +113,7 @@ cdef inline Int folded(Int first, Int second) noexcept nogil:
 
 
 cdef inline Int mix(Int first, Int second) noexcept nogil:
-    """Return what ``arrays.mix`` does."""
+    """Combine two hashes as ``arrays.mix`` does."""
     cdef Int mixed = folded(folded(first, second), 0)
     return mixed ^ (mixed >> 29)
 

@@ -46,7 +46,7 @@ cdef Int size(array, int axis) except -1:
 
 
 cdef object empty(dtype, Int rows, Int columns=NO_AXIS):
-    """Return what ``np.empty`` does, which takes ten times as long for a table of records."""
+    """Return an uninitialised array. For records, ``np.empty`` takes ten times as long."""
     cdef npy_intp shape[2]
     shape[0], shape[1] = rows, columns
     Py_IncRef(dtype)  # the array takes this reference over
@@ -80,7 +80,7 @@ cdef int require_layout(dict fields, Int itemsize, dtype) except -1:
 
 
 cdef bint is_plain(array, dtype) except -1:
-    """Whether an array has this dtype, and is contiguous and aligned."""
+    """Return whether an array has this dtype, and is contiguous and aligned."""
     if not PyArray_ISCARRAY_RO(<PyArrayObject*>array):
         return False
     own = <object>PyArray_DESCR(<PyArrayObject*>array)
@@ -101,7 +101,11 @@ cdef int require_shape(array, Int rows, Int columns, Int depth) except -1:
 
 
 cdef class Handover:
-    """Checks the arrays that Python hands over, and keeps them alive as long as it lives itself."""
+    """The boundary at which Python's arrays become pointers.
+
+    Each method checks an array's dtype, shape and layout, and returns a pointer to its data. The
+    pointer is valid for as long as this object lives, since it keeps a reference to the array.
+    """
 
     def __cinit__(self):
         self.held = []
@@ -109,7 +113,7 @@ cdef class Handover:
     cdef void* read(
         self, array, dtype, Int rows, Int columns=NO_AXIS, Int depth=NO_AXIS
     ) except NULL:
-        """Return an input of exactly this shape. One of a narrower dtype, or strided, is copied."""
+        """Return an input of exactly this shape. It is copied if it is strided or narrower."""
         require_shape(array, rows, columns, depth)
         if not is_plain(array, dtype):
             if array.dtype != dtype and (dtype.names or not np.can_cast(array.dtype, dtype)):
@@ -141,7 +145,7 @@ cdef class Handover:
         return values
 
     cdef Int* offsets(self, array, Int n_runs, Int total) except NULL:
-        """Return where each of some runs starts in ``total`` elements, and where the last ends."""
+        """Return ``n_runs + 1`` ascending offsets into an array of ``total`` elements."""
         require(n_runs >= 0, "at least one offset")
         values = self.indices(array, n_runs + 1, 0, total + 1)
         for run in range(n_runs):
@@ -156,13 +160,13 @@ cdef class Handover:
         return values
 
     cdef void* scratch(self, Int n, Int itemsize) except NULL:
-        """Return uninitialised room for n elements."""
+        """Allocate an uninitialised buffer of n elements."""
         array = empty(BYTE, n, itemsize)
         self.held.append(array)
         return data(array)
 
     cdef Int* filled(self, Int n, Int value) except NULL:
-        """Return room for n integers, which all start at one value."""
+        """Allocate a buffer of n integers, and fill it with one value."""
         values = <Int*>self.scratch(n, sizeof(Int))
         for i in range(n):
             values[i] = value
@@ -170,7 +174,7 @@ cdef class Handover:
 
 
 cdef CodeMap code_map(table) except *:
-    """Copy an array that has a number for each code."""
+    """Convert an array with a number for each code into a ``CodeMap``."""
     cdef CodeMap copy
     cdef Int n = size(table, 0)
     hand = Handover()
@@ -182,7 +186,7 @@ cdef CodeMap code_map(table) except *:
 
 
 cdef CodeSet code_set(table) except? 0:
-    """Copy an array that has a boolean for each code."""
+    """Convert an array with a boolean for each code into a ``CodeSet``."""
     cdef CodeMap copy = code_map(table)
     cdef CodeSet codes = 0
     for code in range(<Int>N_CODES):

@@ -1,7 +1,8 @@
-"""The types of our arrays, and small array tools that all stages share.
+"""Array types, and small array functions that all stages share.
 
-Every integer array names its dtype: NumPy 1 on Windows would make it 32 bits wide, which cuts
-hashes short. A call of NumPy costs more than its work on one sentence, so these tools make few.
+Every integer array names its dtype, because NumPy 1 on Windows would make it 32 bits wide and
+truncate hashes. On one sentence the overhead of a NumPy call exceeds its work, so these functions
+make few calls.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,7 @@ def record_type(*fields: str) -> np.dtype[np.void]:
 
 
 def zero_table(n_rows: int, dtype: np.dtype) -> Records:
-    """Return what ``np.zeros`` does. That inspects every field, which takes ten times as long."""
+    """Return a zeroed record array, about ten times as fast as ``np.zeros`` does."""
     return np.ndarray(n_rows, dtype, np.zeros(n_rows * dtype.itemsize, np.uint8))
 
 
@@ -42,7 +43,7 @@ def indices(n: int) -> Ints:
 
 
 def filled(shape: int | tuple[int, ...], value: float, dtype: type) -> Array:
-    """Return what ``np.full`` does, at a fraction of its cost for a small array."""
+    """Return the same as ``np.full``, at a fraction of its cost for a small array."""
     array: Array = np.empty(shape, dtype)
     array.fill(value)
     return array
@@ -73,7 +74,7 @@ def offsets_of(counts: Array | Sequence[int]) -> Ints:
 
 
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Join every ``range(start, end)``. Return which range each value is from, and the value."""
+    """Concatenate every ``range(start, end)``, and return each value's range and the value."""
     counts = np.maximum(ends - starts, 0)
     owner = indices(len(counts)).repeat(counts)
     return owner, indices(len(owner)) + (starts - offsets_of(counts)[:-1])[owner]

@@ -16,6 +16,7 @@ class CorpusError(ValueError):
 
     @classmethod
     def at(cls, source: str | Path, line: int, cause: str) -> "CorpusError":
+        """Return an error whose message starts with the file and line."""
         return cls(f"{source}:{line}: {cause}")
 
 
@@ -26,6 +27,7 @@ def require_fit(condition: object, what: str) -> None:
 
 
 def missing_extra(feature: str, extra: str) -> ImportError:
+    """Return an error that names the extra that a feature needs, and how to install it."""
     return ImportError(
         f"{feature} needs the '{extra}' extra. Install it with: "
         f'pip install "spacy-coref-rank[{extra}]" (in a clone: pip install ".[{extra}]")'

@@ -1,4 +1,4 @@
-"""Writing files so that a failure loses nothing."""
+"""Atomic writes, and checks that an output does not overwrite an input."""
 
 import errno
 import hashlib
@@ -15,13 +15,13 @@ from typing import IO, BinaryIO
 
 STDIN = "-"  # as an output, it is standard output
 MAX_NAME = 255  # bytes in a file's name, on the usual file systems
-_DRAFT = re.compile(r"(?P<stem>\..*)\.[0-9a-f]{32}\.part", re.DOTALL)
+_TEMPORARY = re.compile(r"(?P<stem>\..*)\.[0-9a-f]{32}\.part", re.DOTALL)
 _NEW_FILE_MODE = 0o666  # less the umask
 _BLOCK = 1 << 20
 
 
 def fitted_name(stem: str, ending: str) -> str:
-    """Join the two, and shorten the stem, keeping it distinct, if the name would be too long."""
+    """Join a stem and an ending. A stem that is too long is cut, and gets a hash of itself."""
     encoded, room = os.fsencode(stem), MAX_NAME - len(os.fsencode(ending))
     if len(encoded) <= room:
         return stem + ending
@@ -38,12 +38,12 @@ def checksum(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _draft_name(path: Path) -> str:
+def _temporary_name(path: Path) -> str:
     return fitted_name(f".{path.name}", f".{uuid.uuid4().hex}.part")
 
 
 def _identity(path: Path, stream: IO) -> tuple[int, int] | None:
-    """What tells a regular file from all others, by any of its names. ``-`` is the stream."""
+    """Return a regular file's device and inode, or else None. ``-`` stands for the stream."""
     try:
         status = os.fstat(stream.fileno()) if str(path) == STDIN else path.stat()
     except (OSError, ValueError):
@@ -52,7 +52,7 @@ def _identity(path: Path, stream: IO) -> tuple[int, int] | None:
 
 
 def input_at_risk(outputs: Iterable[Path], inputs: Iterable[Path]) -> Path | None:
-    """Return an input that is also an output, be it by a link or a redirection, or else None."""
+    """Return an input that is also an output, even through a link or a redirection, or None."""
     written = {_identity(path, sys.stdout) for path in outputs} - {None}
     if not written:
         return None
@@ -85,22 +85,22 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
     old = path.stat() if path.exists() else None
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(_draft_name(path))
+    temporary = path.with_name(_temporary_name(path))
     mode = stat.S_IMODE(old.st_mode) if old else _NEW_FILE_MODE
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if old:
-                _take_permissions(draft, old)
+                _take_permissions(temporary, old)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     except OSError as error:
-        if error.filename == str(draft):  # the user knows the output, not its draft
+        if error.filename == str(temporary):  # the user knows the output, not this file
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def _take_permissions(path: Path, old: os.stat_result) -> None:
@@ -120,16 +120,16 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def remove_drafts(outputs: Iterable[Path]) -> None:
-    """Remove what killed writers of these outputs left behind. Each folder is listed once."""
+    """Remove the temporary files that killed writers of these outputs left behind."""
     stems: dict[Path, set[str | None]] = defaultdict(set)
     for output in map(Path.resolve, outputs):
-        stems[output.parent].add(_stem_of_draft(_draft_name(output)))
+        stems[output.parent].add(_stem_of_temporary(_temporary_name(output)))
     for folder, ours in stems.items():
         for file in folder.glob(".*.part"):
-            if _stem_of_draft(file.name) in ours:
+            if _stem_of_temporary(file.name) in ours:
                 file.unlink(missing_ok=True)
 
 
-def _stem_of_draft(name: str) -> str | None:
-    match = _DRAFT.fullmatch(name)
+def _stem_of_temporary(name: str) -> str | None:
+    match = _TEMPORARY.fullmatch(name)
     return match["stem"] if match else None

@@ -1,4 +1,4 @@
-# Hash tables of 64-bit keys.
+# Hash tables of 64-bit keys, with open addressing and linear probing.
 
 cdef enum:
     SLOTS_PER_KEY = 3  # at least, so that a search always ends at a free slot
@@ -13,21 +13,21 @@ cdef Table empty_table(Handover hand, Int* keys, Int n_keys) except *:
     return Table(keys, <int32_t*>hand.scratch(n_slots, sizeof(int32_t)), n_slots - 1)
 
 
-cdef inline Int home(Table* table, Int key) noexcept nogil:
+cdef inline Int home_slot(Table* table, Int key) noexcept nogil:
     """Return the first slot that is tried for a key."""
     return (folded(key, 0) >> 32) & table.mask
 
 
 cdef inline Int slot_of(Table* table, Int key) noexcept nogil:
     """Return the slot that holds a key, or else the free one that it would take."""
-    cdef Int slot = home(table, key)
+    cdef Int slot = home_slot(table, key)
     while table.slots[slot] >= 0 and table.keys[table.slots[slot]] != key:
         slot = (slot + 1) & table.mask
     return slot
 
 
 cdef void fill_table(Table* table, Int n_keys, Int* previous) noexcept nogil:
-    """Enter the keys, of which a repeated one gets its last index.
+    """Insert the keys. A key that occurs several times maps to its last index.
 
     Unless it is NULL, ``previous`` receives what ``previous_equal`` returns.
     """
@@ -42,15 +42,18 @@ cdef void fill_table(Table* table, Int n_keys, Int* previous) noexcept nogil:
 cdef void probe(Table* table, Int* keys, Int n, int32_t* rows) noexcept nogil:
     """Write into ``rows`` the index of each key among those of the table, or -1."""
     for i in range(n):
-        prefetch(&table.slots[home(table, keys[i])])
+        prefetch(&table.slots[home_slot(table, keys[i])])
     for i in range(n):
-        prefetch(&table.keys[max(table.slots[home(table, keys[i])], 0)])
+        prefetch(&table.keys[max(table.slots[home_slot(table, keys[i])], 0)])
     for i in range(n):
         rows[i] = table.slots[slot_of(table, keys[i])]
 
 
 cdef class KeyIndex:
-    """Numbers some keys, as int32. An unknown key gets -1, and a repeated one its last number."""
+    """A map from keys to their indices, as int32. An unknown key maps to -1.
+
+    A key that occurs several times maps to its last index.
+    """
 
     def __cinit__(self, keys):
         cdef Int n = size(keys, 0)
@@ -65,11 +68,11 @@ cdef class KeyIndex:
         return len(self.keys)
 
     def row(self, Int key):
-        """Return the number of one key."""
+        """Return the index of one key."""
         return self.table.slots[slot_of(&self.table, key)]
 
     def rows(self, keys):
-        """Return the number of each key, in the shape of ``keys``."""
+        """Return the index of each key, in the shape of ``keys``."""
         cdef Int n = keys.size
         hand, found = Handover(), empty(INT32, n)
         wanted, rows = hand.ints(keys.ravel(), n), <int32_t*>data(found)

@@ -7,18 +7,18 @@ from contextvars import ContextVar
 from tqdm import tqdm
 
 DELAY = 5.0  # seconds before a bar appears
-LEAST_WORDS = 2000  # fewer are done before a bar could help
+LEAST_WORDS = 2000  # a shorter text is finished before a bar could help
 _HIDDEN = ContextVar("hidden", default=False)
 
 
 def hide(hidden: bool) -> bool:
-    """Say whether these bars are hidden from now on, and return that."""
+    """Hide or show these bars from now on, and return the setting."""
     _HIDDEN.set(hidden)
     return hidden
 
 
 def _is_watched() -> bool:
-    """Whether a person is likely to see standard error, rather than a log."""
+    """Return whether standard error is likely to be seen by a person rather than logged."""
     from spacy.util import is_in_jupyter  # the command line's help does not wait for spaCy
 
     if _HIDDEN.get() or multiprocessing.parent_process():

@@ -1,4 +1,4 @@
-"""The kinds of range. Each has an exclusive end, and its name says what it counts."""
+"""Types for ranges of characters, tokens and words. Each has an exclusive end."""
 
 from typing import NamedTuple
 

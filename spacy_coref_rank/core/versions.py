@@ -1,4 +1,4 @@
-"""The one check of a stored format's version."""
+"""The version check that all stored formats share."""
 
 
 def require_readable(

@@ -10,10 +10,10 @@ from .hashing import KeyIndex
 
 
 class WordList:
-    """The word in each row. ``index`` finds the row of a word's ``string_id``."""
+    """A list of words in one byte string. ``index`` finds the row of a word's ``string_id``."""
 
     def __init__(self, lines: bytes) -> None:
-        """``lines`` has one word a line, in UTF-8."""
+        """Index ``lines``, which holds one word a line in UTF-8."""
         self._text = lines
         (breaks,) = (np.frombuffer(lines, np.uint8) == ord("\n")).nonzero()
         self._breaks = np.concatenate([[-1], breaks, [len(lines)]])
@@ -29,7 +29,7 @@ class WordList:
 
 
 class Rows(Mapping[str, int]):
-    """The row of each word of a ``WordList``."""
+    """A mapping from each word of a ``WordList`` to its row."""
 
     def __init__(self, words: WordList) -> None:
         self._words = words

@@ -1,5 +1,6 @@
 """Annotated corpora, with a reader and a writer for each format.
 
-Files go in, and ``Document``s come out: a text with its clusters as character offsets, and whatever
-words, trees and speakers the format has. ``files`` chooses the format, and ``docs`` makes Docs.
+A reader turns a file into ``Document``s. Each is a text with its clusters as character offsets, and
+with whatever words, trees and speakers the format has. ``files`` chooses the format, and ``docs``
+converts to and from spaCy Docs.
 """

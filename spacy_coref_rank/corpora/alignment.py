@@ -1,4 +1,4 @@
-"""One text in two documents, which may differ in spacing, words and sentences."""
+"""Alignment of two annotations of one text, which may differ in spacing, words and sentences."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence

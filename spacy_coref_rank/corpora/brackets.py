@@ -24,7 +24,7 @@ class Mark:
 
 
 class BracketReader:
-    """Pairs each closing bracket with the latest open one of its cluster."""
+    """A reader that pairs each closing bracket with the latest open one of its cluster."""
 
     def __init__(self, source: str, broken: BrokenMentions) -> None:
         self.source, self.broken = source, broken

@@ -30,7 +30,7 @@ class _Row(NamedTuple):
     cells: list[str]
 
     def value(self, column: int) -> str | None:
-        """What a column other than the last holds."""
+        """Return the cell in a column, or None if it is empty or is the coreference column."""
         filled = column < len(self.cells) - 1 and self.cells[column] not in _EMPTY
         return self.cells[column] if filled else None
 
@@ -38,7 +38,7 @@ class _Row(NamedTuple):
 def read(
     lines: Iterable[tuple[int, str]], source: str, broken: BrokenMentions
 ) -> Iterator[Document]:
-    """Read numbered lines. What stands outside the documents is noted and left out."""
+    """Read numbered lines. Lines outside the documents are reported and left out."""
     body: list[tuple[int, str]] = []  # from '#begin document' on
     outside: list[int] = []
     documents = 0
@@ -77,7 +77,7 @@ def _begin(line: str, source: str) -> Document:
 
 
 def _cells(line: str) -> list[str]:
-    """Tabs part the cells, or else spaces. The last cell may be empty, as it is in LitBank."""
+    """Split a row at tabs, or else at spaces. The last cell may be empty, as in LitBank."""
     cells = [cell.strip() for cell in line.strip().split("\t")]
     if len(cells) == 1 or " " in cells[0] + cells[-1]:
         return line.split()
@@ -86,7 +86,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    """A table whose first column is the word may have the word ``#``."""
+    """Return whether a line is a comment, rather than the row of the word ``#``."""
     _, tab, last = line.strip().rpartition("\t")
     is_row = tab and (last in _EMPTY or _NUMBERED_BRACKET.fullmatch(last))
     return line.lstrip().startswith("#") and not is_row
@@ -119,7 +119,10 @@ def _document(body: list[tuple[int, str]], source: str, broken: BrokenMentions) 
 
 
 def _word_column(rows: Sequence[_Row], source: str) -> int:
-    """The word follows its number. Without numbers, it is in the first column that varies."""
+    """Return the column of the words.
+
+    It follows the column of their numbers. Without numbers, it is the first column that varies.
+    """
 
     def follows_a_number(row: _Row, column: int) -> bool:
         return column < len(row.cells) - 1 and row.cells[column - 1].isdecimal()
@@ -167,7 +170,7 @@ def _read_ontonotes(document: Document, sentences: list[list[_Row]], source: str
 
 
 def _mentions(rows: Sequence[_Row], source: str, broken: BrokenMentions) -> list[Marked]:
-    """As in the reference scorer, a word's brackets all open before any closes."""
+    """Read the brackets. As in the reference scorer, a word's all open before any closes."""
     brackets = BracketReader(source, broken)
     first_seen: dict[str, int] = {}
     for word, (line, cells) in enumerate(rows):

@@ -33,7 +33,7 @@ _NODE_ID = re.compile(r"(?P<word>\d+)(?:-(?P<last>\d+)|\.(?P<empty>\d+))?")
 
 
 class _Builder:
-    """One document, a line at a time."""
+    """A document that is being read line by line."""
 
     def __init__(self, name: str, source: str, broken: BrokenMentions) -> None:
         self.document, self.source = Document(name, ""), source
@@ -52,11 +52,13 @@ class _Builder:
         self.token_misc: dict[str, str] = {}
 
     def end_sentence(self) -> None:
+        """End the current sentence, if one has begun."""
         if self.in_sentence:
             self.in_sentence, self.speaker, self.token_end = False, None, 0
             self.lines.append("")
 
     def add_comment(self, line: str) -> None:
+        """Keep a comment, and note the paragraph break or speaker that it gives."""
         key, value = comment(line)
         if key in ("newpar", "newpar id"):
             self.new_paragraph = True
@@ -65,7 +67,7 @@ class _Builder:
         self.lines.append(line)
 
     def take_last_comments(self) -> list[str]:
-        """Those after the last sentence, which belong to the next one."""
+        """Remove and return the comments after the last sentence, which belong to the next."""
         first = len(self.lines)
         while first and self.lines[first - 1].startswith("#"):
             first -= 1
@@ -73,6 +75,7 @@ class _Builder:
         return comments
 
     def add_row(self, line: str, number: int) -> None:
+        """Add the row of a word, a multiword token or an empty node."""
         cells = line.split("\t") if line.count("\t") >= MISC else line.split(None, MISC)
         cells = [cell.strip(" ") or cell for cell in cells]
         node = _NODE_ID.fullmatch(cells[ID])
@@ -117,7 +120,7 @@ class _Builder:
             self.gap = unescape(spacing["SpacesAfter"]) if "SpacesAfter" in spacing else None
 
     def _gap_before_word(self) -> str:
-        """A new paragraph or speaker gets a blank line, unless the file spells the spacing."""
+        """Return the file's own spacing, or else a blank line for a new paragraph or speaker."""
         if not self.rows:
             return ""
         new_speaker = self.gap is None and self.speaker != self.speakers[-1]
@@ -126,6 +129,7 @@ class _Builder:
         return " " if self.gap is None else self.gap
 
     def finish(self, fields: list[str]) -> Document:
+        """Return the finished document. ``fields`` names the values of an entity's bracket."""
         self.end_sentence()
         document, lines = self.document, self.lines
         document.text = "".join(self.parts) + (self.gap or "")

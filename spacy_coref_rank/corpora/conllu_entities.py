@@ -19,7 +19,7 @@ def _cluster(mark: Mark) -> str:
 
 
 class EntityReader:
-    """Takes a document's nodes in order. A node is a word, or an empty node without text."""
+    """A reader of a document's nodes in order. A node is a word, or an empty node."""
 
     def __init__(self, source: str, broken: BrokenMentions) -> None:
         self.source, self.broken = source, broken
@@ -54,7 +54,7 @@ class EntityReader:
         return ["".join(mark.text for mark in marks if mark in sound) for marks in self._marks]
 
     def _mentions(self) -> Iterator[Parts]:
-        """The parts of a discontinuous mention are written ``e1[1/2]`` and ``e1[2/2]``."""
+        """Yield each mention's parts. A discontinuous one is written ``e1[1/2]``, ``e1[2/2]``."""
         unfinished: dict[tuple[str, int], list[Parts]] = defaultdict(list)
         for pair in self._brackets.pairs():
             part = _PART.fullmatch(pair[0].cluster)

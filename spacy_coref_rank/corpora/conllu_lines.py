@@ -1,4 +1,4 @@
-"""What the reader and the writer of CoNLL-U share: columns, comments and the MISC field."""
+"""The columns, comments and MISC field of CoNLL-U, for both its reader and its writer."""
 
 import re
 

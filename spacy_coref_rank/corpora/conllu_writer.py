@@ -36,7 +36,7 @@ _ID_STARTS = {
 
 
 class Writer:
-    """Writes the documents of one file, keeping entities' ids apart as CorefUD requires."""
+    """A writer of one file's documents, which keeps entity ids unique as CorefUD requires."""
 
     def __init__(self, prefix: str = "") -> None:
         self.prefix = prefix
@@ -66,7 +66,7 @@ class Writer:
         return f"{self.prefix}d{self.documents}"
 
     def _as_read(self, original: Original) -> list[str]:
-        """Each file starts its ids anew, so those of a second file get a prefix."""
+        """Return the lines as they were read. The ids of a second source file get a prefix."""
         number = self._sources.setdefault(original.source, len(self._sources))
         lines = list(original.lines)
         if number and self._fields[original.source].startswith(_FILE_WIDE_ID):
@@ -81,7 +81,7 @@ class Writer:
         return lines
 
     def _with_clusters(self, original: Original, document: Document) -> list[str]:
-        """The lines with the document's clusters in place of all that they said of entities."""
+        """Return the lines with the document's clusters in place of their own entities."""
         lines, nodes = list(original.lines), _node_lines(original.lines)
         node_of = [bisect_left(nodes, line) for line in original.word_lines]
         values = {
@@ -112,7 +112,7 @@ class Writer:
 
 
 def _node_lines(lines: Sequence[str]) -> list[int]:
-    """The rows of words and empty nodes, which are those that may bear a mention."""
+    """Return the indices of the rows that may bear a mention: words and empty nodes."""
     return [at for at, line in enumerate(lines) if re.match(r"\d+(\.\d+)?\t", line)]
 
 
@@ -125,7 +125,7 @@ def _new_document(document: Document) -> str:
 
 
 def _lines_for(document: Document, name: str) -> Original:
-    """The lines, as yet without entities, of a document from another format."""
+    """Return the lines of a document from another format, as yet without entities."""
     text, words, speakers = document.text, document.words, document.word_speakers()
     lines, word_lines = [_new_document(document)], []
     if document.coverage == "partial":
@@ -161,7 +161,7 @@ def _row(document: Document, word: int, sentence: range, speakers: list[str | No
 
 
 def _spacing(document: Document, word: int, speakers: list[str | None]) -> Iterator[str]:
-    """The attributes for any spacing but the one that the reader assumes."""
+    """Yield the MISC attributes for any spacing that differs from the reader's default."""
     text, (start, end) = document.text, document.words[word]
     if word == 0 and start:
         yield f"SpacesBefore={escape(text[:start])}"

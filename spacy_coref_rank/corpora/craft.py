@@ -59,7 +59,7 @@ def _pieces(annotation: ElementTree.Element, text: str) -> list[Offsets]:
 
 
 def _related(root: ElementTree.Element, properties: set[str]) -> dict[str, list[str]]:
-    """For each annotation, those that it points to by one of the properties."""
+    """Return for each annotation those that it points to by one of the properties."""
     annotation = {node.attrib["id"]: node.attrib["annotation"] for node in root.iter("vertex")}
     related: dict[str, list[str]] = {}
     for triple in root.iter("triple"):
@@ -70,7 +70,7 @@ def _related(root: ElementTree.Element, properties: set[str]) -> dict[str, list[
 
 
 def _mention(pieces: list[Offsets], text: str) -> Offsets | None:
-    """The span of a continuous mention of whole words, with its last bracket closed."""
+    """Return the span of a continuous mention of whole words, with its last bracket closed."""
     if len(pieces) != 1:
         return None
     written = text[slice(*pieces[0])]

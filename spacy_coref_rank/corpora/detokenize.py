@@ -1,5 +1,6 @@
 """Running text from formats that keep words but not spaces, so that a parser sees normal prose."""
 
+from ..english.spacing import NO_SPACE_AFTER, NO_SPACE_BEFORE
 from .document import Document
 
 _ESCAPES = {
@@ -16,21 +17,6 @@ _ESCAPES = {
     "''": '"',
     "`": "'",
 }
-_NO_SPACE_BEFORE = {
-    *".,;:!?)]}%”’",
-    "...",
-    "/.",
-    "/?",
-    "n't",
-    "'s",
-    "'re",
-    "'ve",
-    "'ll",
-    "'d",
-    "'m",
-    "''",
-}
-_NO_SPACE_AFTER = {*"([{$“‘`", "``"}
 
 
 def detokenize(document: Document, sentences: list[list[str]], new_turn: list[bool]) -> None:
@@ -42,8 +28,8 @@ def detokenize(document: Document, sentences: list[list[str]], new_turn: list[bo
         document.sentences.append(len(document.words))
         for i, raw in enumerate(sentence):
             word = _ESCAPES.get(raw, raw)
-            joins = raw in _NO_SPACE_BEFORE or raw.lower().replace("’", "'") in _NO_SPACE_BEFORE
-            opens = raw in _NO_SPACE_AFTER
+            joins = raw in NO_SPACE_BEFORE or raw.lower().replace("’", "'") in NO_SPACE_BEFORE
+            opens = raw in NO_SPACE_AFTER
             if raw in quoted:
                 possessive = raw == "'" and i > 0 and sentence[i - 1].endswith("s")
                 opens = i == 0 or not (quoted[raw] or possessive or i == len(sentence) - 1)

@@ -114,7 +114,7 @@ def to_doc(source: Document, vocab: Vocab) -> Doc:
 
 
 def _tokens(document: Document, vocab: Vocab) -> tuple[Doc, list[int]]:
-    """The Doc, with unusual spacing as whitespace tokens, and each word's token."""
+    """Return the Doc, with unusual spacing as whitespace tokens, and each word's token index."""
     text = document.text
     texts: list[str] = []
     spaces: list[bool] = []
@@ -160,7 +160,7 @@ def corpus_info(doc: Doc) -> dict[str, Any]:
 
 
 def _trimmed(span: Span) -> Offsets:
-    """Character offsets, less whitespace at the edges."""
+    """Return a span's character offsets without the whitespace at its edges."""
     text = span.text
     return span.end_char - len(text.lstrip()), span.start_char + len(text.rstrip())
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from ..core.errors import CorpusError
 from ..core.spans import Offsets, Phrase, Turn
 
-# What a corpus says about a noun phrase that it leaves unmarked. "full": it corefers with nothing.
-# "partial": nothing (LitBank). "pairs": only the pronoun in ``extra`` is judged,
-# and only against the other marked spans (GAP).
+# How completely a corpus is annotated. With "full", an unmarked noun phrase corefers with nothing.
+# With "partial" (LitBank), it may corefer with anything. With "pairs" (GAP), only the pronoun in
+# ``extra`` is judged, and only against the other marked spans.
 Coverage = Literal["full", "partial", "pairs"]
 
 
@@ -81,9 +81,9 @@ def turns_of(words: list[Offsets], speakers: list[str | None]) -> list[Turn]:
 
 @dataclass
 class BrokenMentions:
-    """What to do with a mention that cannot be read: raise, or skip it and keep the reason.
+    """The policy for a mention that cannot be read: raise, or skip it and keep the reason.
 
-    ``notes`` keeps, for each rule by which a reader simplified a sound file, where it applied.
+    ``notes`` lists, for each rule by which a reader simplified a valid file, where it applied.
     """
 
     skip: bool = False

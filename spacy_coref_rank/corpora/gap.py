@@ -1,4 +1,4 @@
-"""GAP (Webster et al. 2018): a pronoun and two names a passage."""
+"""GAP (Webster et al. 2018), in which each passage has one pronoun and two candidate names."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,10 @@ from .document import Document
 
 
 def read(path: Path) -> Iterator[Document]:
-    """The pronoun's offsets go into ``extra``; a name that it does not refer to is a singleton."""
+    """Read a GAP file.
+
+    The pronoun's offsets go into ``extra``. A name that it does not refer to is a singleton.
+    """
     header: list[str] = []
     for number, line in read_lines(path):
         cells = line.rstrip("\r\n").split("\t")

@@ -1,4 +1,4 @@
-"""JSON as people have it: an object to a line, an array, or indented objects."""
+"""JSON records in the usual layouts: one object a line, an array, or indented objects."""
 
 import json
 import re
@@ -59,7 +59,7 @@ def _pieces(file: TextFile, is_lines: bool, on_error: OnError) -> Iterator[Line]
 
 
 class _Values:
-    """The text of each top-level value, or of each of its items if it is an array."""
+    """An iterator over the text of each top-level value, or of each item of a top-level array."""
 
     def __init__(self, parts: Iterator[str], number: int, source: str) -> None:
         self._parts, self._source = parts, source
@@ -68,17 +68,17 @@ class _Values:
 
     def __iter__(self) -> Iterator[Line]:
         in_array = False
-        while (sign := self._next_sign()) or in_array:
-            if sign == ("]" if in_array else "["):
+        while (character := self._next_character()) or in_array:
+            if character == ("]" if in_array else "["):
                 self._advance(self._at + 1)
                 in_array = not in_array
                 continue
             end = self._value_end()
             yield self._number, self._text[self._at : end]
             self._advance(end)
-            if in_array and self._next_sign() == ",":
+            if in_array and self._next_character() == ",":
                 self._advance(self._at + 1)
-            elif in_array and self._next_sign() != "]":
+            elif in_array and self._next_character() != "]":
                 raise self._fault("Expecting ',' or ']'", self._at)
 
     def _advance(self, to: int) -> None:
@@ -88,7 +88,7 @@ class _Values:
         self._at = to
 
     def _read_more(self) -> bool:
-        """Double what is waiting, so that a long value is decoded only a few times."""
+        """Double the buffer, so that a long value is decoded only a few times."""
         parts, size = [self._text[self._at :]], 0
         for part in self._parts:
             parts.append(part)
@@ -97,7 +97,7 @@ class _Values:
         self._text, self._at = "".join(parts), 0
         return len(parts) > 1
 
-    def _next_sign(self) -> str:
+    def _next_character(self) -> str:
         while True:
             self._advance(_SPACE.match(self._text, self._at).end())  # type: ignore[union-attr]
             if self._at < len(self._text) or not self._read_more():

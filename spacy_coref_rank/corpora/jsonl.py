@@ -50,7 +50,7 @@ def has_turns(record: dict[str, Any]) -> bool:
 
 
 def _has_speakers(record: dict[str, Any]) -> bool:
-    """Whether ``speakers`` holds ranges, and not names or a count."""
+    """Return whether ``speakers`` holds ranges, and not names or a count."""
     speakers = record.get("speakers")
     return isinstance(speakers, list) and any(
         isinstance(turn, list) and len(turn) > 1 and all(type(v) is int for v in _whole(turn[:2]))
@@ -78,7 +78,7 @@ def text_document(
 
 
 def _whole(value: Any) -> Any:
-    """Data frames write the offset 3 as 3.0."""
+    """Convert whole floats to integers, because data frames write the offset 3 as 3.0."""
     if isinstance(value, list):
         return [int(v) if _is_whole(v) else v for v in value]
     return int(value) if _is_whole(value) else value

@@ -1,4 +1,4 @@
-"""What a corpus says about the names in a text, and where it is silent."""
+"""The names that a corpus marks in a text, and the parts that it leaves unannotated."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -20,7 +20,11 @@ class MarkedName(NamedTuple):
 
 @dataclass
 class NameLabels:
-    """A word outside ``names`` and ``unjudged`` is in no name, unless of a ``silent`` type."""
+    """The names in one document.
+
+    A word outside ``names`` and ``unjudged`` is in no name, unless that name has one of the
+    ``silent`` types, which the corpus does not annotate.
+    """
 
     names: list[MarkedName] = field(default_factory=list)
     unjudged: list[Offsets] = field(default_factory=list)

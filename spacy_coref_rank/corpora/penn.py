@@ -1,4 +1,4 @@
-"""Penn Treebank brackets, less traces, function tags and wrapper roots."""
+"""Penn Treebank brackets. Traces, function tags and wrapper roots are removed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,7 @@ _NOT_TEXT = {"-NONE-", "CODE"}
 
 
 class Sentence(NamedTuple):
-    """One tree."""
+    """The words, tags and phrases of one tree."""
 
     words: list[str]
     tags: list[str]
@@ -25,7 +25,7 @@ class Sentence(NamedTuple):
 
 
 def category(label: str) -> str:
-    """``NP-SBJ-1`` is an NP."""
+    """Return a label without its function tags and index: ``NP`` for ``NP-SBJ-1``."""
     return label if label.startswith("-") else re.split(r"[-=|]", label)[0]
 
 

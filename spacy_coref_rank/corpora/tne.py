@@ -37,7 +37,7 @@ def read(path: Path) -> Iterator[Document]:
 
 
 def _clusters(record: dict[str, Any]) -> list[list[Offsets]]:
-    """A span that TNE lists twice stays in the first cluster that has it."""
+    """Return a record's clusters. A span that is listed twice stays in the larger one."""
     text = record["text"]
     spans = {phrase["id"]: _span(phrase, text) for phrase in record["nps"]}
     seen: set[Offsets] = set()
@@ -52,14 +52,14 @@ def _clusters(record: dict[str, Any]) -> list[list[Offsets]]:
 
 
 def _span(phrase: dict[str, Any], text: str) -> Offsets:
-    """The phrase's offsets, less whitespace at the edges."""
+    """Return the phrase's offsets without the whitespace at its edges."""
     words = text[phrase["first_char"] : phrase["last_char"]]
     start = phrase["first_char"] + len(words) - len(words.lstrip())
     return start, start + len(words.strip())
 
 
 def _without_appositives(mentions: list[Offsets], text: str) -> list[Offsets]:
-    """TNE links *a monk, Tenzin Delek* as two mentions, where OntoNotes has one."""
+    """Drop appositives: TNE has two mentions in *a monk, Tenzin Delek*, and OntoNotes one."""
     return mentions[:1] + [
         mention
         for before, mention in pairwise(mentions)

@@ -1,5 +1,5 @@
-"""Tree kernels and the SVMs over them.
+"""Tree kernels, and the SVMs over them.
 
-In go ``Fragments``, the small trees around mentions. Out come their kernels with each other, for
-training, and their margins under a trained SVM, for prediction.
+The inputs are ``Fragments``, the small trees around mentions. Training uses their Gram matrix, and
+prediction their margins under a trained SVM.
 """

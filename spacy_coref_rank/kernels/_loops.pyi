@@ -16,7 +16,7 @@ class DagIndex:
         bounds: Ints,
         runs: Ints,
         children: Ints,
-        holders: Ints,
+        parents: Ints,
         weights: Floats,
         production_weights: Array,
         decay: float,
@@ -32,9 +32,9 @@ class Solver:
     none_shift: float
     trees: Floats
     duals: Floats
-    resting: Bools
+    shrunk: Bools
     def __init__(
         self, queries: Queries, n_features: int, n_groups: int, gram: Floats, alpha: float
     ) -> None: ...
-    def measure(self, used_queries: Ints) -> None: ...
+    def compute_norms(self, used_queries: Ints) -> None: ...
     def sweep(self, query_order: Ints, cost: float, start_duals: Floats | None = None) -> float: ...

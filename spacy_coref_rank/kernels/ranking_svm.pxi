@@ -2,11 +2,11 @@
 
 @cython.final
 cdef class Solver:
-    """The ``Queries``, checked once, and the weights so far. Its arrays are updated in place."""
+    """The solver's state: the checked ``Queries``, and the weights, which it updates in place."""
 
     cdef readonly object norms  # [row]: the kernel of its difference with itself
     cdef readonly object weights, none_weights, trees, duals
-    cdef readonly object resting  # [row]: it is far beyond the margin, so a sweep passes over it
+    cdef readonly object shrunk  # [row]: it is far beyond the margin, so sweeps skip it (shrinking)
     cdef readonly double none_shift  # what all NONE weights share
     cdef double none_sum, alpha
     cdef Handover hand
@@ -36,9 +36,9 @@ cdef class Solver:
         self.gram = <float*>hand.read(gram, FLOAT, n_trees, n_trees)
         self.weights, self.none_weights = zeros(DOUBLE, n_features), zeros(DOUBLE, n_groups)
         self.trees, self.duals = zeros(FLOAT, n_trees), zeros(DOUBLE, n_rows)
-        self.norms, self.resting = zeros(DOUBLE, n_rows), zeros(BOOL, n_rows)
+        self.norms, self.shrunk = zeros(DOUBLE, n_rows), zeros(BOOL, n_rows)
 
-    def measure(self, used_queries):
+    def compute_norms(self, used_queries):
         """Fill ``norms`` for the rows of these queries. Only those rows are trained on."""
         hand = Handover()
         cdef Int n = size(used_queries, 0), n_predicates = 3 * self.n_groups, q, a, active, common
@@ -68,7 +68,7 @@ cdef class Solver:
                         norms[b] = norm if norm > 1e-9 else 0
 
     def sweep(self, query_order, double cost, start_duals=None):
-        """Make one pass, and return the largest violation. With ``start_duals``, add those."""
+        """Make one pass, and return the largest violation. ``start_duals`` make it a warm start."""
         hand = Handover()
         cdef Int n = size(query_order, 0), q, null, a, sign
         cdef double worst = 0, tree_score = 0, step, margin
@@ -79,13 +79,13 @@ cdef class Solver:
         order = hand.indices(query_order, n, 0, self.n_queries)
         norms, duals = <double*>data(self.norms), <double*>data(self.duals)
         weights, none = <double*>data(self.weights), <double*>data(self.none_weights)
-        trees, resting = <float*>data(self.trees), <Bool*>data(self.resting)
+        trees, shrunk = <float*>data(self.trees), <Bool*>data(self.shrunk)
         with nogil:
             for place in range(n):
                 q = order[place]
                 null, a, has_tree_score = self.offsets[q], self.right[q], False
                 for b in range(null, self.offsets[q + 1]):
-                    if resting[b] or norms[b] == 0:
+                    if shrunk[b] or norms[b] == 0:
                         continue
                     sign = <Int>(a == null) - <Int>(b == null)
                     if start:
@@ -97,7 +97,7 @@ cdef class Solver:
                         margin -= self.score(b, b == null, weights, none)
                         margin += sign * tree_score
                         step = min(max(duals[b] + (1 - margin) / norms[b], 0.0), cost) - duals[b]
-                        resting[b] = duals[b] == 0 and margin > 1.5
+                        shrunk[b] = duals[b] == 0 and margin > 1.5
                         if step != 0:
                             worst = max(worst, fabs(1 - margin))
                     if step != 0:

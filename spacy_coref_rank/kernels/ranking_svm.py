@@ -56,7 +56,7 @@ def solve(
 ) -> Solution:
     """Train on the ``used`` queries. The default ``cost`` is SVM-light's: 1 / (mean norm)²."""
     solver = Solver(queries, n_features, n_groups, gram, alpha)
-    solver.measure(used)
+    solver.compute_norms(used)
     cost = cost or 1 / np.sqrt(solver.norms[solver.norms > 0]).mean() ** 2
     if start is not None:
         solver.sweep(used, cost, np.minimum(start, cost))
@@ -64,7 +64,7 @@ def solve(
         range(epochs), desc=f"Ranking SVM, alpha {alpha}", unit="epoch", mininterval=2
     ):
         if epoch % 5 == 0:
-            solver.resting[:] = False
+            solver.shrunk[:] = False
         violation = solver.sweep(np.random.permutation(used), cost)
         if violation < tolerance and epoch % 5 == 0:
             break

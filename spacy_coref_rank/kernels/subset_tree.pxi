@@ -2,10 +2,10 @@
 
 @cython.final
 cdef class Nodes:
-    """The nodes of many trees, numbered through.
+    """The nodes of many trees, numbered consecutively.
 
-    The rows of ``table`` are a hash of each node's label and its children's, a hash of all that
-    lies below it, its first child and its next sibling, which are -1 if it has none.
+    The rows of ``table`` are a hash of each node's production, a hash of its whole subtree, its
+    first child and its next sibling. A missing child or sibling is -1.
     """
 
     cdef readonly object offsets, table
@@ -13,7 +13,7 @@ cdef class Nodes:
     cdef Int n, n_trees, largest
     cdef Int* starts
     cdef Int* production
-    cdef Int* below
+    cdef Int* subtrees
     cdef Int* first_child
     cdef Int* next_sibling
 
@@ -28,16 +28,16 @@ cdef class Nodes:
         parent = hand.ints(trees.parent, n)
         self.table = empty(INT, 4, n)
         production = self.production = <Int*>data(self.table)
-        below = self.below = production + n
+        subtrees = self.subtrees = production + n
         self.first_child, self.next_sibling = production + 2 * n, production + 3 * n
         for node in range(n):
-            production[node], below[node] = folded(word[node], label[node]), word[node]
+            production[node], subtrees[node] = folded(word[node], label[node]), word[node]
             self.first_child[node] = self.next_sibling[node] = -1
         for tree in range(self.n_trees):
             first = self.starts[tree]
             self.largest = max(self.largest, self.starts[tree + 1] - first)
             for node in range(self.starts[tree + 1] - 1, first - 1, -1):
-                below[node] = mix(0, plus(below[node], production[node]))
+                subtrees[node] = mix(0, plus(subtrees[node], production[node]))
                 if parent[node] >= node - first:
                     require(False, "each node's parent to come before it")
                 if parent[node] >= 0:
@@ -45,11 +45,11 @@ cdef class Nodes:
                     self.next_sibling[node] = self.first_child[above]
                     self.first_child[above] = node
                     production[above] = mix(production[above], label[node])
-                    below[above] = mix(below[above], below[node])
+                    subtrees[above] = mix(subtrees[above], subtrees[node])
 
     @property
     def subtree(self):
-        """A hash of all that lies below each node."""
+        """Return the hash of each node's subtree."""
         return self.table[1]
 
     def norms(self, double decay):
@@ -87,10 +87,10 @@ cdef struct Match:
     Int low, high, row
     double sum
 
-# What is found for each query node; -1 is none.
+# The results of looking up each query node in the DAG; -1 is none.
 cdef struct Query:
     int32_t* production  # the DAG's number for it
-    int32_t* run  # under its parent
+    int32_t* run  # the DAG's run for its production under its parent's
     int32_t* same  # the last node with its subtree, which stands for all: mentions share most
     Match* matches
     float* deltas
@@ -107,11 +107,11 @@ cdef class DagIndex:
     cdef Int* bounds
     cdef Int* runs
     cdef int32_t* children
-    cdef int32_t* holders
+    cdef int32_t* parents
     cdef float* weights
     cdef double* production_weights
 
-    def __cinit__(self, keys, bounds, runs, children, holders, weights, production_weights, decay):
+    def __cinit__(self, keys, bounds, runs, children, parents, weights, production_weights, decay):
         hand = self.hand = Handover()
         cdef Int n_runs = size(runs, 0) - 1, n_entries = size(children, 0)
         self.keys, self.decay = KeyIndex(keys), decay
@@ -120,7 +120,7 @@ cdef class DagIndex:
         self.bounds = hand.offsets(bounds, self.n_productions, self.n_subtrees)
         self.runs = hand.offsets(runs, n_runs, n_entries)
         self.children = <int32_t*>hand.read(children, INT32, n_entries)
-        self.holders = <int32_t*>hand.read(holders, INT32, n_entries)
+        self.parents = <int32_t*>hand.read(parents, INT32, n_entries)
         self.weights = <float*>hand.read(weights, FLOAT, self.n_subtrees)
         self.production_weights = <double*>hand.read(production_weights, DOUBLE, self.n_productions)
 
@@ -141,10 +141,10 @@ cdef class DagIndex:
         query.run = <int32_t*>hand.scratch(n, sizeof(int32_t))
         query.same = <int32_t*>hand.scratch(n, sizeof(int32_t))
         query.matches = <Match*>hand.scratch(n, sizeof(Match))
-        own, edges = empty_table(hand, nodes.below, n), hand.filled(n, 0)
+        own, edges = empty_table(hand, nodes.subtrees, n), hand.filled(n, 0)
         with nogil:
             fill_table(&own, n, NULL)
-            probe(&own, nodes.below, n, query.same)
+            probe(&own, nodes.subtrees, n, query.same)
             room = self.find(nodes, edges, query)
         query.deltas = <float*>hand.scratch(room, sizeof(float))
         with nogil:
@@ -153,7 +153,7 @@ cdef class DagIndex:
                 self.add_shares(nodes, query, totals)
 
     cdef Int find(self, Nodes nodes, Int* edges, Query query) noexcept nogil:
-        """Look up each node's production and run, and return the room that the deltas need."""
+        """Look up each node's production and run, and return the size of the deltas' buffer."""
         cdef Int child, position, p, run, room = 1
         for node in range(nodes.n):
             child, position = nodes.first_child[node], 0
@@ -173,7 +173,7 @@ cdef class DagIndex:
             p, run = query.production[node], query.run[node]
             if run >= 0:
                 prefetch(self.children + self.runs[run])
-                prefetch(self.holders + self.runs[run])
+                prefetch(self.parents + self.runs[run])
             if p >= 0 and query.same[node] == node:
                 prefetch(self.weights + self.bounds[p])
                 room += self.bounds[p + 1] - self.bounds[p] + 1
@@ -200,27 +200,27 @@ cdef class DagIndex:
         cdef Int low = self.bounds[p], high = self.bounds[p + 1]
         cdef uint64_t at
         cdef float decay = <float>self.decay, excess = 0
-        cdef Match its
-        own, children, holders = query.deltas + row, self.children, self.holders
+        cdef Match of_child
+        own, children, parents = query.deltas + row, self.children, self.parents
         if child >= 0 and nodes.next_sibling[child] < 0:
             # Over an only child those subtrees lie together, and the row lists no others.
             start, stop = self.run_of(query.run[child])
-            if start < stop and low <= holders[start] < high:
-                low = holders[start]
-            high, its = min(high, low + stop - start), query.matches[query.same[child]]
+            if start < stop and low <= parents[start] < high:
+                low = parents[start]
+            high, of_child = min(high, low + stop - start), query.matches[query.same[child]]
             for i in range(high - low):
-                own[i] = decay + decay * delta_with(children[start + i], its, query.deltas)
+                own[i] = decay + decay * delta_with(children[start + i], of_child, query.deltas)
             own[high - low], child = decay, -1
         else:
             for i in range(high - low + 1):
                 own[i] = decay
         while child >= 0:
             start, stop = self.run_of(query.run[child])
-            its = query.matches[query.same[child]]
+            of_child = query.matches[query.same[child]]
             for i in range(start, stop):
-                at = <uint64_t>(holders[i] - low)
+                at = <uint64_t>(parents[i] - low)
                 if at < <uint64_t>(high - low):  # it is, unless two keys collide
-                    own[at] += own[at] * delta_with(children[i], its, query.deltas)
+                    own[at] += own[at] * delta_with(children[i], of_child, query.deltas)
             child = nodes.next_sibling[child]
         weights = self.weights + low
         for i in range(high - low):

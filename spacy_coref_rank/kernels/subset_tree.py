@@ -38,7 +38,10 @@ class Dag:
     FIELDS = ("productions", "bounds", "child_bounds", "children", "weights")
 
     def __init__(self, arrays: Mapping[str, Array], decay: float) -> None:
-        """``arrays`` need only be sorted by production. ``place`` says where each subtree went."""
+        """Index ``arrays``, whose subtrees need only be sorted by production.
+
+        The subtrees are sorted further, and ``place`` holds the new index of each.
+        """
         self.productions, self.bounds, self.child_bounds, children, weights = (
             arrays[name] for name in self.FIELDS
         )
@@ -68,7 +71,7 @@ class Dag:
         # A first column keeps its order.
         column = offsets_of(parent == self.bounds[of_entry])[1:]
         by_child = np.lexsort((production[self.children], column))
-        sorted_children, holders = self.children[by_child], parent[by_child].astype(np.int32)
+        sorted_children, parents = self.children[by_child], parent[by_child].astype(np.int32)
         # A *run* is the part of a column whose children have one production.
         above, position = self.productions[of_entry], entry // sizes[of_entry]
         edges = mix(above + position, self.productions[production[sorted_children]])
@@ -81,7 +84,7 @@ class Dag:
             self.bounds,
             runs,
             sorted_children,
-            holders,
+            parents,
             self.weights,
             production_weights,
             self.decay,
@@ -129,7 +132,7 @@ class Dag:
 
 
 def _are_runs(bounds: Ints, n_runs: int, total: int) -> bool:
-    """Whether ``bounds`` cuts ``range(total)`` into so many runs."""
+    """Return whether ``bounds`` cuts ``range(total)`` into this many runs."""
     is_whole = bounds.shape == (n_runs + 1,) and (bounds[0], bounds[-1]) == (0, total)
     return is_whole and are_indices(np.diff(bounds), total + 1)
 

@@ -1,5 +1,6 @@
-"""Sparse features and the small networks over them.
+"""Sparse features, and the small networks over them.
 
-In go named integer columns that describe candidates (*atoms*). Templates join atoms into hashed
-features, a vocabulary numbers those seen in training, and out come a network's scores.
+Candidates are described by atomic features (*atoms*), which are named integer columns. Templates
+conjoin atoms into hashed features, a vocabulary numbers the features that were seen in training,
+and a network scores them.
 """

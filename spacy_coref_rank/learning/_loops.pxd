@@ -16,5 +16,5 @@ cdef Int bin_of(Int count) noexcept nogil
 
 
 cdef inline Int bits(bint ones, bint twos, bint fours) noexcept nogil:
-    """Number a combination of up to three answers, so that it makes one atom."""
+    """Pack three booleans into one number, so that they make one atomic feature."""
     return (1 if ones else 0) | (2 if twos else 0) | (4 if fours else 0)

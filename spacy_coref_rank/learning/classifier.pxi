@@ -1,7 +1,7 @@
 # The forward pass of ``FeatureClassifier``.
 
 cdef enum:
-    AHEAD = 2  # the embeddings are fetched for the candidate that comes this much later
+    AHEAD = 2  # embeddings are prefetched this many candidates ahead
 
 
 def classify(features, embeddings, hidden_layer, last_layer, Int n_out):

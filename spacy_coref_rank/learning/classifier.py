@@ -1,4 +1,4 @@
-"""A network over templates, with its vocabulary: what the parser and the mention finder store."""
+"""A network over feature templates, which the parser and the mention finder both use."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,11 +9,11 @@ from ..core.weights import Part
 from ._loops import classify
 from .features import Atoms, Templates, Vocabulary
 from .layers import Classifier, export_params, import_params, initialized, parameters
-from .sums import BLOCK, widened, with_bias
+from .sums import BLOCK, padded, with_bias
 
 
 class FeatureClassifier:
-    """Gives each candidate ``n_out`` scores. Training updates ``model``, a thinc network."""
+    """A classifier with ``n_out`` scores for each candidate. Training updates ``model``."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class FeatureClassifier:
         self.model = Classifier(len(vocabulary), width, n_out, dropout=dropout)
 
     def randomised(self) -> "FeatureClassifier":
-        """Draw the weights that training starts from."""
+        """Draw the random weights that training starts from, and return the classifier."""
         initialized(self.model)
         return self
 
@@ -48,7 +48,7 @@ class FeatureClassifier:
         return classifier
 
     def to_part(self, **meta: Any) -> Part:
-        """Return what is stored of the classifier, with further settings of its stage."""
+        """Return the classifier's weights for storage, with the caller's settings in ``meta``."""
         return Part(
             {"templates": self.templates.names, **self._shape, **meta},
             {"keys": self.vocabulary.keys, **export_params(self.model)},
@@ -56,9 +56,9 @@ class FeatureClassifier:
 
     @cached_property
     def _trained(self) -> tuple[Any, Floats, Floats]:
-        """The embeddings, and the matrices of the hidden and the last layer."""
+        """Return the embeddings, and the matrices of the hidden and the output layer."""
         embeddings, *layers = (node.get_param(name) for node, name in parameters(self.model))
-        return embeddings, with_bias(*layers[:2]), widened(with_bias(*layers[2:]), BLOCK)
+        return embeddings, with_bias(*layers[:2]), padded(with_bias(*layers[2:]), BLOCK)
 
     def predict(self, atoms: Atoms) -> Floats:
         """Return a trained classifier's scores, candidates by outputs.

@@ -1,7 +1,7 @@
-# From templates over named columns to hashed features, and to their numbers.
+# The hashing of feature templates, and the look-up of those hashes in a vocabulary.
 
 cdef enum:
-    CANDIDATES_AT_ONCE = 32  # so few that their keys and values fit into the first cache
+    CANDIDATES_AT_ONCE = 32  # their keys and values fit into the L1 cache
 
 cpdef enum:
     ITSELF = -1  # in place of a word's field: the atom is the candidate's own column
@@ -12,7 +12,7 @@ cdef Int* BIN_OF_COUNT = constants.ints(BINS, LAST_BINNED + 1)
 
 
 cdef Int bin_of(Int count) noexcept nogil:
-    """Return the bin of one count or distance, of which a negative one is 0; see ``BIN_NAMES``."""
+    """Return the bin of a count or distance; see ``BIN_NAMES``. A negative one counts as 0."""
     return BIN_OF_COUNT[capped(count, LAST_BINNED)]
 
 
@@ -50,7 +50,7 @@ cdef Sources read_sources(Handover hand, candidates, words, plan) except *:
     return s
 
 
-cdef void hash_some(Sources s, Int start, Int n, Int* keys) noexcept nogil:
+cdef void hash_block(Sources s, Int start, Int n, Int* keys) noexcept nogil:
     """Write the keys of n candidates, one candidate after another."""
     cdef Int value
     cdef bint is_first
@@ -72,7 +72,7 @@ def hash_templates(candidates, words, plan):
     result = empty(INT, sources.n_candidates, sources.n_templates)
     keys = <Int*>data(result)
     with nogil:
-        hash_some(sources, 0, sources.n_candidates, keys)
+        hash_block(sources, 0, sources.n_candidates, keys)
     return result
 
 
@@ -87,7 +87,7 @@ def number_templates(candidates, words, plan, KeyIndex vocabulary not None):
     with nogil:
         while start < sources.n_candidates:
             n = min(sources.n_candidates - start, CANDIDATES_AT_ONCE)
-            hash_some(sources, start, n, keys)
+            hash_block(sources, start, n, keys)
             probe(&vocabulary.table, keys, n * width, numbers + start * width)
             start += n
     return result

@@ -13,10 +13,11 @@ _WORD_FIELDS = {"word": "lower"}  # where templates and the words' table differ 
 
 
 class Atoms(NamedTuple):
-    """What templates can say of each of some candidates.
+    """The atomic features of some candidates, which templates conjoin.
 
-    An atom is a field of ``rows``, or ``<field>_<attribute>``: the field then holds a word, and
-    the atom is that word's attribute in ``words``. So ``head_tag`` needs only the field ``head``.
+    An atom is a field of ``rows``, or has the name ``<field>_<attribute>``. In that case the field
+    holds a word's index, and the atom is that word's attribute in ``words``. For example,
+    ``head_tag`` needs only the field ``head``.
     """
 
     rows: Records
@@ -39,7 +40,7 @@ def in_blocks(
 
 
 class Templates:
-    """Each template is one atom's name, or several joined by ``+``."""
+    """Feature templates. Each is one atom's name, or several names joined by ``+``."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
@@ -67,7 +68,7 @@ class Templates:
         return as_matrix(rows), as_matrix(words), plan
 
     def _plan(self, fields: tuple[str, ...], word_fields: tuple[str, ...]) -> Ints:
-        """A row for each atom of each template: the template, a field, and a word's field."""
+        """Return a row for each atom of each template: the template, a field and a word's field."""
         rows = [
             (template, *_source(atom, fields, word_fields))
             for template, atoms in enumerate(self._parts)
@@ -87,7 +88,7 @@ def _source(atom: str, fields: tuple[str, ...], word_fields: tuple[str, ...]) ->
 
 
 class Vocabulary(KeyIndex):
-    """Numbers the known keys, as int32. An unknown key gets -1, and a repeated one its last."""
+    """A numbering of feature keys, as int32. An unknown key gets -1."""
 
     @classmethod
     def count(cls, keys: Iterable[Ints], min_count: int, limit: int | None = None) -> "Vocabulary":

@@ -43,7 +43,7 @@ def BagSum(n_features: int, width: int, *, dropout: float = 0.0) -> Model:
         table: Any = model.get_param("E")
         ids, scale = bags.ids, np.float32(1)
         if is_train and dropout:
-            ids = np.where(_kept(ids.shape, dropout), ids, np.int32(-1))
+            ids = np.where(_dropout_mask(ids.shape, dropout), ids, np.int32(-1))
             scale = np.float32(1 / (1 - dropout))
         out = summed(Bags(ids, bags.offsets), table)
         if scale != 1:
@@ -66,7 +66,7 @@ def Rectify(dropout: float = 0.0) -> Model:
     def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Backprop]:
         if not is_train:
             return np.maximum(X, 0), lambda dY: dY * (X > 0)
-        active = (X > 0) & _kept(X.shape, dropout) if dropout else X > 0
+        active = (X > 0) & _dropout_mask(X.shape, dropout) if dropout else X > 0
         mask = active * np.float32(1 / (1 - dropout))
         return X * mask, lambda dY: dY * mask
 
@@ -80,7 +80,7 @@ def Dense(n_in: int, n_out: int) -> Model:
 
 def Classifier(n_features: int, width: int, n_out: int, *, dropout: float = 0.0) -> Model:
     """Build a network from bags to scores, through two hidden layers."""
-    return prepared(
+    return on_cpu(
         chain(
             BagSum(n_features, width, dropout=dropout / 2),
             Rectify(dropout),
@@ -91,8 +91,8 @@ def Classifier(n_features: int, width: int, n_out: int, *, dropout: float = 0.0)
     )
 
 
-def prepared(model: Model) -> Model:
-    """Run on the CPU through numpy's BLAS, whatever the rest of the pipeline uses."""
+def on_cpu(model: Model) -> Model:
+    """Make a model run on the CPU through NumPy's BLAS, whatever the pipeline's other ops are."""
     ops = NumpyOps(use_blis=False)
     for node in model.walk():
         node.ops = ops
@@ -112,8 +112,8 @@ def initialized(model: Model) -> Model:
     return model
 
 
-def shortened(weights: Array) -> Array:
-    """Round to half precision less its last two bits, which compresses well and moves no score."""
+def quantised(weights: Array) -> Array:
+    """Round to float16 less its last two bits, which compresses well and moves no score."""
     bits = np.asarray(weights, np.float16).view(np.uint16)
     return ((bits + np.uint16(2)) & np.uint16(0xFFFC)).view(np.float16)
 
@@ -121,7 +121,7 @@ def shortened(weights: Array) -> Array:
 def export_params(model: Model) -> dict[str, Array]:
     """Return the weights to store."""
     return {
-        f"param_{i}": shortened(np.asarray(node.get_param(name)))
+        f"param_{i}": quantised(np.asarray(node.get_param(name)))
         for i, (node, name) in enumerate(parameters(model))
     }
 
@@ -136,6 +136,6 @@ def import_params(model: Model, arrays: Mapping[str, Any]) -> Model:
     return model
 
 
-def _kept(shape: tuple[int, ...], dropout: float) -> Bools:
+def _dropout_mask(shape: tuple[int, ...], dropout: float) -> Bools:
     noise = np.frombuffer(np.random.bytes(int(np.prod(shape))), np.uint8)
     return (noise >= round(256 * dropout)).reshape(shape)

@@ -6,8 +6,8 @@ cdef extern from "sums.h":
     ) noexcept nogil
 
 cdef enum:
-    LINE = 16  # floats in a line of the cache
-    ROWS_AT_ONCE = 256  # that are listed for ``add_rows``
+    LINE = 16  # floats in a cache line
+    ROWS_AT_ONCE = 256  # rows that are passed to one call of ``add_rows``
 
 
 cdef Matrix read_matrix(Handover hand, array) except *:
@@ -21,7 +21,7 @@ cdef void fetch(float* values, Int n) noexcept nogil:
 
 
 cdef void fetch_bag(int32_t* ids, Int n, Matrix table) noexcept nogil:
-    """Start to fetch the rows that ``add_bag`` will read."""
+    """Prefetch the rows that ``add_bag`` will read."""
     for i in range(n):
         if 0 <= ids[i] < table.rows:
             fetch(table.values + ids[i] * table.columns, table.columns)
@@ -42,7 +42,7 @@ cdef void add_bag(int32_t* ids, Int n, Matrix table, float* total) noexcept nogi
 
 
 cdef void affine(float* inputs, Matrix matrix, float* outputs, Int width) noexcept nogil:
-    """Apply a matrix that has a row for each input, and the bias last, for its first outputs.
+    """Compute the first ``width`` outputs of an affine layer whose matrix has the bias last.
 
     Most inputs are 0 after ``rectify``, so their rows are not read.
     """
@@ -60,7 +60,7 @@ cdef void affine(float* inputs, Matrix matrix, float* outputs, Int width) noexce
 
 
 cdef void rectify(float* values, Int n) noexcept nogil:
-    """Set the negative values to 0."""
+    """Apply ReLU in place."""
     for unit in range(n):
         values[unit] = values[unit] if values[unit] > 0 else <float>0
 

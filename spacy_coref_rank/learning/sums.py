@@ -1,4 +1,4 @@
-"""Matrices in the form in which the compiled loops sum their rows fastest; see sums.h."""
+"""Matrices in the memory layout that the compiled loops sum fastest; see sums.h."""
 
 from typing import Any
 
@@ -21,14 +21,15 @@ def aligned(values: Array) -> Floats:
 
 
 def with_bias(weights: Any, bias: Any) -> Floats:
-    """Turn an affine layer's weights, outputs by inputs, into rows for the inputs and the bias."""
+    """Return an affine layer as one matrix, with a row for each input and the bias last."""
     return aligned(np.vstack([np.asarray(weights).T, np.asarray(bias)]))
 
 
-def widened(matrix: Floats, multiple: int) -> Floats:
-    """Add columns of zeros, up to a multiple of a number.
+def padded(matrix: Floats, multiple: int) -> Floats:
+    """Pad a matrix with columns of zeros, up to a multiple of a number.
 
-    With ``LINE`` every row is aligned. With ``BLOCK`` it costs less than a few single columns do.
+    A multiple of ``LINE`` aligns every row. A multiple of ``BLOCK`` is summed faster than a few
+    columns are on their own.
     """
     return aligned(
         np.pad(matrix, [(0, 0)] * (matrix.ndim - 1) + [(0, -matrix.shape[-1] % multiple)])

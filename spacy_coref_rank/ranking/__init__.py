@@ -1,4 +1,5 @@
-"""From parsed Docs to clusters: the analysis, the options' features, the scorers, the decoder.
+"""From parsed Docs to clusters: the analysis, the features, the scorers and the decoder.
 
-Docs and weights go in, and a ``Prediction`` comes out.
+A mention's *options* are its candidate antecedent clusters and NULL, which starts a new entity.
+Ranking takes Docs and weights, and returns a ``Prediction``.
 """

@@ -1,7 +1,7 @@
-# The clusters so far, and which of them a mention may join.
+# The partial clusters, and the choice of those that a mention may join.
 #
-# A cluster is named by its first mention. Candidates are the recent clusters plus those that an
-# index by head, name and speaker finds at any distance, so the work per mention is bounded.
+# A cluster is identified by its first mention. Candidates are the recent clusters plus those that
+# an index by head, name and speaker finds at any distance, so the work per mention is bounded.
 
 cdef enum:
     MAX_STEPS = 300  # mentions walked back for recent clusters
@@ -9,7 +9,7 @@ cdef enum:
     N_KEYS = 7
     N_SUGGESTED = 8  # of the pair scores' antecedents, the best are always options
     MAX_INDEXED = N_KEYS * PER_KEY + 2 + N_SUGGESTED  # the two are the speaker and the addressee
-    MAX_TELLING = 4  # members that are compared beyond the latest ones
+    MAX_KEY_MEMBERS = 4  # members that are compared beyond the latest ones
     # What a mention adds to its cluster's salience, which halves with each sentence.
     SUBJECT_SALIENCE = 32, OUTERMOST_SALIENCE = 16, NESTED_SALIENCE = 8
     MAX_HALVINGS = 30
@@ -25,14 +25,14 @@ cdef Int most_options(Tables* t) noexcept:
 
 
 cdef Int most_pairs(Tables* t) noexcept:
-    """Return how many members it can list for them. No mention is listed twice."""
+    """Return how many members ``gather`` can list for one mention. No mention is listed twice."""
     if t.members == ALL or t.members > t.n:
         return t.n
-    return min(t.n, most_options(t) * (t.members + MAX_TELLING))
+    return min(t.n, most_options(t) * (t.members + MAX_KEY_MEMBERS))
 
 
 def index_links(table, lowers):
-    """For each mention and key, the previous entry with that key, as ``mention * N_KEYS + key``."""
+    """Link each key of each mention to its previous occurrence, as ``mention * N_KEYS + key``."""
     hand = Handover()
     cdef Int n = size(table, 0), n_words = size(lowers, 0)
     mentions, lower = read_mentions(hand, table, n_words), hand.ints(lowers, n_words)
@@ -114,10 +114,14 @@ cdef bint add_if_new(Int k, Int via, Options* o) noexcept nogil:
 
 
 cdef void add_members(Option* option, Int most, Options* o) noexcept nogil:
-    """List an option's latest members, and beyond them the telling ones."""
+    """List an option's latest members, and then its key members if they are earlier.
+
+    The key members are the one through which it was found, its latest noun phrase, its fullest name
+    and its first mention.
+    """
     cluster = &o.state[option.cluster]
     cdef Int j = option.via if most == 0 else cluster.last
-    cdef Int telling[MAX_TELLING]
+    cdef Int key_members[MAX_KEY_MEMBERS]
     option.first_pair, option.nearest, option.anchor = o.n_pairs, j, j
     while True:
         o.members[o.n_pairs] = j
@@ -125,20 +129,21 @@ cdef void add_members(Option* option, Int most, Options* o) noexcept nogil:
         if o.state[j].previous < 0 or 0 <= most <= o.n_pairs - option.first_pair:
             break
         j = o.state[j].previous
-    telling[0], telling[1] = option.via, cluster.nominal
-    telling[2], telling[3] = cluster.named, option.cluster
-    for i in range(<Int>MAX_TELLING if most > 0 else 0):
-        if 0 <= telling[i] < j:
+    key_members[0], key_members[1] = option.via, cluster.nominal
+    key_members[2], key_members[3] = cluster.named, option.cluster
+    for i in range(<Int>MAX_KEY_MEMBERS if most > 0 else 0):
+        if 0 <= key_members[i] < j:
             for pair in range(option.first_pair, o.n_pairs):
-                if o.members[pair] == telling[i]:
+                if o.members[pair] == key_members[i]:
                     break
             else:
-                o.members[o.n_pairs] = telling[i]
+                o.members[o.n_pairs] = key_members[i]
                 o.n_pairs += 1
     option.end_pair = o.n_pairs
 
 
 cdef inline Int faded(Int salience, Int sentences) noexcept nogil:
+    """Return a salience after it has halved for each of these sentences."""
     return salience >> capped(sentences, MAX_HALVINGS)
 
 

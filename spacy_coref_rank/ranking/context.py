@@ -1,4 +1,4 @@
-"""The encoder's output as the network's extra inputs, per mention and per option."""
+"""A frozen encoder's output, as the extra inputs of the network rankers that were trained on it."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ __all__ = ["N_SIMILARITIES", "Context"]
 
 
 class Context(NamedTuple):
-    """What a frozen encoder says of a batch's mentions."""
+    """A frozen encoder's vectors and attention for the mentions of a batch."""
 
     vectors: Array  # float32 [mention, axis]
     norms: Array  # float32 [mention]
@@ -27,7 +27,7 @@ class Context(NamedTuple):
         settings: Mapping[str, Any],
         projection: Mapping[str, Array],
     ) -> "Context":
-        """``projection`` has the ``mean`` and ``axes`` that reduce the encoder's vectors."""
+        """Collect the encoder's output. ``projection`` has the ``mean`` and ``axes`` of a PCA."""
         mean, axes = (projection[name].astype(np.float32) for name in ("mean", "axes"))
         reduced = np.zeros((n_mentions, axes.shape[1]), np.float32)
         band = np.zeros((n_mentions, BAND + 1, len(settings["channels"])), np.uint8)

@@ -5,7 +5,7 @@ cdef Int NEW_ANTECEDENT = NEW_ENTITY
 
 @cython.final
 cdef class Walk:
-    """One pass over the mentions of some ``Tables``, which fills their ``Decisions``.
+    """The state of one left-to-right pass over some ``Tables``, which fills their ``Decisions``.
 
     ``run`` decides many mentions. A scorer in Python calls ``describe`` and ``decide`` in turn
     instead, and writes the scores between the two.
@@ -31,7 +31,7 @@ cdef class Walk:
     cdef Int n_listed  # antecedents of each mention
 
     def __cinit__(self, tables, decisions, follow):
-        """With ``follow``, each mention's gold cluster, the gold links are taken."""
+        """Allocate the buffers. Given ``follow``, the gold clusters, take the gold links."""
         hand = self.hand = Handover()
         self.t = read_tables(hand, tables)
         cdef Int n = self.t.n, n_options = most_options(&self.t), n_pairs = most_pairs(&self.t)
@@ -75,53 +75,53 @@ cdef class Walk:
             self.pairs, self.has_pairs = read_pairs(self.hand, pairs, n), True
 
     def run(self, Int n_mentions):
-        """Decide so many mentions, or all that are left."""
+        """Resolve this many mentions, or all that are left."""
         with nogil:
             self.advance(n_mentions, NULL)
 
     def run_logged(self, Int n_mentions, gold, wanted):
-        """Run, and return the ``ENTRY``, features and dense inputs of each allowed option.
+        """Resolve, and return the ``ENTRY``, features and dense inputs of each allowed option.
 
         Only the ``wanted`` mentions are logged, and of those none whose link is forced.
         """
         hand = Handover()
         cdef Int n = capped(n_mentions, self.t.n), room = n * most_options(&self.t)
-        cdef Log kept
+        cdef Log out
         require(self.has_networks, "networks whose options are logged")
         entries, ids = empty(ENTRY, room), empty(INT32, n * most_ids(&self.t))
         dense = empty(FLOAT, room, self.networks.dense.columns)
-        kept.gold, kept.wanted = hand.ints(gold, self.t.n), <Bool*>hand.read(wanted, BOOL, self.t.n)
-        kept.entries, kept.ids = <LogEntry*>data(entries), <int32_t*>data(ids)
-        kept.dense, kept.n_entries, kept.n_ids = <float*>data(dense), 0, 0
+        out.gold, out.wanted = hand.ints(gold, self.t.n), <Bool*>hand.read(wanted, BOOL, self.t.n)
+        out.entries, out.ids = <LogEntry*>data(entries), <int32_t*>data(ids)
+        out.dense, out.n_entries, out.n_ids = <float*>data(dense), 0, 0
         with nogil:
-            self.advance(n, &kept)
-        used = slice(kept.n_entries)
-        return entries[used].copy(), ids[: kept.n_ids].copy(), dense[used].copy()
+            self.advance(n, &out)
+        used = slice(out.n_entries)
+        return entries[used].copy(), ids[: out.n_ids].copy(), dense[used].copy()
 
     def describe(self):
         """Gather and describe the next mention's options. Return whether they need scores."""
         require(self.k < self.t.n and not self.is_described, "a mention that is not yet described")
         self.describe_options()
-        return not self.is_passed_over()
+        return not self.is_skipped()
 
     def decide(self):
         """Join the mention that was described to its best option."""
         require(self.is_described, "a mention that is described")
         self.take_best(NULL)
 
-    cdef void advance(self, Int n_mentions, Log* kept) noexcept nogil:
+    cdef void advance(self, Int n_mentions, Log* out) noexcept nogil:
         for _ in range(min(n_mentions, self.t.n - self.k)):
             if not self.is_described:
                 self.describe_options()
-            self.take_best(kept)
+            self.take_best(out)
 
-    cdef inline bint is_passed_over(self) noexcept nogil:
+    cdef inline bint is_skipped(self) noexcept nogil:
         return self.follow != NULL and self.follow[self.k] == UNJUDGED
 
     cdef void describe_options(self) noexcept nogil:
         t, o, k = &self.t, &self.o, self.k
         self.is_described, self.named = True, 0
-        if self.is_passed_over():
+        if self.is_skipped():
             self.sizes[0], self.sizes[1] = 1, 0
             return
         if self.has_pairs:
@@ -141,10 +141,10 @@ cdef class Walk:
                 o.table[0].barred = 0  # so that the forced link gets a probability
         number_features(t, o)
 
-    cdef void take_best(self, Log* kept) noexcept nogil:
+    cdef void take_best(self, Log* out) noexcept nogil:
         t, o, k = &self.t, &self.o, self.k
         cdef Int best = 0, n_open = o.n if t.resolvable == NULL or t.resolvable[k] else 1
-        if not self.is_passed_over():
+        if not self.is_skipped():
             if self.has_context:
                 context_features(k, &self.context, o, self.networks.dense)
             if self.has_networks:
@@ -152,9 +152,9 @@ cdef class Walk:
             if self.has_pairs:
                 add_pair_scores(k, &self.pairs, o)
             penalise_doubted(o)
-            if kept:
-                keep(k, o, self.networks.dense, kept)
-            best = weigh(o, n_open, t.closest_first)
+            if out:
+                log_options(k, o, self.networks.dense, out)
+            best = normalise_scores(o, n_open, t.closest_first)
             if self.follow:
                 best = gold_option(k, o, n_open, self.follow)
             elif 0 < self.named < n_open:
@@ -173,8 +173,8 @@ cdef inline bint is_open(Options* o, Int i, Int n_open) noexcept nogil:
     return i < n_open and (n_open == 1 or not o.table[i].barred)
 
 
-cdef Int weigh(Options* o, Int n_open, bint closest_first) noexcept nogil:
-    """Give the first ``n_open`` options their probabilities, and return the one to take.
+cdef Int normalise_scores(Options* o, Int n_open, bint closest_first) noexcept nogil:
+    """Take a softmax over the allowed ones of the first ``n_open`` options, and return the best.
 
     Ties go to NULL, and then to recency.
     """

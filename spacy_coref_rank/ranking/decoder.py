@@ -1,8 +1,8 @@
-"""The one decoder: left to right, each mention joins its best option or starts a cluster.
+"""The decoder: from left to right, each mention joins its best option or starts a cluster.
 
-Prediction, the network's training and the papers' systems all go through a ``Walk``, which is in
-decoder.pxi. The network scores inside its compiled loop. For any other scorer it stops at each
-mention.
+Prediction, the network's training and the papers' systems all use the compiled ``Walk`` of
+decoder.pxi. The network scores the options inside that loop. For any other scorer, the loop returns
+to Python at each mention.
 """
 
 from collections.abc import Callable
@@ -23,7 +23,7 @@ N_CANDIDATES = 5
 
 
 class Scorer(Protocol):
-    """Scores the options of one batch's mentions in Python. The mentions come in order."""
+    """A scorer in Python for the options of one batch. It is called for the mentions in order."""
 
     def __call__(self, k: int, options: Options) -> Array:
         """Return a score for each option of mention k."""
@@ -43,11 +43,12 @@ class RankingModel(Protocol):
     filter_threshold: Any  # the probability at which it was trained to filter, or None
     closest_first: bool
 
-    def scorer(self, analysis: Analysis) -> Scorer | NetworkScorer: ...
+    def scorer(self, analysis: Analysis) -> Scorer | NetworkScorer:
+        """Return the scorer for one batch."""
 
 
 class Decisions(NamedTuple):
-    """Per mention, as in a ``Prediction``."""
+    """The decoder's output, with a row per mention as in a ``Prediction``."""
 
     cluster: Array
     score: Array

@@ -1,11 +1,11 @@
-# The record of the options that the decoder weighed; see log.py.
+# The log of the options that the decoder scored; see log.py.
 
 cpdef enum:
     NO_CLUSTER = -1, UNJUDGED = -2  # in place of a mention's gold cluster
 
 cdef struct LogEntry:
     int32_t mention, nearest, anchor  # NULL has -1 for the last two
-    # Its compared members: of the mention's gold cluster, of any, and not UNJUDGED.
+    # How many of its compared members are in the mention's gold cluster, in any, and not UNJUDGED.
     int32_t hits, marked, judged
     int32_t n_ids
     float score
@@ -22,13 +22,13 @@ cdef struct Log:
     Int n_entries, n_ids  # in use
 
 
-cdef void keep(Int k, Options* o, Matrix dense, Log* kept) noexcept nogil:
+cdef void log_options(Int k, Options* o, Matrix dense, Log* out) noexcept nogil:
     """Append mention k's allowed options to the log."""
     cdef Int gold
-    if not kept.wanted[k] or o.table[0].barred:
+    if not out.wanted[k] or o.table[0].barred:
         return
     for i in range(o.n):
-        option, entry = &o.table[i], &kept.entries[kept.n_entries]
+        option, entry = &o.table[i], &out.entries[out.n_entries]
         if option.barred:
             continue
         entry.mention, entry.score = <int32_t>k, o.scores[i]
@@ -36,13 +36,13 @@ cdef void keep(Int k, Options* o, Matrix dense, Log* kept) noexcept nogil:
         entry.anchor = <int32_t>(option.anchor if i else -1)
         entry.hits = entry.marked = entry.judged = 0
         for pair in range(option.first_pair, option.end_pair):
-            gold = kept.gold[o.members[pair]]
-            entry.hits += gold >= 0 and gold == kept.gold[k]
+            gold = out.gold[o.members[pair]]
+            entry.hits += gold >= 0 and gold == out.gold[k]
             entry.marked += gold >= 0
             entry.judged += gold != UNJUDGED
         entry.n_ids = <int32_t>(o.offsets[i + 1] - o.offsets[i])
-        memcpy(kept.ids + kept.n_ids, o.ids + o.offsets[i], entry.n_ids * sizeof(int32_t))
-        row = kept.dense + kept.n_entries * dense.columns
+        memcpy(out.ids + out.n_ids, o.ids + o.offsets[i], entry.n_ids * sizeof(int32_t))
+        row = out.dense + out.n_entries * dense.columns
         memcpy(row, row_of(dense, i), dense.columns * sizeof(float))
-        kept.n_entries += 1
-        kept.n_ids += entry.n_ids
+        out.n_entries += 1
+        out.n_ids += entry.n_ids

@@ -1,4 +1,4 @@
-"""A record of the options that the decoder weighed, from which the network is trained."""
+"""A log of the options that the decoder scored, from which the network is trained."""
 
 import numpy as np
 
@@ -9,9 +9,9 @@ __all__ = ["NO_CLUSTER", "UNJUDGED", "Recorder"]
 
 
 class Recorder:
-    """Collects the allowed options of the wanted mentions, given each mention's gold cluster."""
+    """A log of the allowed options of the wanted mentions, given their gold clusters."""
 
-    STRETCH = 128  # mentions that are logged at once, in room for the most that they can need
+    BLOCK = 128  # mentions that are logged in one call, which allocates for the worst case
 
     def __init__(self, gold: Array, wanted: Array) -> None:
         self.gold, self.wanted = gold, wanted
@@ -20,9 +20,9 @@ class Recorder:
     def log(self, walk: Walk) -> None:
         """Run the decoder to its end."""
         while walk.k < len(self.gold):
-            self._parts.append(walk.run_logged(self.STRETCH, self.gold, self.wanted))
+            self._parts.append(walk.run_logged(self.BLOCK, self.gold, self.wanted))
 
     def result(self) -> tuple[Array, Array, Array]:
-        """Return all entries (see log.pxi), their features in turn, and their dense inputs."""
+        """Return all entries (see log.pxi), their concatenated features and their dense inputs."""
         entries, ids, dense = map(np.concatenate, zip(*self._parts, strict=True))
         return entries, ids, dense

@@ -1,4 +1,4 @@
-# What the decoder's steps read and write. options.py describes the two, as Python sees them.
+# The decoder's inputs (``Tables``) and buffers (``Options``). options.py documents their fields.
 
 cpdef enum:
     ALL = -1  # in place of a number of clusters or members
@@ -21,7 +21,7 @@ cdef struct Tables:
     bint extended, learns_dummies, overrules, closest_first
     double threshold
 
-# Per mention. The fields from ``last`` on describe the cluster that the mention starts.
+# There is one for each mention. The fields from ``last`` on describe the cluster that it starts.
 cdef struct State:
     Int cluster
     Int previous  # the member before it, or -1
@@ -34,7 +34,7 @@ cdef struct State:
     Int last_I, last_you, salience, subjects
     Int seen_by  # the latest mention that listed it as an option
 
-# Per option; the first is NULL.
+# There is one for each option, and the first is NULL.
 cdef struct Option:
     Int cluster
     Int via  # the member through which it was found

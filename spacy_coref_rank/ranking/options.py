@@ -1,4 +1,4 @@
-"""What the decoder reads, and the buffers that hold one mention's options at a time."""
+"""The decoder's inputs, and the buffers that hold one mention's options at a time."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -22,7 +22,7 @@ _NO_PATHS = Vocabulary(np.zeros(0, np.int64))
 
 @dataclass(frozen=True)
 class Scope:
-    """Which options a mention has and how they are described. The defaults are Rahman and Ng's."""
+    """The limits on a mention's options, and their features. The defaults are Rahman and Ng's."""
 
     recent_for_pronouns: int = ALL  # clusters
     recent_for_others: int = ALL
@@ -44,12 +44,12 @@ class Scope:
 
     @property
     def path_base(self) -> int:
-        """The number of the first path feature."""
+        """Return the number of the first path feature."""
         return catalogue.SUMMARY_OFFSETS.item(self.summaries)
 
 
 class Tables(NamedTuple):
-    """All that the decoder reads of a batch, with its settings."""
+    """The arrays of a batch that the decoder reads, and the decoder's settings."""
 
     mentions: Array  # schema.MENTION
     lower: Array  # [word]
@@ -89,7 +89,11 @@ class Tables(NamedTuple):
         closest_first: bool = False,
         threshold: float = 0.0,
     ) -> "Tables":
-        """``anaphoricity`` is evidence on NULL, and ``threshold`` a link's least probability."""
+        """Collect a batch's arrays.
+
+        ``anaphoricity`` becomes a feature of NULL, and ``threshold`` is the lowest probability at
+        which a link is made.
+        """
         mentions, lower = analysis.mentions, analysis.words.lower
         limits = scope.recent_for_pronouns, scope.recent_for_others
         is_pronoun = IS_PRONOUN[mentions["kind"]]
@@ -146,20 +150,22 @@ class Options(NamedTuple):
 
     @property
     def n(self) -> int:
+        """Return the number of options, including NULL."""
         return int(self.sizes[0])
 
     @property
     def n_pairs(self) -> int:
+        """Return the number of pairs over all options."""
         return int(self.sizes[1])
 
     @property
     def nearest(self) -> Array:
-        """Each option's latest member; NULL's entry means nothing."""
+        """Return each option's latest member. NULL's entry has no meaning."""
         return self.table["nearest"][: self.n]
 
     @property
     def barred(self) -> Array:
-        """The bits of each ``Constraint`` that rules an option out; 0 if it is allowed."""
+        """Return for each option the bits of the ``Constraint``s that rule it out, or 0."""
         return self.table["barred"][: self.n]
 
     def bags(self) -> Bags:

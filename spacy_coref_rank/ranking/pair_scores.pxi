@@ -1,4 +1,4 @@
-# How scores for pairs of mentions join the ranker's own; see ``PairScores`` in pair_scores.py.
+# The interpolation of mention-pair scores with the ranker's; see pair_scores.py.
 
 cdef struct Pairs:
     int32_t* antecedents

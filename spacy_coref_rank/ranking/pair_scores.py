@@ -1,4 +1,4 @@
-"""Scores for pairs of mentions that come from outside the ranker, and how they join its own."""
+"""Mention-pair scores from outside the ranker, and their interpolation with the ranker's own."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Where the mentions of a batch lie in its Docs."""
+"""The positions of a batch's mentions in its Docs."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,5 +1,5 @@
 """Coreference and bracket metrics.
 
-Gold and predicted annotations go in, as clusters, corpus documents or spaCy Examples. Counts that
-add up over documents come out, and from them precision, recall and F.
+Gold and predicted annotations are given as clusters, corpus documents or spaCy Examples. They yield
+counts that add up over documents, from which precision, recall and F follow.
 """

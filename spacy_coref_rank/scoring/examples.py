@@ -14,7 +14,7 @@ from .metrics import by_name, counts, has_gold, no_counts, summarise
 
 
 def _without_spaces(text: str, clusters: Iterable[Iterable[Sequence[int]]]) -> list[list[Offsets]]:
-    """Offsets that count no whitespace, on which two spacings of one text agree."""
+    """Return offsets that ignore whitespace, so that two spacings of one text agree."""
     visible = [i for i, char in enumerate(text) if not char.isspace()]
     return [
         [(bisect_left(visible, start), bisect_left(visible, end)) for start, end in cluster]

@@ -13,7 +13,7 @@ _GOLD_RIGHT, _GOLD_TOTAL, _PREDICTED_RIGHT, _PREDICTED_TOTAL = range(4)  # the c
 
 
 def no_counts() -> Array:
-    """Return the counts of no document, to add others to."""
+    """Return zero counts, to which the documents' counts can be added."""
     return np.zeros((len(METRICS), 4), np.float64)
 
 
@@ -52,7 +52,7 @@ def counts(gold: Clusters, predicted: Clusters, *, singletons: bool = False) -> 
         return float((shared**2 / own).sum())
 
     def lea(own: Array, other: Array) -> float:
-        """A singleton has one link, to itself, which only another singleton resolves."""
+        """Sum the resolved links. A singleton's one link is resolved only by another singleton."""
         resolved = shared * (shared - 1) / np.maximum(own - 1, 1)
         return float(np.where(own > 1, resolved, np.where(other == 1, 1.0, 0.0)).sum())
 
@@ -84,7 +84,10 @@ def rahman_ng_counts(gold: Clusters, predicted: Clusters) -> Array:
 
 
 def _aligned(i: Array, j: Array, similarity: Array) -> float:
-    """The best one-to-one alignment's total. Sparse, since a book has thousands of clusters."""
+    """Return the total similarity of the best one-to-one alignment of the clusters.
+
+    The matrix is sparse, because a book has thousands of clusters.
+    """
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 

@@ -1,6 +1,6 @@
 """Words, dependencies and constituency trees as arrays.
 
-In go parsed Docs. Out come ``Words`` (one entry per word, with projective ``Dependencies``), a
-``Forest`` of phrases from the built-in parser or benepar, and the small ``Fragments`` of those
-trees around each mention that the tree kernel compares.
+Parsed Docs are read into ``Words``, which has one entry per word and projective ``Dependencies``.
+The built-in parser or benepar gives a ``Forest`` of phrases. ``Fragments`` are the parts of those
+trees around each mention, which the tree kernel compares.
 """

@@ -1,27 +1,28 @@
 from ..core._loops cimport CodeSet, Handover, Int, within
 
-# One record per word, with all that compiled loops ask about it.
+# One record per word, with every attribute and link that the compiled loops need.
 cdef struct Word:
     # The first columns of ``Words``.
     Int lower, suffix, shape, tag, dep, entity, continues_entity, segment, paragraph, document
     # The first links of ``Dependencies``.
-    Int parent, left, right, eldest, sibling
-    Int is_be  # a form of that verb
-    # The rest are words too.
+    Int parent, left, right
+    Int eldest, sibling  # its first dependent, and its parent's next one
+    Int is_be  # whether it is a form of "be"
+    # The remaining fields are indices of words.
     Int previous, next  # within the segment
     Int segment_first, segment_last
-    Int content_before  # the nearest that is no punctuation, this one included
-    Int content_after  # the number of words, if there is none
+    Int content_before  # the nearest word that is no punctuation, which may be this one
+    Int content_after  # likewise; the number of words if there is none
     Int opens  # the head of the largest subtree that starts here, else this word
-    Int closes
-    Int verb  # the nearest above
+    Int closes  # likewise for the largest subtree that ends here
+    Int verb  # the nearest verb among its ancestors
     # Its first dependent of each kind.
     Int det, poss, conj, appos, subject, adjective, aux
     Int mark  # a subordinating conjunction, or "when" and the like
     Int complement, clause
-    Int post  # any that follows it
+    Int post  # any dependent that follows it
 
-# The table has one row more than there are words. That last row stands for no word, so a loop can
+# The table has one row more than there are words. That sentinel stands for no word, so a loop can
 # follow a link of -1 without a test: its links are -1 again, as are its tag and relation.
 cdef struct Words:
     Word* rows

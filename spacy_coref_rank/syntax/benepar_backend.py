@@ -19,7 +19,7 @@ BATCH_PIECES = 500
 
 
 class Benepar:
-    """The model is loaded on first use, so never if benepar's own component has run."""
+    """A benepar parser. Its model is not loaded if benepar's own component has already run."""
 
     def __init__(self, model: str) -> None:
         silence_hub()  # benepar fetches its encoder's settings and tokenizer from Hugging Face
@@ -46,7 +46,7 @@ class Benepar:
 
     @property
     def parser(self) -> Any:
-        """benepar's model, loaded on first use."""
+        """Return benepar's model, and load it on first use."""
         if self._parser is None:
             silence_hub()  # this may be a new process
             import torch
@@ -144,7 +144,7 @@ class Benepar:
         return len(encoded.get("input_ids", ())) <= getattr(config, "max_position_embeddings", 512)
 
     def tidy(self, doc: Doc) -> None:
-        """Remove what benepar's own component leaves, which no Doc can be serialised with."""
+        """Remove the data that benepar's own component leaves, which prevents serialisation."""
         doc.user_data.pop(_THEIR_DATA, None)
 
     def to_disk(self, path: Path) -> None:
@@ -162,7 +162,7 @@ class Benepar:
 def _phrases(
     tokens: list[Token], starts: Sequence[int], ends: Sequence[int], chains: Sequence[Sequence[str]]
 ) -> Iterator[Labelled]:
-    """One sentence's phrases in pre-order, under one top phrase and without edges of whitespace."""
+    """Yield a sentence's phrases in pre-order, under one root and trimmed of whitespace."""
     for i, (start, end, chain) in enumerate(zip(starts, ends, chains, strict=True)):
         if words := [token for token in tokens[start:end] if not token.is_space]:
             labels = [label for label in chain if label not in _NO_PHRASE] or ["X"] * (i == 0)

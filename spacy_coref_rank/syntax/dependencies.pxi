@@ -16,7 +16,7 @@ def project(heads, segments):
     hand = Handover()
     cdef Int n = size(heads, 0), queued = 0, position = 0, word, edge, other
     head, segment = hand.indices(heads, n, -1, n), hand.ints(segments, n)
-    waiting, done = hand.filled(n, 0), hand.filled(n, 0)
+    n_pending, done = hand.filled(n, 0), hand.filled(n, 0)
     block = hand.filled(n, -1)  # at either edge of a finished subtree: that subtree's root
     result = empty(INT, N_LINKS, n)
     links = <Int*>data(result)
@@ -27,9 +27,9 @@ def project(heads, segments):
             parent[word] = eldest[word] = sibling[word] = -1
             left[word] = right[word] = queue[word] = word
             if head[word] >= 0:
-                waiting[head[word]] += 1
+                n_pending[head[word]] += 1
         for word in range(n):
-            if waiting[word] == 0:
+            if n_pending[word] == 0:
                 queue[queued] = word
                 queued += 1
         while position < queued:
@@ -49,8 +49,8 @@ def project(heads, segments):
                         right[word], edge = right[other], right[other] + 1
             block[left[word]] = block[right[word]] = word
             if head[word] >= 0:
-                waiting[head[word]] -= 1
-                if waiting[head[word]] == 0:
+                n_pending[head[word]] -= 1
+                if n_pending[head[word]] == 0:
                     queue[queued] = head[word]
                     queued += 1
         for word in range(n - 1, -1, -1):
@@ -67,17 +67,17 @@ def promote_predicates(records):
     cdef Words words = read_words(hand, records)
     cdef Int n = words.n
     cdef bint any_promoted = False
-    stand_in = hand.filled(n + 1, -1)
+    promoted = hand.filled(n + 1, -1)
     heads, relations = empty(INT, n), empty(INT, n)
     head, dep = <Int*>data(heads), <Int*>data(relations)
     with nogil:
         for i in range(n):
-            stand_in[i] = within(predicate_of(words, i), n)
+            promoted[i] = within(predicate_of(words, i), n)
         for i in range(n):
             word = word_at(words, i)
-            head[i], dep[i] = stand_in[within(word.parent, n + 1)], word.dep
+            head[i], dep[i] = promoted[within(word.parent, n + 1)], word.dep
         for copula in range(n):
-            predicate = stand_in[copula]
+            predicate = promoted[copula]
             if predicate != copula:
                 head[predicate], dep[predicate] = head[copula], dep[copula]
                 head[copula], dep[copula], any_promoted = predicate, COPULA, True

@@ -8,7 +8,7 @@ from .labels import DEP
 
 
 class Dependencies:
-    """The trees of a batch, as arrays over its words. -1 is no word."""
+    """The dependency trees of a batch, as arrays over its words. -1 stands for no word."""
 
     parent: Ints
     left: Ints  # the first and the last word of its subtree

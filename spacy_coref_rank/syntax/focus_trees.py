@@ -1,6 +1,8 @@
-"""The trees that describe a mention's context.
+"""The parse-tree structures that describe a mention's context for the tree kernel.
 
-DRT, DET and DCPT are Kong and Zhou's (2011); the substructure is Rahman and Ng's (2011).
+The dependency relation tree (DRT), the dynamic expansion tree (DET) and the dependency-driven
+constituent parse tree (DCPT) are Kong and Zhou's (2011). The substructure is Rahman and Ng's
+(2011). A tree's *focus* is the node that stands for the mention.
 """
 
 from typing import NamedTuple
@@ -27,7 +29,7 @@ _PERSON_OF_PRONOUN_TYPE = {1: 1, 2: 1, 3: 2}  # I, we and you; all else is third
 
 
 class _Links(NamedTuple):
-    """Which words a tree has: a chain from the head up, and the dependents of its first few."""
+    """The words of a tree: a chain of governors, and the dependents of the lowest few."""
 
     chain: int
     with_dependents: int
@@ -41,7 +43,7 @@ _DCPT = _Links(2, 1, ~DEP.among("punct"), focus_on_head=False)
 
 
 class FocusTrees:
-    """Builds each kind of tree for rows of a mention table."""
+    """A builder of each kind of tree, for the rows of a mention table."""
 
     def __init__(self, words: Words, forest: Forest, mentions: Records) -> None:
         self.words, self.forest, self.mentions = words, forest, mentions
@@ -52,16 +54,16 @@ class FocusTrees:
 
     @lazy
     def stanford(self) -> Dependencies:
-        """The dependencies as the paper has them."""
+        """Return the dependencies in Stanford's scheme, which Kong and Zhou use."""
         return self.words.dependencies.with_predicates_as_heads(self.words.records)
 
     @lazy
     def relations(self) -> Forest:
-        """Those dependencies as trees of relations."""
+        """Return those dependencies as trees whose nodes are labelled with relations."""
         return Forest.of_relations(self.words, self.stanford)
 
     def _linked(self, forest: Forest, mentions: Records, links: _Links) -> Fragments:
-        """The paths to the root from the words that ``links`` joins to each mention's head."""
+        """Return the paths to the root from the words that ``links`` joins to each head."""
         head = mentions["head"].copy()
         seeds = linked_seeds(
             head, self.stanford, forest, links.chain, links.with_dependents, links.relations
@@ -101,8 +103,10 @@ class FocusTrees:
 
     @lazy
     def _chunk_edges(self) -> tuple[Ints, Ints]:
-        """Each word's chunk: the lowest noun or adjective phrase right above it, if that has no
-        phrase of these kinds inside; a run of verbs; or the word alone."""
+        """Return the start and end of each word's chunk.
+
+        A chunk is a base noun or adjective phrase, a run of verbs, or else the word alone.
+        """
         forest, n = self.forest, len(self.words)
         is_chunk = np.isin(forest.label, _CHUNKS)
         inner = offsets_of(is_chunk)
@@ -130,7 +134,7 @@ class FocusTrees:
         )
 
     def _expansion(self, mention: Records) -> tuple[int, list[int]]:
-        """The node over the mention and two chunks on each side, and what joins it under that."""
+        """Return the node over the mention and two chunks on each side, and the nodes to add."""
         forest, words, node = self.forest, self.words, mention["node"]
         chunk_start, chunk_end = self._chunk_edges
         first, last = words.segment_offsets[mention["segment"] : mention["segment"] + 2]
@@ -159,7 +163,7 @@ class FocusTrees:
         return np.ascontiguousarray(self.mentions["start"])
 
     def _predicate(self, node: int) -> list[int]:
-        """The verb that heads a clause or verb phrase."""
+        """Return the node of the verb that heads a clause or verb phrase, if there is one."""
         child = node + 1
         while child < self._subtree_end[node]:
             if self.forest.word[child] and VERB[self.words.tag[self.forest.start[child]]]:

@@ -7,7 +7,7 @@ cdef Int* TAG_IDS = constants.ints(TAG.ids, N_TAGS)
 cdef void sort_spans(Int* start, Int* end, Int n, Int* order) noexcept nogil:
     """Write the spans' indices by start, then longest first, and then as given.
 
-    This is Shell's sort, which is quick on spans that are nearly in order and needs no room.
+    Shellsort is quick on spans that are nearly in order, and needs no buffer.
     """
     cdef Int gap = 1, at
     for i in range(n):

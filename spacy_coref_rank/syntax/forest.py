@@ -31,7 +31,7 @@ class Phrases(NamedTuple):
 
 
 class Forest:
-    """Phrases and one preterminal per word. All arrays but the last have an entry per node."""
+    """Constituency trees. Each array but ``preterminal`` has an entry per node."""
 
     start: Ints
     end: Ints

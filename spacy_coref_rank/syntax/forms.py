@@ -1,4 +1,4 @@
-"""What follows from a word's spelling alone."""
+"""The attributes of a word that follow from its spelling alone."""
 
 import struct
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _PACKED = attrgetter("packed")
 
 
 class Form(NamedTuple):
-    """One spelling."""
+    """A word type: one distinct spelling, with its attributes."""
 
     text: str
     lower: str

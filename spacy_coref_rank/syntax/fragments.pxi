@@ -21,8 +21,8 @@ cdef Int insert_sorted(Int seed, Int* seeds, Int count, Int room) noexcept nogil
 def linked_seeds(heads, tree, forest, Int chain, Int with_dependents, relations):
     """Return, as ``seeds_of`` would, the preterminals of the words that are linked to each head.
 
-    Those are ``chain`` words from the head up, and the dependents of the first few of them whose
-    relation counts.
+    They are the first ``chain`` words on the path from the head to the root. The first
+    ``with_dependents`` of those also bring their dependents by one of the ``relations``.
     """
     hand = Handover()
     cdef Int n = size(heads, 0), n_words = size(tree.dep, 0), n_nodes = size(forest.parent, 0)
@@ -55,7 +55,7 @@ def linked_seeds(heads, tree, forest, Int chain, Int with_dependents, relations)
 def collect_paths(forest, sorted_seeds, focus_nodes, top_nodes, Int room):
     """Return the fields of the ``Fragments`` that ``root_paths`` describes.
 
-    Return None if they have more nodes than there is ``room`` for. ``top_nodes`` may be None.
+    Return None if they have more than ``room`` nodes in all. ``top_nodes`` may be None.
     """
     hand = Handover()
     cdef Int n_nodes = size(forest.parent, 0), n_seeds = size(sorted_seeds, 0)

@@ -1,4 +1,4 @@
-"""Small trees around a mention, as flat arrays: what the tree kernel compares."""
+"""Small trees around mentions, as flat arrays. The tree kernel compares them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Fragments(NamedTuple):
 
     @property
     def size(self) -> int:
-        """The number of trees."""
+        """Return the number of trees."""
         return len(self.offsets) - 1
 
     def take(self, trees: Ints) -> "Fragments":
@@ -44,7 +44,7 @@ class Fragments(NamedTuple):
 
 
 def seeds_of(forest: Forest, tree: Ints, node: Ints) -> Ints:
-    """Return one number for each pair of a tree and a node that it must have, sorted."""
+    """Return the *seeds*, the nodes that each tree must have, as sorted ``(tree, node)`` keys."""
     return np.sort(tree * len(forest.parent) + node)
 
 

@@ -1,7 +1,7 @@
 # The constituency parser's candidates, and the phrases that their scores make.
 
 cpdef enum:
-    MAX_EDGES = 10  # a side; past that, a head's dependents form one flat phrase
+    MAX_EDGES = 10  # on each side; beyond that, a head's dependents form one flat phrase
 
 cdef enum:
     MOST_CANDIDATES = (MAX_EDGES + 1) * (MAX_EDGES + 1)  # of one head
@@ -31,51 +31,52 @@ def list_candidates(records, Int start, Int most):
     cdef Words words = read_words(hand, records)
     cdef Int room = min(most, MOST_CANDIDATES * words.n), count = 0, head = start
     require(0 <= start and most >= MOST_CANDIDATES, "room for the candidates of one word")
-    family = <Int*>hand.scratch(words.n + 3, sizeof(Int))
+    dependents = <Int*>hand.scratch(words.n + 3, sizeof(Int))
     result = empty(CANDIDATE, room)
     rows = <Candidate*>data(result)
     with nogil:
         while head < words.n and count + MOST_CANDIDATES <= room:
             if not has(PUNCTUATION, word_at(words, head).tag):
-                count += add_candidates(words, head, family, rows + count)
+                count += add_candidates(words, head, dependents, rows + count)
             head += 1
     return result[:count], head
 
 
-cdef Int add_candidates(Words words, Int head, Int* family, Candidate* rows) noexcept nogil:
+cdef Int add_candidates(Words words, Int head, Int* dependents, Candidate* rows) noexcept nogil:
     """Write the candidates of one head, and return their number.
 
-    The dependents that are more than punctuation go into ``family[1:stop]``, around a -1 for the
-    head at ``family[middle]``, and between two more: -1, left ..., -1, right ..., -1.
+    The buffer ``dependents`` receives those that are more than punctuation. A -1 stands at each
+    end, and another for the head at ``middle``: -1, left ..., -1, right ..., -1.
     """
     word = word_at(words, head)
     cdef Int count = 0, middle = 1, stop = 2, child = word.eldest, first, last
-    family[0] = family[1] = -1
+    dependents[0] = dependents[1] = -1
     while child >= 0 and stop < words.n + 2:
         if first_content(words, child) <= word_at(words, child).right:
             if child < head:
-                family[middle], family[stop] = child, -1
+                dependents[middle], dependents[stop] = child, -1
                 middle += 1
             else:
-                family[stop] = child
+                dependents[stop] = child
             stop += 1
         child = word_at(words, child).sibling
-    family[stop] = -1
+    dependents[stop] = -1
     for i in range(middle, 0, -1):
         if middle - i >= MAX_EDGES and i > 1:
             continue
-        first = head if i == middle else first_content(words, family[i])
+        first = head if i == middle else first_content(words, dependents[i])
         for j in range(middle, stop):
             if j - middle >= MAX_EDGES and j < stop - 1:
                 continue
-            last = head if j == middle else last_content(words, family[j])
+            last = head if j == middle else last_content(words, dependents[j])
             row = &rows[count]
             count += 1
             row.head, row.governor, row.end = head, word.parent, word.segment_last
             row.first, row.last, row.length = first, last, bin_of(last - first)
             row.before, row.after = word_at(words, first).previous, word_at(words, last).next
-            row.left, row.next_left, row.first_left = family[i], family[i - 1], family[1]
-            row.right, row.next_right, row.last_right = family[j], family[j + 1], family[stop - 1]
+            row.left, row.next_left = dependents[i], dependents[i - 1]
+            row.right, row.next_right = dependents[j], dependents[j + 1]
+            row.first_left, row.last_right = dependents[1], dependents[stop - 1]
             row.n_left, row.n_right = min(middle - i, 4), min(j - middle, 4)
             row.whole = bits(i == 1, j == stop - 1, False)
             row.is_top = i == 1 and j == stop - 1 and word.parent < 0
@@ -94,7 +95,7 @@ cdef inline Int last_content(Words words, Int head) noexcept nogil:
 
 
 def add_likely_phrases(candidates, label_scores, Int count, span_table, span_scores):
-    """Add the start, end and chain of each top, and of each phrase that is more likely than not.
+    """Add the start, end and chain of each root, and of each phrase that is more likely than not.
 
     A candidate's first score is for no phrase, and the others are for the chains. ``span_table``
     has ``count`` columns so far, and the new count is returned.
@@ -105,7 +106,7 @@ def add_likely_phrases(candidates, label_scores, Int count, span_table, span_sco
     cdef double odds, probability
     require(width >= 2, "a score for at least one chain of labels")
     require(0 <= count <= room - n, "room for every candidate")
-    cdef double hopeless = log(width)  # all chains together cannot make up for this lead
+    cdef double max_lead = log(width)  # all chains together cannot make up for this lead
     rows = <Candidate*>hand.read(candidates, CANDIDATE, n)
     scores = <float*>hand.read(label_scores, FLOAT, n, width)
     spans = <Int*>hand.write(span_table, INT, 3, room)
@@ -116,7 +117,7 @@ def add_likely_phrases(candidates, label_scores, Int count, span_table, span_sco
             row, own, best = &rows[i], scores + i * width, 1
             for label in range(2, width):
                 best = label if own[label] > own[best] else best
-            if own[0] - own[best] > hopeless and not row.is_top:
+            if own[0] - own[best] > max_lead and not row.is_top:
                 continue
             odds = 0  # of all chains together, against the best one
             for label in range(1, width):
@@ -148,9 +149,9 @@ cdef void add_chain(PhraseList* phrases, Int chain, Int start, Int end) noexcept
 
 
 def list_phrases(span_starts, span_ends, span_chains, records, sentences, chains):
-    """Return the labels, starts and ends as rows, under one top for each sentence.
+    """Return the labels, starts and ends as rows, under one root for each sentence.
 
-    A phrase over all but punctuation is stretched to be that top. Otherwise the last chain but
+    A phrase over all but punctuation is stretched to be that root. Otherwise the last chain but
     one (S) is added, or the last (X) if the sentence is only punctuation.
     """
     hand = Handover()

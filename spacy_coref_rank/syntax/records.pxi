@@ -47,9 +47,9 @@ def word_records(word_columns, dependency_links):
 
 
 cdef void add_neighbours(Words words) noexcept nogil:
-    nobody = word_at(words, -1)
-    nobody.shape = nobody.entity = nobody.continues_entity = nobody.is_be = 0
-    nobody.content_after = words.n
+    sentinel = word_at(words, -1)
+    sentinel.shape = sentinel.entity = sentinel.continues_entity = sentinel.is_be = 0
+    sentinel.content_after = words.n
     for i in range(words.n):
         word, before = word_at(words, i), word_at(words, i - 1)
         word.content_before = before.content_before if has(PUNCTUATION, word.tag) else i

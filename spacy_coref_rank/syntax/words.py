@@ -21,7 +21,10 @@ _PERSON = ENTITY["PERSON"]
 
 
 class Words:
-    """One entry per word. A *piece* is a Doc; a *document* is one piece, or a book's many."""
+    """Arrays with one entry per word.
+
+    A *piece* is one Doc. A *document* is one piece, or all the pieces of a long text.
+    """
 
     forms: list[Form]  # distinct spellings
     form: Ints  # index into forms
@@ -44,7 +47,7 @@ class Words:
     piece: Ints
 
     def __init__(self, forms: list[Form], columns: Ints) -> None:
-        """``columns`` has a row for each of ``COLUMNS``."""
+        """Take the distinct spellings, and a matrix with a row for each of ``COLUMNS``."""
         self.forms, self.columns = forms, columns
         (
             self.lower, self.suffix, self.shape, self.tag, self.dep, self.entity, continues,
@@ -53,11 +56,11 @@ class Words:
         ) = _EACH_COLUMN(columns)  # fmt: skip
         self.continues_entity = continues.astype(bool)
         self.dependencies = Dependencies(self.head, self.dep, self.segment)
-        # What occurs at all, so that a stage can tell quickly that it has nothing to do.
+        # These summaries let a stage tell quickly that it has nothing to do.
         self.lowers = set(map(_LOWER, forms))
         self.symbols = "".join(map(_SYMBOLS, forms))
         self.n_in_people = self.entity.tolist().count(_PERSON)  # words of recognised people's names
-        # Where a later stage keeps what it has looked up for these words, under its own key.
+        # A later stage caches its results for these words here, under a key of its own.
         self.derived: dict[object, Any] = {}
 
     @classmethod
@@ -94,12 +97,12 @@ class Words:
 
     @lazy
     def segment_offsets(self) -> Ints:
-        """Each segment's first word, and then the number of words."""
+        """Return each segment's first word, followed by the number of words."""
         return offsets_of(np.bincount(self.segment))
 
     @lazy
     def records(self) -> Records:
-        """Each word with its neighbours and relatives, for compiled loops; see ``_loops.pxd``."""
+        """Return a record of each word's neighbours and relatives; see ``_loops.pxd``."""
         return word_records(self.columns, self.dependencies.links)
 
     def forget_records(self) -> None:

@@ -1,4 +1,4 @@
-"""Gold alignment, and one trainer for each part of a model.
+"""The alignment of gold annotations, and one trainer for each part of a model.
 
-Annotated examples go in, and parts of ``Weights`` come out.
+A trainer takes annotated examples, and stores the part that it has learned in ``Weights``.
 """

@@ -16,12 +16,12 @@ from .settings import AnaphoricitySettings
 
 
 def fold_of(sample: Sample, folds: int) -> int:
-    """By the document's name, so that its parses and its excerpts share a fold."""
+    """Choose a fold by the document's name, so that its parses and excerpts share one."""
     return string_id(sample.gold.id) % folds
 
 
 def labelled(sample: Sample, analysis: Analysis) -> tuple[Array, Array]:
-    """The mentions whose anaphoricity the corpus settles, and whether each is anaphoric."""
+    """Return the mentions whose anaphoricity the corpus annotates, and which are anaphoric."""
     clusters = sample.clusters_of(analysis.mentions)
     settled = (clusters != UNJUDGED) & (analysis.mentions["is_event"] == 0)
     judged = np.flatnonzero(settled & (sample.gold.coverage != "pairs"))
@@ -32,7 +32,7 @@ class AnaphoricityTrainer(AnaphoricitySettings):
     """Trains and calibrates an anaphoricity classifier."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
-        """On one parse of each document. A model without a mention finder takes the bundled one."""
+        """Train on one parse of each document, with the bundled finder if the model has none."""
         weights.fill(Weights.open("fast"), ("mentions",))
         samples = list({sample.gold.text: sample for sample in reversed(samples)}.values())
         self.fit(samples, [sample.analysis(weights) for sample in samples], weights)
@@ -80,7 +80,7 @@ class AnaphoricityTrainer(AnaphoricitySettings):
     def solve(
         self, gram: Array, trees: dict[str, Fragments], label: Array, rows: Array
     ) -> tuple[TreeSvm, Array]:
-        """The SVM trained on ``rows``, and its margin for every row."""
+        """Return the SVM that is trained on ``rows``, and its margin for every row."""
         from sklearn.svm import SVC
 
         svc = SVC(C=self.cost, kernel="precomputed", cache_size=1000)

@@ -1,41 +1,21 @@
-"""Copies of a training document: with genders and names swapped, or with its speakers known."""
+"""Data augmentation: copies of a document with genders swapped, or with its speakers given."""
 
 from functools import cache
 
 import numpy as np
 
 from ..core.arrays import Array
+from ..english.gender_swaps import GENDER_SWAPS
 from ..english.word_tables import WordTables
 from ..ranking.analysis import Analysis
 from ..syntax.forms import form_of
 from ..syntax.labels import ENTITY, NOUN, TAG
 from .gold import Sample
 
-_PAIRS = [
-    ("he", "she"),
-    ("himself", "herself"),
-    ("mr.", "mrs."),
-    ("mr", "mrs"),
-    ("sir", "lady"),
-    ("men", "women"),
-    ("dad", "mom"),
-]
-_SWAPS = {
-    **dict(_PAIRS),
-    **{b: a for a, b in _PAIRS},
-    "him": "her",
-    "hers": "his",
-    "miss": "mr.",
-    "ms.": "mr.",
-    "ms": "mr",
-    "lord": "lady",
-    "madame": "monsieur",
-}
-
 
 @cache
 def _first_names(word_tables: WordTables) -> dict[int, Array]:
-    """Rows of fairly common first names that are no ordinary words, by female share."""
+    """Return the rows of common first names that are no ordinary words, by female share."""
     entries = word_tables.entries
     usable = (entries["name_frequency"] >= 3) & (entries["sense"] == entries["name_sense"])
     return {
@@ -44,7 +24,7 @@ def _first_names(word_tables: WordTables) -> dict[int, Array]:
 
 
 def swapped(analysis: Analysis) -> Analysis:
-    """Every *he* a *she* and back, with nouns, titles and first names to match.
+    """Return a copy with *he* and *she* swapped, and nouns, titles and first names to match.
 
     The copy keeps the original's parse, since the words' tags and attachments do not change.
     """
@@ -75,8 +55,8 @@ def swapped(analysis: Analysis) -> Analysis:
             ]
         elif old.lower in names and not old.text.islower():
             new = names[old.lower]
-        elif old.lower in _SWAPS and (NOUN[tag] or tag == TAG["PRP"]):
-            new = _SWAPS[old.lower]
+        elif old.lower in GENDER_SWAPS and (NOUN[tag] or tag == TAG["PRP"]):
+            new = GENDER_SWAPS[old.lower]
         elif NOUN[tag] and words.entity[word] in (0, ENTITY["PERSON"]):
             new = word_tables.words[
                 word_tables.entries["opposite"][word_tables.rows.get(old.lower, 0)]
@@ -90,6 +70,7 @@ def swapped(analysis: Analysis) -> Analysis:
 
 
 def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
+    """Return a copy that is given the corpus's speakers."""
     start, end = analysis.words.at_chars(
         *np.array([turn[:2] for turn in sample.gold.speakers], np.int64).T
     )
@@ -98,7 +79,7 @@ def with_speakers(sample: Sample, analysis: Analysis) -> Analysis:
 
 
 def _copy(analysis: Analysis, **changes: object) -> Analysis:
-    """The same trees and mention spans."""
+    """Return an analysis with these changes, and with the same trees and mention spans."""
     same = {name: getattr(analysis, name) for name in ("words", "speakers", "labels", "events")}
     settings: dict = {**same, **changes}
     return Analysis(

@@ -28,14 +28,17 @@ from .settings import ClusterRankerSettings
 T = TypeVar("T")
 
 
-def gold_walk(
+def decode_by_gold(
     sample: Sample,
     analysis: Analysis,
     scope: Scope,
     visit: Callable[[int, Options, Array], T],
     paths: Vocabulary | None = None,
 ) -> list[T]:
-    """Visit each mention with its options over the gold clusters so far, and which are right."""
+    """Decode by the gold links, and return what ``visit`` gives for each mention.
+
+    ``visit`` takes the mention's index, its options, and which of them are right.
+    """
     gold, results = np.maximum(sample.clusters_of(analysis.mentions), NO_CLUSTER), []
 
     def record(k: int, options: Options) -> None:
@@ -51,15 +54,15 @@ def _path_keys(k: int, options: Options, right: Array) -> Array:
     return options.path_keys[: options.n_pairs].copy()
 
 
-def analysed(samples: Sequence[Sample], weights: Weights) -> list[tuple[Sample, Analysis]]:
-    """The documents that have mentions. A model without a mention finder takes the bundled one."""
+def analyse_documents(samples: Sequence[Sample], weights: Weights) -> list[tuple[Sample, Analysis]]:
+    """Return the documents that have mentions. A model without a finder takes the bundled one."""
     weights.fill(Weights.open("fast"), ("mentions",))
     pairs = [(sample, sample.analysis(weights)) for sample in samples]
     return [(sample, analysis) for sample, analysis in pairs if len(analysis.mentions)]
 
 
 def _counts(sample: Sample, analysis: Analysis, cluster: Array) -> Array:
-    """Metric counts for a decoding of the analysis."""
+    """Return the metrics' counts for one clustering of the analysis."""
     words, mentions = analysis.words, analysis.mentions
     predicted: dict[int, list[tuple[int, int]]] = {}
     for number, *offsets in zip(
@@ -76,7 +79,7 @@ class ClusterRankerTrainer(ClusterRankerSettings):
     """Trains one of Rahman and Ng's rankers."""
 
     def __call__(self, samples: Sequence[Sample], weights: Weights) -> None:
-        documents = analysed(samples, weights)
+        documents = analyse_documents(samples, weights)
         problem, everything = _Problem(self, documents), np.arange(len(documents), dtype=np.int64)
         alpha = self.alphas[0] if self.trees else 0.0
         if self.trees and len(self.alphas) > 1:
@@ -104,7 +107,7 @@ def _mean_f(model: ClusterRanker, documents: list[tuple[Sample, Analysis]]) -> f
 
 
 class _Problem:
-    """The instances of all documents. Features are numbered: options', then mentions' own."""
+    """The training instances of all documents. Options' features precede mentions' own."""
 
     def __init__(
         self, settings: ClusterRankerTrainer, documents: list[tuple[Sample, Analysis]]
@@ -112,7 +115,7 @@ class _Problem:
         self.settings, self.documents = settings, documents
         self.paths = (
             Vocabulary.count(
-                (np.concatenate(gold_walk(*d, Scope(), _path_keys)) for d in documents),
+                (np.concatenate(decode_by_gold(*d, Scope(), _path_keys)) for d in documents),
                 settings.min_path_count,
             )
             if settings.paths
@@ -145,7 +148,11 @@ class _Problem:
         return self.own_base + self.vocabulary.rows(keys)
 
     def _queries(self, instances: Callable, unigrams: bool) -> Queries:
-        """``instances`` yields a mention's options but NULL: ids, sizes, lengths, the right one."""
+        """Build the SVM's queries, with NULL as each mention's first option.
+
+        For each mention, ``instances`` yields the other options' feature ids, their counts and
+        their norms, and the index of the right option.
+        """
         ids, sizes, lengths, right = [], [], [], []
         for sample, analysis in tqdm(self.documents, desc="Instances", mininterval=2):
             keys, offsets = null_keys(analysis, unigrams)
@@ -182,15 +189,15 @@ class _Problem:
                 right.argmax(),
             )
 
-        return gold_walk(sample, analysis, Scope(), instance, self.paths)
+        return decode_by_gold(sample, analysis, Scope(), instance, self.paths)
 
     def _constant(self, sample: Sample, analysis: Analysis) -> Iterator[tuple]:
-        """Ranking NULL against an option with one constant feature is a biased classifier."""
+        """Yield one constant option for each mention. Ranking NULL against it is classification."""
         for anaphoric in has_antecedent(sample.clusters_of(analysis.mentions)):
             yield np.zeros(1, np.int32), [1], [1.0], int(anaphoric)
 
     def trainer(self, documents: Array, epochs: int) -> Callable[[float], Part]:
-        """From alpha to a model. Each run starts from the one before."""
+        """Return a function from alpha to a model. Each call is warm-started from the last."""
         settings, used = (
             self.settings,
             ranges(self.first_query[documents], self.first_query[documents + 1])[1],

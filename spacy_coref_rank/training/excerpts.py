@@ -1,7 +1,7 @@
 """Short passages of the training documents, as texts of their own.
 
-The corpora's documents are long, while people often resolve two or three sentences, where a
-pronoun's few candidates mean something else than the same few at the start of a long text.
+The corpora's documents are long, while people often resolve two or three sentences. A pronoun that
+has few candidates in such a text behaves differently from one at the start of a long text.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,7 @@ def excerpts(samples: Sequence[Sample], count: int) -> Iterator[Sample]:
 
 
 def _cut(sample: Sample, start: int, end: int) -> Sample | None:
-    """None if the passage has no link, or a third-person pronoun whose noun lies before it."""
+    """Return a passage, unless it has no link or has a pronoun whose antecedent lies before it."""
     span, text = sample.doc[start:end], sample.gold.text
     low, high = span.start_char, span.end_char
     clusters = []

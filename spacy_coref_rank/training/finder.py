@@ -1,4 +1,4 @@
-"""Train the mention finder on the chains, and on a corpus's exhaustive layer where it has one."""
+"""Train the mention finder on the coreference chains, and on all mentions where they are marked."""
 
 from collections.abc import Iterator, Sequence
 
@@ -27,7 +27,7 @@ from .settings import NEW_FINDER_WIDTH, FinderSettings
 
 
 def _gold_edges(layer: Layer, n_words: int) -> Array:
-    """The first and last word of the longest gold mention for each head key, or -1."""
+    """Return the first and last word of the longest gold mention for each head key, or -1."""
     table = np.full((2 * n_words, 2), -1, np.int64)
     for i in np.argsort(layer.end - layer.start, kind="stable"):
         table[layer.key[i]] = layer.start[i], layer.end[i] - 1
@@ -35,7 +35,7 @@ def _gold_edges(layer: Layer, n_words: int) -> Array:
 
 
 def _targets(sample: Sample, edges: Records) -> Array:
-    """A column per output; -1 where the corpus is silent."""
+    """Return a target for each edge and output, which is -1 where the corpus has no label."""
     words, gold = sample.words, sample.gold
     chain, entity = (_gold_edges(layer, len(words)) for layer in (sample.chains, sample.entities))
     full = gold.coverage == "full"
@@ -83,10 +83,10 @@ class FinderTrainer(FinderSettings):
                 size = np.diff(bounds)
                 has_edge = np.maximum.reduceat(targets[:, EDGE], bounds[:-1]) > 0
                 targets[np.repeat(~has_edge, size), EDGE] = -1
-                taught = (has_edge & (size > 1)) | (targets[bounds[:-1], REFERS:] >= 0).any(1)
-                keys.append(templates.keys(atoms)[np.repeat(taught, size)])
-                all_targets.append(targets[np.repeat(taught, size)])
-                sizes.append(size[taught])
+                supervised = (has_edge & (size > 1)) | (targets[bounds[:-1], REFERS:] >= 0).any(1)
+                keys.append(templates.keys(atoms)[np.repeat(supervised, size)])
+                all_targets.append(targets[np.repeat(supervised, size)])
+                sizes.append(size[supervised])
         min_count = scaled_count(self.min_count, sum(map(len, keys)))
         classifier = (
             continued

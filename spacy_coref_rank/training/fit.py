@@ -1,4 +1,4 @@
-"""Fitting a component: its trainers in turn, and a report of what could not be learned."""
+"""Fit a component by running its trainers in turn, and report what it could not learn."""
 
 import sys
 from collections import Counter

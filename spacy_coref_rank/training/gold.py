@@ -24,7 +24,7 @@ FITS_NO_TOKENS, MATCHES_NO_CANDIDATE = "fits no tokens", "matches no candidate"
 
 @dataclass
 class Layer:
-    """Gold mentions as word spans. ``key`` names the head and whether the span coordinates."""
+    """One annotation layer's gold mentions, as word spans with their ``head_keys``."""
 
     start: Array
     end: Array
@@ -35,6 +35,7 @@ class Layer:
 
 
 def head_keys(words: Words, head: Array, last: Array) -> Array:
+    """Return a key for each span from its head, and from whether it is a coordination."""
     conjunct = first_conjuncts(words)[head]
     return 2 * head + ((conjunct >= 0) & (last >= conjunct))
 
@@ -48,6 +49,7 @@ class Sample:
 
     @classmethod
     def of(cls, example: Example) -> "Sample":
+        """Take an Example's predicted Doc and its reference's annotations."""
         gold = from_doc(example.reference)
         if example.predicted.text != gold.text:
             raise ValueError(
@@ -56,11 +58,12 @@ class Sample:
         return cls(example.predicted, gold)
 
     def analysis(self, weights: Weights, events: bool = False) -> Analysis:
-        """With whatever gold input the corpus reader put on the predicted Doc."""
+        """Analyse the document, with whatever gold input the corpus reader put on its Doc."""
         key = GOLD_MENTIONS if GOLD_MENTIONS in self.doc.spans else None
         return Analysis.of_docs([self.doc], weights, mentions=key, events=events)
 
     def layer(self, clusters: list[list[Offsets]]) -> Layer:
+        """Align clusters of character offsets with the words."""
         offsets = [mention for cluster in clusters for mention in cluster]
         cluster = np.repeat(np.arange(len(clusters), dtype=np.int64), [len(c) for c in clusters])
         chars = np.array(offsets, np.int64).reshape(-1, 2)
@@ -73,14 +76,16 @@ class Sample:
 
     @cached_property
     def chains(self) -> Layer:
+        """Return the mentions of the coreference clusters."""
         return self.layer(self.gold.clusters)
 
     @cached_property
     def entities(self) -> Layer:
+        """Return the mentions of the exhaustive layer, which includes singletons."""
         return self.layer(self.gold.entities)
 
     def match(self, layer: Layer, mentions: Array) -> Array:
-        """Each mention's gold mention, or -1: by exact span, or else by head."""
+        """Return each mention's gold mention, or -1. It matches by exact span, or else by head."""
         places = zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True)
         by_span = {
             place: i
@@ -97,7 +102,7 @@ class Sample:
         return matched
 
     def clusters_of(self, mentions: Array) -> Array:
-        """Each mention's gold cluster, ``NO_CLUSTER`` or ``UNJUDGED``."""
+        """Return each mention's gold cluster, or else ``NO_CLUSTER`` or ``UNJUDGED``."""
         unmarked = NO_CLUSTER if self.gold.coverage == "full" else UNJUDGED
         clusters = np.append(self.chains.cluster, unmarked)[self.match(self.chains, mentions)]
         if self.gold.coverage == "pairs":  # GAP marks a name, which may be apposed to the head
@@ -113,7 +118,7 @@ class Sample:
         return clusters
 
     def _spread_by_name(self, mentions: Array, clusters: Array) -> None:
-        """An unmarked name that is a longer or shorter form of just one marked name joins it."""
+        """Add to a cluster each unmarked name that is a longer or shorter form of only its name."""
         names = {
             i: set(self.words.lower[m["name_start"] : m["name_end"]].tolist())
             for i, m in enumerate(mentions)
@@ -126,7 +131,7 @@ class Sample:
                 clusters[i] = fitting.pop()
 
     def lost_mentions(self, mentions: Any) -> list[tuple[str, Offsets]]:
-        """The gold mentions that the model cannot get right, each with the cause."""
+        """Return the gold mentions that the model cannot get right, each with the cause."""
         layer = self.chains
         found = np.isin(np.arange(len(layer.start), dtype=np.int64), self.match(layer, mentions))
         return [
@@ -137,14 +142,14 @@ class Sample:
 
 
 def has_antecedent(clusters: Array) -> Array:
-    """Whether an earlier mention is in the same gold cluster."""
+    """Return whether each mention has an earlier one in its gold cluster."""
     first = np.zeros(len(clusters), bool)
     first[np.unique(clusters, return_index=True)[1]] = True
     return (clusters >= 0) & ~first
 
 
 def are_right(predicted: Array, gold: Array) -> Array:
-    """Whether each mention joined a cluster with an antecedent of its own, or rightly began one."""
+    """Return whether each mention joined a cluster with a gold antecedent, or rightly began one."""
     right = np.zeros(len(predicted), bool)
     for k, cluster in enumerate(predicted):
         fitting = predicted[:k][(gold[:k] == gold[k]) & (gold[k] >= 0)]

@@ -1,4 +1,4 @@
-"""Adam with a falling learning rate and averaged weights, for all three networks."""
+"""The training loop of all three networks: Adam with a decaying rate, and weight averaging."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 
 def scaled_count(min_count: int, n_rows: int) -> int:
-    """A small corpus cannot afford to wait for as many sightings of a feature."""
+    """Return a feature's minimum count, which is lowered for a small corpus."""
     return min(min_count, 1 + n_rows // 2000)
 
 
@@ -22,7 +22,7 @@ def optimize(
     average: float = 0.0,
     title: str,
 ) -> None:
-    """``epoch`` backpropagates one batch at a time and yields its loss.
+    """Train a model. ``epoch`` backpropagates one batch at a time and yields its loss.
 
     The model ends with the mean of its weights over the last ``average`` share of the epochs.
     """

@@ -18,7 +18,7 @@ from ..ranking.features.catalogue import PATH_BASE
 from ..ranking.features.papers import AS_ANAPHOR, AS_CANDIDATE, YangFeatures, attribute_keys
 from ..ranking.options import Options
 from ..ranking.scorers.svm import MentionPair, SingleCandidate
-from .cluster_ranker import analysed, gold_walk
+from .cluster_ranker import analyse_documents, decode_by_gold
 from .gold import Sample
 from .settings import MentionPairSettings, SingleCandidateSettings
 
@@ -39,7 +39,7 @@ def _pairs(sample: Sample, analysis: Analysis, vocabulary: Vocabulary) -> list[t
         own, other = np.tile(anaphor[k], (n, 1)), candidate[options.nearest[1 : n + 1]]
         return np.hstack([relations, own, other]), right[1 : n + 1]
 
-    return [pairs for pairs in gold_walk(sample, analysis, MentionPair.scope, visit) if pairs]
+    return [pairs for pairs in decode_by_gold(sample, analysis, MentionPair.scope, visit) if pairs]
 
 
 def _yang_instances(
@@ -60,7 +60,7 @@ class MentionPairTrainer(MentionPairSettings):
         from scipy.sparse import csr_matrix
         from sklearn.svm import LinearSVC
 
-        documents, uses = analysed(samples, weights), (AS_ANAPHOR, AS_CANDIDATE)
+        documents, uses = analyse_documents(samples, weights), (AS_ANAPHOR, AS_CANDIDATE)
         vocabulary = Vocabulary.count(
             (attribute_keys(a.mentions, use) for _, a in documents for use in uses), 1
         )
@@ -104,9 +104,9 @@ class SingleCandidateTrainer(SingleCandidateSettings):
         from sklearn.svm import SVC
 
         seen: Counter[tuple[bytes, bool]] = Counter()
-        for sample, analysis in analysed(samples, weights):
+        for sample, analysis in analyse_documents(samples, weights):
             visit = partial(_yang_instances, YangFeatures(analysis.mentions))
-            seen.update(chain(*gold_walk(sample, analysis, SingleCandidate.scope, visit)))
+            seen.update(chain(*decode_by_gold(sample, analysis, SingleCandidate.scope, visit)))
         if len({label for _, label in seen}) < 2:
             raise ValueError(_TOO_FEW)
         # Repeats of an instance are one instance with their count as its weight: the same SVM.

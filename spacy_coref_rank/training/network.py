@@ -14,7 +14,7 @@ from ..core.arrays import Array, group_softmax, offsets_of, sigmoid
 from ..core.weights import Weights
 from ..kernels.svm import TreeSvm
 from ..learning.features import Templates, Vocabulary
-from ..learning.layers import Bags, export_params, initialized, shortened
+from ..learning.layers import Bags, export_params, initialized, quantised
 from ..mentions.schema import IS_PRONOUN, IS_THIRD_PERSON
 from ..ranking.analysis import Analysis, anaphoricity_part
 from ..ranking.decoder import decode
@@ -30,18 +30,19 @@ from .augment import swapped, with_speakers
 from .excerpts import excerpts
 from .gold import Sample
 from .loop import optimize, scaled_count
-from .rollout import Lesson, Rollout
+from .rollout import Rollout, Variant
 from .settings import NEW_DECODING, NEW_NETWORK, NetworkSettings
 
-UNAIDED_SHARE = 0.15  # of the documents, in which NULL goes without its score as behind a filter
-PIECE = 32  # mentions
+# In this share of the documents NULL lacks the classifier's score, as it does behind a filter.
+ANAPHORICITY_DROPOUT = 0.15
+BLOCK_LENGTH = 32  # mentions
 NEAR_MENTIONS, MIN_PATH_COUNT = 8, 7
 
 
-class Piece(NamedTuple):
-    """Consecutive taught mentions of one rollout, which go into a batch together."""
+class Block(NamedTuple):
+    """Consecutive supervised mentions of one rollout, which go into a batch together."""
 
-    lesson: Lesson
+    variant: Variant
     rollout: Rollout
     start: int
     end: int
@@ -49,9 +50,9 @@ class Piece(NamedTuple):
 
     @property
     def kinds(self) -> Array:
-        """The kind of each of its mentions."""
+        """Return the kind of each of its mentions."""
         rows = self.rollout.mention[self.rollout.queries[self.start : self.end]]
-        return self.lesson.analysis.mentions["kind"][rows]
+        return self.variant.analysis.mentions["kind"][rows]
 
 
 class NetworkTrainer(NetworkSettings):
@@ -64,13 +65,13 @@ class NetworkTrainer(NetworkSettings):
         part = model.to_part()
         for name in export_params(model.network) if before else ():
             old, new = (arrays[name].astype(np.float32) for arrays in (before, part.arrays))
-            part.arrays[name] = shortened(self.keep * old + (1 - self.keep) * new)
+            part.arrays[name] = quantised(self.keep * old + (1 - self.keep) * new)
         weights.put("ranker", part)
 
     def prepare(
         self, samples: Sequence[Sample], weights: Weights
-    ) -> tuple[NetworkModel, list[list[Lesson]]]:
-        """Return the model to train, and the versions of each document."""
+    ) -> tuple[NetworkModel, list[list[Variant]]]:
+        """Return the model to train, and the variants of each document."""
         dropouts = {"dropout": self.dropout, "mention_dropout": self.mention_dropout}
         continued = self._continued(weights, dropouts) if "ranker" in weights else None
         events = continued.scope.events if continued else self.events
@@ -91,12 +92,12 @@ class NetworkTrainer(NetworkSettings):
             svms = [weights.load(anaphoricity_part(model.kernel), TreeSvm.from_part)]
         else:
             svms = []
-        versions: dict[tuple[str, str], list[Lesson]] = defaultdict(list)
+        by_document: dict[tuple[str, str], list[Variant]] = defaultdict(list)
         for i in tqdm(kept, desc="Features", mininterval=2):
             svm = svms[fold_of(samples[i], len(svms))] if svms else None
             labelling = samples[i].gold.text, samples[i].gold.extra.get("scheme", "")
-            versions[labelling] += self._lessons(samples[i], analyses[i], svm, model)
-        return model, list(versions.values())
+            by_document[labelling] += self._variants(samples[i], analyses[i], svm, model)
+        return model, list(by_document.values())
 
     def _given(self, defaults: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name in defaults if (value := getattr(self, name)) is not None}
@@ -127,7 +128,7 @@ class NetworkTrainer(NetworkSettings):
     def _fit_anaphoricity(
         self, samples: Sequence[Sample], analyses: Sequence[Analysis], weights: Weights
     ) -> list[TreeSvm]:
-        """On one parse of each document, and only the fully annotated ones if there are any."""
+        """Fit the SVM on one parse of each document, preferring the fully annotated ones."""
         if (trainer := self._svm_trainer) is None:
             return []
         full = [
@@ -190,9 +191,9 @@ class NetworkTrainer(NetworkSettings):
         initialized(model.network)
         return model
 
-    def _lessons(
+    def _variants(
         self, sample: Sample, analysis: Analysis, svm: TreeSvm | None, model: NetworkModel
-    ) -> list[Lesson]:
+    ) -> list[Variant]:
         scores = (
             svm.probabilities(svm.margins(analysis.trees, len(analysis.mentions))) if svm else None
         )
@@ -204,48 +205,50 @@ class NetworkTrainer(NetworkSettings):
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
             copies.append((with_speakers(sample, analysis), copies[0][1]))
         return [
-            Lesson(sample, copy, scores, MentionInputs(model, copy, context))
+            Variant(sample, copy, scores, MentionInputs(model, copy, context))
             for copy, context in copies
         ]
 
-    def fit(self, model: NetworkModel, documents: list[list[Lesson]]) -> None:
-        """An epoch takes one version of each document; each network has its own order."""
+    def fit(self, model: NetworkModel, documents: list[list[Variant]]) -> None:
+        """Train the ensemble. An epoch takes one variant of each document.
+
+        Each network sees the batches in an order of its own.
+        """
         names = feature_names()[: model.scope.path_base]
         names += ["paths"] * (model.shape.n_option_features - len(names))
         unused = [
             i for i, name in enumerate(names) if any(re.search(p, name) for p in self.without)
         ]
 
-        def silence() -> None:
+        def zero_unused() -> None:
             for member in model.members:
                 table: Any = member.get_ref("option_features").get_param("E")
                 table[unused] = 0
 
         def epoch(number: int) -> Iterator[float]:
-            silence()
+            zero_unused()
             model.stacked(refresh=True)
-            pieces: list[Piece] = []
-            for lessons in documents:
-                lesson = lessons[np.random.randint(len(lessons))]
-                if lesson.scheme and np.random.rand() > self.foreign_share:
+            blocks: list[Block] = []
+            for variants in documents:
+                variant = variants[np.random.randint(len(variants))]
+                if variant.scheme and np.random.rand() > self.foreign_share:
                     continue
-                follow_model, aided = number >= self.gold_epochs, np.random.rand() > UNAIDED_SHARE
-                told = np.random.rand() < self.foreign_flag
-                rollout = lesson.rollout(model, follow_model, aided, told, self.max_wrong)
-                new_weight = self.foreign_new_weight if lesson.scheme and not told else 1.0
+                follow_model = number >= self.gold_epochs
+                use_anaphoricity = np.random.rand() > ANAPHORICITY_DROPOUT
+                tell_scheme = np.random.rand() < self.foreign_flag
+                rollout = variant.rollout(
+                    model, follow_model, use_anaphoricity, tell_scheme, self.max_wrong
+                )
+                new_weight = self.foreign_new_weight if variant.scheme and not tell_scheme else 1.0
                 if rollout:
                     n = len(rollout.queries) - 1
-                    pieces += [
-                        Piece(lesson, rollout, start, min(start + PIECE, n), new_weight)
-                        for start in range(0, n, PIECE)
+                    blocks += [
+                        Block(variant, rollout, start, min(start + BLOCK_LENGTH, n), new_weight)
+                        for start in range(0, n, BLOCK_LENGTH)
                     ]
-            for batches in zip(*(self._batches(pieces) for _ in model.members), strict=False):
-                yield float(
-                    np.mean(
-                        [self._learn(*pair) for pair in zip(model.members, batches, strict=True)]
-                    )
-                )
-                silence()
+            for batches in zip(*(self._batches(blocks) for _ in model.members), strict=False):
+                yield float(np.mean(list(map(self._backpropagate, model.members, batches))))
+                zero_unused()
 
         optimize(
             model.network,
@@ -258,25 +261,25 @@ class NetworkTrainer(NetworkSettings):
         )
         model.stacked(refresh=True)
 
-    def _batches(self, pieces: list[Piece]) -> Iterator[list[Piece]]:
+    def _batches(self, blocks: list[Block]) -> Iterator[list[Block]]:
         batch, size = [], 0
-        for i in np.random.permutation(len(pieces)):
-            batch.append(pieces[i])
-            size += pieces[i].end - pieces[i].start
+        for i in np.random.permutation(len(blocks)):
+            batch.append(blocks[i])
+            size += blocks[i].end - blocks[i].start
             if size >= self.batch_size:
                 yield batch
                 batch, size = [], 0
         if batch:
             yield batch
 
-    def _learn(self, network: Model, pieces: list[Piece]) -> float:
-        batch, right, queries, side_targets = _assemble(pieces)
+    def _backpropagate(self, network: Model, blocks: list[Block]) -> float:
+        batch, right, queries, side_targets = _assemble(blocks)
         by_coverage = {"full": 1.0, "partial": self.partial_weight, "pairs": self.pairs_weight}
-        counts = [piece.end - piece.start for piece in pieces]
-        weight = np.repeat([by_coverage[p.lesson.sample.gold.coverage] for p in pieces], counts)
-        new_weight = np.repeat([piece.new_weight for piece in pieces], counts)
+        counts = [block.end - block.start for block in blocks]
+        weight = np.repeat([by_coverage[b.variant.sample.gold.coverage] for b in blocks], counts)
+        new_weight = np.repeat([block.new_weight for block in blocks], counts)
         weight = weight * np.where(right[queries[:-1]], new_weight, 1) / self.batch_size
-        kinds = np.concatenate([piece.kinds for piece in pieces])
+        kinds = np.concatenate([block.kinds for block in blocks])
         weight *= np.where(IS_THIRD_PERSON[kinds], self.pronoun_weight, 1)
         (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
@@ -299,7 +302,7 @@ class NetworkTrainer(NetworkSettings):
 
 
 def _near_paths(analysis: Analysis) -> Array:
-    """The paths from each pronoun to the few mentions before it."""
+    """Return the syntactic paths from each pronoun to the few mentions before it."""
     keys = [np.zeros(0, np.int64)]
     apart = np.where(IS_PRONOUN[analysis.mentions["kind"]], NO_CLUSTER, UNJUDGED).astype(np.int64)
 
@@ -310,11 +313,11 @@ def _near_paths(analysis: Analysis) -> Array:
     return np.concatenate(keys)
 
 
-def _assemble(pieces: list[Piece]) -> tuple[Batch, Array, Array, Array]:
-    """A batch, which options are right, where each query starts, and the side targets."""
+def _assemble(blocks: list[Block]) -> tuple[Batch, Array, Array, Array]:
+    """Return a batch, which options are right, where each query starts, and the side targets."""
     columns: dict[str, list[Array]] = defaultdict(list)
     n_mentions = 0
-    for lesson, rollout, start, end, _ in pieces:
+    for variant, rollout, start, end, _ in blocks:
         rows = slice(rollout.queries[start], rollout.queries[end])
         links = np.stack([rollout.mention[rows], rollout.nearest[rows], rollout.anchor[rows]])
         used, local = np.unique(links, return_inverse=True)  # the first is NULL's -1
@@ -323,10 +326,10 @@ def _assemble(pieces: list[Piece]) -> tuple[Batch, Array, Array, Array]:
             np.where(links < 0, -1, local.reshape(links.shape) - 1 + n_mentions).T
         )
         n_mentions += len(used)
-        columns["features"].append(lesson.inputs.rows[used])
-        columns["dense"].append(lesson.inputs.dense(used))
+        columns["features"].append(variant.inputs.rows[used])
+        columns["dense"].append(variant.inputs.dense(used))
         columns["side"].append(
-            np.where((used >= links[0, 0])[:, None], lesson.side_targets[used], -1)
+            np.where((used >= links[0, 0])[:, None], variant.side_targets[used], -1)
         )
         columns["ids"].append(rollout.ids[rollout.offsets[rows.start] : rollout.offsets[rows.stop]])
         columns["bag_sizes"].append(np.diff(rollout.offsets[rows.start : rows.stop + 1]))

@@ -18,7 +18,7 @@ from .settings import ParserSettings
 
 
 def _gold_chains(sample: Sample) -> dict[tuple[int, int], str]:
-    """The labels over each span of words, less the punctuation at its edges."""
+    """Return the unary chain of labels over each span, without the punctuation at its edges."""
     gold, words = sample.gold, sample.words
     chars = np.array(
         [(gold.words[p.start][0], gold.words[p.end - 1][1]) for p in gold.phrases], np.int64

@@ -18,7 +18,10 @@ from .gold import UNJUDGED, Sample, has_antecedent
 
 
 class Rollout(NamedTuple):
-    """The allowed options of each taught mention. Query ``q`` has ``queries[q]:queries[q + 1]``."""
+    """The allowed options of each supervised mention, which is a *query*.
+
+    Query ``q`` has the options ``queries[q]:queries[q + 1]``.
+    """
 
     queries: Array
     ids: Array
@@ -31,8 +34,8 @@ class Rollout(NamedTuple):
 
 
 @dataclass
-class Lesson:
-    """One version of a document, with all that does not change between epochs."""
+class Variant:
+    """A document or an augmented copy of it, with all that stays the same between epochs."""
 
     sample: Sample
     analysis: Analysis
@@ -42,17 +45,17 @@ class Lesson:
     def __post_init__(self) -> None:
         mentions, gold = self.analysis.mentions, self.sample.gold
         self.clusters = self.sample.clusters_of(mentions)
-        self.taught = (self.clusters != UNJUDGED) & (mentions["is_event"] == 0)
+        self.supervised = (self.clusters != UNJUDGED) & (mentions["is_event"] == 0)
         scheme = gold.extra.get("scheme", "ours")
         self.scheme = SCHEMES.index(scheme if scheme in SCHEMES else "other")
         if gold.coverage == "pairs":
             # The pronoun, and the marked names after it in its sentence, which may take it up.
             after = self.analysis.words.start_char[mentions["head"]] >= gold.extra["pronoun"][0]
-            self.taught &= after & (mentions["segment"] == mentions["segment"][after.argmax()])
+            self.supervised &= after & (mentions["segment"] == mentions["segment"][after.argmax()])
         self.side_targets = self._side_targets()
 
     def _side_targets(self) -> Array:
-        """-1 where the corpus is silent."""
+        """Return the auxiliary targets of each mention, with -1 where the corpus has no label."""
         sample, mentions = self.sample, self.analysis.mentions
         targets = np.full((len(mentions), N_SIDE), -1, np.float32)
         if sample.gold.coverage == "full":
@@ -94,10 +97,10 @@ class Lesson:
         tell_scheme: bool,
         max_wrong: int,
     ) -> Rollout | None:
-        """Let the clusters grow by the gold links, or by the model's own and so with its mistakes.
+        """Decode the document by the gold links, or by the model's own with their mistakes.
 
-        Behind its own links, a mention keeps NULL, its right options and the ``max_wrong`` best of
-        the others, since the rest would add nothing to the gradient.
+        In the second case a mention keeps NULL, its right options and the ``max_wrong`` best of the
+        others, since the rest would add nothing to the gradient.
         """
         anaphoricity = self.anaphoricity if use_anaphoricity else None
         tables = Tables.of(
@@ -110,7 +113,7 @@ class Lesson:
             training=True,
         )
         recorder, follow = (
-            Recorder(self.clusters, self.taught),
+            Recorder(self.clusters, self.supervised),
             None if follow_model else self.clusters,
         )
         decode(tables, NetworkScorer(model, self.inputs), follow, recorder)

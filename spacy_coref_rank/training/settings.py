@@ -16,7 +16,7 @@ class ParserSettings:
     epochs: int = 4
     learn_rate: float = 0.003
     dropout: float = 0.2
-    min_count: int = 60  # sightings of a feature; a small corpus gets by with fewer
+    min_count: int = 60  # occurrences of a feature; it is lowered for a small corpus
     batch_size: int = 1024  # spans
 
 
@@ -89,7 +89,7 @@ class NetworkSettings:
 
     # For a new ranker only.
     anaphoricity: dict[str, Any] | bool | None = True  # or the SVM's settings, or null for none
-    min_count: int = 40  # sightings of a mention's feature
+    min_count: int = 40  # occurrences of a mention's feature
     max_paths: int = 1500
     events: bool = True  # whether verbs may be antecedents
 
@@ -103,15 +103,13 @@ class NetworkSettings:
     keep: float = 0.0  # the share of a continued ranker's old weights in its new ones
     batch_size: int = 256  # mentions
     max_wrong: int = 6  # the best of a mention's wrong options that it is trained against
-    side_weight: float = 0.3  # of the loss for entity types and for being given
+    side_weight: float = 0.3  # of the auxiliary losses, such as that for entity types
     partial_weight: float = 0.5  # of the loss on partly labelled documents
     pairs_weight: float = 2.0  # of the loss on GAP
     pronoun_weight: float = 1.0  # of the loss on he, she, it and they
     missed_link_cost: float = 0.0  # margins, by kind of error
     wrong_link_cost: float = 0.0
-    swap: bool = (
-        True  # adds copies with genders and first names swapped, but of no foreign document
-    )
+    swap: bool = True  # adds copies with genders swapped, except of documents in other schemes
     excerpts: int = 0  # how many short passages are cut from the documents, as texts of their own
     # For documents whose "scheme" field says that they were labelled by other rules than ours:
     foreign_share: float = 0.35  # of them that an epoch takes

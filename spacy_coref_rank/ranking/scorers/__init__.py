@@ -1,4 +1,4 @@
-"""The models that score a mention's options: our network, and the papers' SVMs.
+"""The models that score a mention's options: the network, and the papers' SVMs.
 
-A part of the weights and an analysis go in, and a scorer for the decoder comes out.
+A model is loaded from a part of the weights. Given an analysis, it returns the decoder's scorer.
 """

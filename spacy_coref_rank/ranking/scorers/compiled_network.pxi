@@ -1,6 +1,6 @@
 # The networks' forward pass inside the decoder; compiled_network.py describes its arrays.
 
-cdef struct Network:  # one of the few
+cdef struct Network:  # one member of the ensemble
     Matrix encoder, features, dense, hidden
     float* output
     float* mentions  # its part of each mention's hidden layer, ``mention_stride`` apart
@@ -154,11 +154,11 @@ cdef void add_scores(Int k, Networks* nets, Network* net, Options* o) noexcept n
 
 
 cdef void score_options(Int k, Networks* nets, Options* o) noexcept nogil:
-    """Score the allowed options of mention k: the mean of the networks that saw each."""
+    """Give each allowed option of mention k the mean score of the networks that see it."""
     contends, scores = nets.contends, o.scores
     cdef Int leader = 0
     cdef bint is_contested = False
-    cdef double lead, behind = 0, mean
+    cdef double lead, offset = 0, mean
     for i in range(o.n):
         contends[i], scores[i] = i == 0 or not o.table[i].barred, 0
     add_scores(k, nets, &nets.each[0], o)
@@ -174,7 +174,7 @@ cdef void score_options(Int k, Networks* nets, Options* o) noexcept nogil:
         add_scores(k, nets, &nets.each[other], o)
     # An option that only the first network saw stays as far behind its leader as it was.
     if contends[leader]:
-        behind = <double>scores[leader] / nets.n - lead
+        offset = <double>scores[leader] / nets.n - lead
     for i in range(o.n):
-        mean = <double>scores[i] / nets.n if contends[i] else scores[i] + behind
+        mean = <double>scores[i] / nets.n if contends[i] else scores[i] + offset
         scores[i] = <float>(mean / nets.temperature)

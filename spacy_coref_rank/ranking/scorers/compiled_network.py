@@ -1,7 +1,8 @@
-"""The arrays of the networks' forward pass in the compiled decoder. See ``network``.
+"""The arrays for the ensemble's forward pass in the compiled decoder; see network.py.
 
-The first network scores every option. The others score only its contenders, which are two or three
-of some twenty, so that three networks cost little more than one.
+The ensemble is a cascade. The first network scores every option, and the others score only the
+*contenders*, which are close to its best. These are two or three of some twenty, so three networks
+cost little more than one.
 """
 
 from typing import NamedTuple
@@ -25,7 +26,7 @@ class Layers(NamedTuple):
 
 
 class Activations(NamedTuple):
-    """A batch's values in the layers, as float32."""
+    """The activations of the layers for one batch, as float32."""
 
     mentions: Array  # [mention, network * hidden unit], rectified
     own: Array  # [network, block * width + 1]: the encoding of the mention that is being scored

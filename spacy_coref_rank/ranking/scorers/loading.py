@@ -1,4 +1,4 @@
-"""Loading a ranker, of whichever kind its file says."""
+"""Loading a ranker of the kind that its weights name."""
 
 from ...core.weights import Part
 from ..decoder import RankingModel

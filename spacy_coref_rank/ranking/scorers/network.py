@@ -13,7 +13,7 @@ from thinc.api import Model, chain
 from ...annotations.prediction import ENTITY_TYPES
 from ...core.arrays import Array
 from ...learning._loops import spread_gradient
-from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, prepared
+from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, on_cpu
 
 # The blocks of a mention's encoding, each as wide as the first layer.
 N_BLOCKS = 5
@@ -24,6 +24,8 @@ N_SIDE = TYPES + len(ENTITY_TYPES)
 
 
 class Shape(NamedTuple):
+    """The sizes of a network's inputs and layers."""
+
     n_mention_features: int
     n_option_features: int
     n_dense: int  # per mention
@@ -34,6 +36,8 @@ class Shape(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """The inputs of one training step: some mentions, and the options that refer to them."""
+
     mention_features: Bags
     dense: Array
     option_features: Bags
@@ -45,7 +49,10 @@ class Batch(NamedTuple):
 
 
 def Network(shape: Shape, dropout: float = 0.0, mention_dropout: float = 0.0) -> Model:
-    """A ``Batch`` to a score per option and the side outputs per mention."""
+    """Build a network from a ``Batch`` to each option's score and each mention's side outputs.
+
+    The side outputs are auxiliary predictions, such as the mention's entity type.
+    """
     layers = {
         "mention_features": BagSum(
             shape.n_mention_features, shape.mention_width, dropout=mention_dropout
@@ -61,7 +68,7 @@ def Network(shape: Shape, dropout: float = 0.0, mention_dropout: float = 0.0) ->
     }
     if shape.n_pair_dense:
         layers["pair_dense"] = Dense(shape.n_pair_dense, shape.width)
-    return prepared(
+    return on_cpu(
         Model(
             "coref_options",
             _forward,

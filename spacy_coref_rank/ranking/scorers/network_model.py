@@ -12,7 +12,7 @@ from ...core.weights import Part
 from ...encoder.frozen import run_frozen
 from ...learning.features import Templates, Vocabulary
 from ...learning.layers import export_params, import_params
-from ...learning.sums import BLOCK, LINE, aligned, widened, with_bias
+from ...learning.sums import BLOCK, LINE, aligned, padded, with_bias
 from .._loops import PLACES, cluster_score, embed_mentions, rate_types
 from ..analysis import Analysis
 from ..constraints import DOUBT
@@ -28,7 +28,7 @@ N_SLOTS = 1024  # mentions whose encodings are kept
 
 
 class Stacked(NamedTuple):
-    """The networks side by side: the mentions' first layer, and all the later ones."""
+    """The ensemble's weights, stacked into the arrays that the compiled decoder reads."""
 
     mention_features: Array  # [feature, network * hidden unit]
     mention_dense: Array  # [dense input + 1, network * hidden unit], with the bias last
@@ -53,7 +53,7 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
     encoder = matrices("encoder", -1)
     features = aligned(np.array(tables("option_features"), np.float32))
     layers = Layers(
-        widened(encoder, LINE),
+        padded(encoder, LINE),
         features,
         matrices("pair_dense") if has_dense else features[:, :0].copy(),
         matrices("output", 1),
@@ -66,13 +66,13 @@ def _stack(members: list[Any], meta: dict[str, Any]) -> Stacked:
     return Stacked(
         aligned(np.hstack(tables("mention_features"))),
         aligned(np.hstack(list(matrices("dense")))),
-        widened(np.vstack([*types[:, :-1], types[:, -1].sum(0)]), BLOCK),
+        padded(np.vstack([*types[:, :-1], types[:, -1].sum(0)]), BLOCK),
         layers,
     )
 
 
 class NetworkModel:
-    """A few networks that were trained apart; an option's score is the mean of theirs."""
+    """An ensemble of separately trained networks. An option's score is the mean of theirs."""
 
     filters = closest_first = False
     filter_threshold = None
@@ -106,12 +106,13 @@ class NetworkModel:
         self._stacked: Stacked | None = None
 
     def stacked(self, refresh: bool = False) -> Stacked:
+        """Return the stacked weights. ``refresh`` stacks them again, as training requires."""
         if self._stacked is None or refresh:
             self._stacked = _stack(self.members, self.meta)
         return self._stacked
 
     def freeze(self) -> None:
-        """Free the networks' own embeddings, most of their size. They cannot be trained after."""
+        """Free the networks' own embeddings, most of their size. This ends their training."""
         net = self.stacked()
         of_mentions = np.hsplit(net.mention_features, len(self.members))
         for name, tables in (
@@ -124,6 +125,7 @@ class NetworkModel:
 
     @classmethod
     def from_part(cls, part: Part, **dropouts: float) -> "NetworkModel":
+        """Load a stored ensemble. The dropouts apply if it is trained further."""
         arrays = part.arrays
         projection = {name: arrays[name] for name in ("mean", "axes") if part.meta["encoder"]}
         model = cls(
@@ -138,6 +140,7 @@ class NetworkModel:
         return model
 
     def to_part(self) -> Part:
+        """Return the ensemble's weights and settings for storage."""
         assert self.paths is not None
         meta = {**self.meta, "scorer": "network", "scope": asdict(self.scope)}
         return Part(
@@ -152,6 +155,7 @@ class NetworkModel:
         )
 
     def context(self, analysis: Analysis) -> Context | None:
+        """Run the frozen encoder over a batch, if the model was trained on one."""
         if not (settings := self.meta["encoder"]):
             return None
         encoded = run_frozen(
@@ -164,6 +168,7 @@ class NetworkModel:
         return Context.of(len(analysis.mentions), encoded, settings, self.projection)
 
     def scorer(self, analysis: Analysis) -> "NetworkScorer":
+        """Return the scorer for one batch."""
         inputs = MentionInputs(self, analysis, self.context(analysis))
         return NetworkScorer(self, inputs, analysis.pair_scores)
 
@@ -178,6 +183,7 @@ class MentionInputs:
         self.context = context
 
     def dense(self, rows: slice | Array) -> Array:
+        """Return these mentions' word vectors, followed by any vectors of a frozen encoder."""
         vector_rows = self._vector_rows[rows]
         static = self._vectors.take(vector_rows, axis=0).reshape(len(vector_rows), -1)
         return static if self.context is None else np.hstack([static, self.context.vectors[rows]])
@@ -200,7 +206,7 @@ class NetworkScorer:
             embed_mentions(features, dense, net.mention_features, net.mention_dense, hidden)
 
     def start(self, n_options: int) -> Activations:
-        """Allocate the values of a decoding in which no mention has more options than this."""
+        """Allocate the activations for a batch in which no mention has more options than this."""
         n_networks, _, width = self.layers.features.shape
         self.values = Activations(
             self._mentions,
@@ -217,7 +223,10 @@ class NetworkScorer:
         return rate_types(self._mentions, self._types, N_SIDE - TYPES)
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
-        """The network is linear around an input, so each term's share is its gradient product."""
+        """Return each feature's share in an option's score, as its gradient times its input.
+
+        The shares are exact, because a ReLU network is linear around each input.
+        """
         layers, values = self.layers, self.values
         nets = slice(None if values.contends[option] else 1)
         first, hidden = values.first[nets, option], layers.hidden[nets]

@@ -30,7 +30,7 @@ NEVER = np.float32(-1e4)
 
 
 class SvmModel:
-    """What the papers' rankers share: their settings and arrays, and the paper's scope."""
+    """The base of the papers' rankers, which holds their settings, arrays and scope."""
 
     scope, closest_first, preferences = Scope(), False, None
 
@@ -44,13 +44,13 @@ class SvmModel:
 
 
 def cluster_lengths(bags: Bags) -> Array:
-    """The norm of each option's flat vector, had its NONE predicates been written out."""
+    """Return the norm of each option's flat vector, counting its implicit NONE predicates."""
     paths = np.diff(np.append(0, np.cumsum(bags.ids >= PATH_BASE))[bags.offsets])
     return np.sqrt(N_BINARISED + N_ATTRIBUTES + paths)
 
 
 class _LinearScorer:
-    """An option's score is its features' weights plus what its two mentions add."""
+    """A scorer that sums the weights of an option's features and of its two mentions."""
 
     def __init__(
         self, weights: Array, anaphor: Array, null: Array, candidate: Array | None
@@ -73,6 +73,7 @@ class _LinearScorer:
         return scores
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
+        """Return each feature of an option with its weight."""
         if not option:
             return [("the mention's attributes, words and tree", float(self.null[k]))]
         bags, names = options.bags(), feature_names()
@@ -103,6 +104,7 @@ class ClusterRanker(SvmModel):
         return scores
 
     def scorer(self, analysis: Analysis) -> _LinearScorer:
+        """Return the scorer for one batch. A mention that the gate rejects must choose NULL."""
         null = self._null_scores(analysis, "ranker")
         if "gate" in self.meta:
             null[self._null_scores(analysis, "gate") > self.meta["gate"]["bias"]] = -NEVER
@@ -120,6 +122,7 @@ class MentionPair(SvmModel):
     scope, closest_first = Scope(members=0), True
 
     def scorer(self, analysis: Analysis) -> _LinearScorer:
+        """Return the scorer for one batch."""
         mentions, vocabulary = analysis.mentions, Vocabulary(self.arrays["keys"])
         anaphor, candidate = (
             attribute_sums(mentions, use, vocabulary, self.arrays["own"])
@@ -140,6 +143,7 @@ class SingleCandidate(SvmModel):
         self._margins: dict[bytes, float] = {}  # few patterns occur, so each is scored once
 
     def margin(self, features: Array) -> float:
+        """Return the SVM's margin for one pair's features."""
         key = features.tobytes()
         if key not in self._margins:
             distance = ((self.arrays["support"] - features) ** 2).sum(1)
@@ -149,6 +153,7 @@ class SingleCandidate(SvmModel):
         return self._margins[key]
 
     def scorer(self, analysis: Analysis) -> "_RbfScorer":
+        """Return the scorer for one batch."""
         return _RbfScorer(self, YangFeatures(analysis.mentions))
 
 
@@ -163,7 +168,7 @@ class _RbfScorer:
         return scores
 
     def evidence(self, k: int, options: Options, option: int) -> list[tuple[str, float]]:
-        """How far the margin falls when a feature is switched off."""
+        """Return for each active feature how far the margin falls without it."""
         candidates, table = self.features(k, options)
         margin, off = self.model.margin, 1 - np.eye(len(YANG_FEATURES), dtype=np.int8)
         return [
