@@ -1,373 +1,134 @@
-"""Names that a text defines: acronyms, a contract's terms, and "also known as".
-
-Acronyms are matched to their long forms as by Schwartz and Hearst (2003).
-"""
+"""Names that a text defines: acronyms, a contract's terms, and "also known as"."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
-import numpy as np
-
-from ..english.wordlists import LEGAL_FORMS
-from ..syntax.labels import DEP, ENTITY, NOUN, TAG
+from ..english import legal
 from ..syntax.words import Words
+from .acronyms import long_form
+from .meanings import best_meaning
+from .party_names import name_at
+from .prose import Prose, Range, any_of
+from .term_uses import Definition, term_uses, wording
 
-Range = tuple[int, int]  # words, with an exclusive end
-
-MAX_BRACKET, MAX_TERM, MAX_ACRONYM = 24, 6, 10  # words, words and characters
-MAX_PARTY = 80  # words from a party's name to the term for it
-
-_OPENING, _CLOSING = ('"', "'", "``", "«"), ('"', "'", "''", "»")
-_NAMING = frozenset(
-    "known hereinafter hereafter aka a.k.a. a.k.a d/b/a dba nicknamed trading doing".split()
+_SIGNALS = legal.LITIGANTS | legal.MEANING_VERBS | legal.NAMING_WORDS | {"(", "["}
+_THE = r"(?i:the |this )?"
+_QUOTED = rf"""(?:"|``|«|(?<!\w)') ?{_THE}(\w[^"()\n\f]{{0,60}}?)[,.]? ?(?:"|»|''?(?!\w))"""
+_TERMS = rf"{_QUOTED}(?:[ ,/]*(?:or |and |and/or )?{_THE}{_QUOTED}){{0,7}}"
+_JOINTLY = r"(?:(?:collectively|together|jointly|individually|also|sometimes),? )*"
+_CALLED = (
+    rf"(?:here(?:in)?after,? {_JOINTLY}(?:referred to (?:as )?|called |known as )?{_JOINTLY}"
+    r'|referred to (?:\w+ ){0,3}as(?= (?:the )?"))[:,]? ?'
 )
-_MEANING = frozenset("means mean refers".split())
-_TRIGGERS = _NAMING | _MEANING | {"("}
-# The patterns are over words in lower case, each followed by a space.
+_RENAMED = (
+    rf"(?:{any_of(legal.NAMING_ADVERBS)} )*"
+    r"(?:known (?:simply |professionally |locally )?as|a[./]?k[./]?a\.?|d/?b/?a/?|nicknamed"
+    r"|(?:trading|doing business) as|goes by(?: the name(?: of)?)?) "
+)
 _CUE = re.compile(
-    r"(?:(?:who|which) (?:is|was|are|were) )?"
-    r"(?:(?:also|better|formerly|otherwise|commonly|popularly|then|now|later|best|more|widely"
-    r"|collectively|together|jointly) (?:, )?)*"
-    r"(?:known (?:simply |professionally |locally )?as |a\.?k\.?a\.? |d/b/a |dba |nicknamed "
-    r"|trading as |doing business as "
-    r"|here(?:in)?after (?:, )?(?:(?:collectively|together|jointly|also) )?"
-    r"(?:referred to as |called |known as |termed )?(?:[,:] )?)"
+    r"(?:,? (?:who|which)(?: is| was| are| were)? |(?P<copula> (?:is|was|are|were) )|[,(–—-] ?|\s)"
+    rf"{_JOINTLY}(?:{_CALLED}|{_RENAMED})(?P<term>{_THE}(?P<quoted>{_TERMS})?)"
 )
-_BRACKET_CUE = re.compile(
-    r"(?:(?:collectively|together|jointly|or|herein|called|referred to (?:[a-z]+ ){0,3}as)"
-    r" (?:, )?)*"
+_TERM = re.compile(_QUOTED)
+_BRACKET = re.compile(rf"""(?:'s|")?\s?(?P<mark>[(\[])(?P<the>{_THE})([^()\[\]\f]{{1,300}})[)\]]""")
+# Before a term in brackets there may be anything up to a comma, and then the words of a cue.
+_LEAD = re.compile(
+    rf'(?i)(?:^ ?|(?<!e\.g\.)(?<!i\.e\.), |\b(?=here)|" ?)(?P<cue>(?:and |or )?{_JOINTLY}'
+    rf"(?:herein,? |called )*(?:{_CALLED})?(?:referred to (?:\w+ ){{0,3}})?(?:as )?{_THE})$"
 )
-_COLLECTIVE = frozenset({"collectively", "together", "jointly"})
-_DESCRIBES_PARTY = re.compile(
-    r"(?:, )?(?:an? |of |whose |with |having |incorporated |registered |residing |located |\( )"
-)
-_STARTS_PARTY = frozenset("between among by and with ; : ) .".split())
-_CONTINUING = frozenset("of at in for located situated described listed".split())
-_ARTICLES = ("the", "this")
-_PRONOUNS = frozenset("we us our you your i me it they".split())
-_PARTY_LABELS = ENTITY.among("PERSON ORG")
-_IN_PHRASE = NOUN | TAG.among("JJ CD HYPH VBG VBN FW")
-
-
-class Definition(NamedTuple):
-    """A term, and the phrase for which it stands from there on."""
-
-    term: Range
-    meaning: Range | None  # None where the text explains the term, and names nothing
-    is_acronym: bool = False
-    has_cue: bool = True  # false for bare brackets, which may as well hold a title or translation
+_EXPLAINED = re.compile(rf"(?P<terms>{_TERMS}) (?:shall |will )?(?:means?|refers? to) {_THE}")
+_LITIGANT = re.compile(rf"(?=[A-Z]){any_of(legal.LITIGANTS)}(?= [A-Z])")
 
 
 def find_definitions(words: Words) -> list[Definition]:
     """Return the definitions in a batch, in text order."""
     if find_definitions not in words.derived:
-        words.derived[find_definitions] = _search(words) if words.has_any(_TRIGGERS) else []
+        prose = Prose(words) if words.has_any(_SIGNALS) else None
+        kinds = _litigants, _explained, _after_cues, _in_brackets  # a later one prevails
+        found = {each.term: each for kind in kinds for each in kind(prose)} if prose else {}
+        words.derived[find_definitions] = _confirmed(words, found)
     return words.derived[find_definitions]
 
 
-def _search(words: Words) -> list[Definition]:
-    found: dict[Range, Definition] = {}
-    for word in np.flatnonzero(words.has_form(_TRIGGERS)).tolist():
-        for definition in _Site(words, word).definitions():
-            found.setdefault(definition.term, definition)
-    definitions = sorted(found.values(), key=lambda definition: definition.term)
-    uncued = [each.term for each in definitions if not each.has_cue]
-    repeated = _repeated_terms(words, uncued) if uncued else set()
-    return [each for each in definitions if each.has_cue or each.term in repeated]
+def _confirmed(words: Words, found: dict[Range, Definition]) -> list[Definition]:
+    """Follow a term that is defined by another term, and drop the doubtful ones that go unused."""
+    definitions, parties = [], dict[object, Definition]()
+    for term, each in sorted(found.items()):
+        if party := parties.get(wording(words, *(each.meaning or term))):
+            each = each._replace(meaning=party.meaning, names_party=True)
+        if each.names_party:
+            parties[wording(words, *term)] = each
+        definitions.append(each)
+    uses = () if all(each.has_cue for each in definitions) else term_uses(words, definitions)
+    used = {u.definition for u in uses if not u.spells_out and (u.start, u.end) not in found}
+    return [each for index, each in enumerate(definitions) if each.has_cue or index in used]
 
 
-def _repeated_terms(words: Words, terms: list[Range]) -> set[Range]:
-    """The terms whose words occur a second time in their document."""
-
-    def wording(start: int, length: int) -> tuple[int, ...]:
-        return int(words.document[start]), *words.lower[start : start + length].tolist()
-
-    starts = np.flatnonzero(np.isin(words.lower, [words.lower[start] for start, _ in terms]))
-    counts = Counter(
-        wording(start, length)
-        for length in {end - start for start, end in terms}
-        for start in starts[starts + length <= len(words)].tolist()
-    )
-    return {(start, end) for start, end in terms if counts[wording(start, end - start)] > 1}
-
-
-def long_form_start(acronym: str, before: list[str]) -> int | None:
-    """Return the index of the word at which the acronym's long form starts, or None.
-
-    Each letter must occur in order, and the first must begin a word.
-    """
-    letters = [char for char in acronym.lower() if char.isalnum()]
-    limit = min(len(letters) + 5, 2 * len(letters) + 1)
-    lowest = max(len(before) - limit, 0)
-    # Initials alone come first: matching from the right can find the first letter too soon.
-    starts = [i for i in range(lowest, len(before)) if before[i][0].isupper()]
-    if [before[i][0].lower() for i in starts[-len(letters) :]] == letters:
-        return starts[-len(letters)]
-    for index in range(len(before) - 1, lowest - 1, -1):
-        word = before[index].lower()
-        for at in range(len(word) - 1, -1, -1):
-            if word[at] == letters[-1] and (len(letters) > 1 or at == 0):
-                letters.pop()
-                if not letters:
-                    return index
-    return None
+def _define(prose: Prose, term: Range, end: int, lead: str, cue: bool) -> Iterator[Definition]:
+    """Yield the definition of a term whose meaning lies before ``end``. Both are in characters."""
+    text, place = prose.text[term[0] : term[1]], prose.words_at(*term)
+    if text.lower() not in legal.NEVER_TERMS:
+        is_collective = bool(re.search(r"\b(?:collectively|together|jointly|each|both)\b", lead))
+        if best := best_meaning(prose, text, end, is_collective=is_collective):
+            is_quoted = prose.text[term[1]] != ")"
+            is_clear = best.is_company + best.fits_term + is_quoted > 1
+            if cue or is_quoted or lead or best.is_name and best.fits_term:
+                yield Definition(place, best.words, False, cue or is_clear, best.is_name)
+        elif not text.islower() and text != "We" and (cue or lead or prose.text[term[1]] != ")"):
+            yield Definition(place, None, has_cue=cue)
 
 
-def _looks_like_acronym(text: str) -> bool:
-    capitals = sum(char.isupper() for char in text)
-    has_digit = any(char.isdigit() for char in text)
-    return (
-        len(text) <= MAX_ACRONYM
-        and text[0].isalnum()
-        and (capitals > 1 or capitals == 1 and has_digit)
-    )
+def _in_brackets(prose: Prose) -> Iterator[Definition]:
+    """Yield ``Norvale Ltd (the "Supplier")``, ``blue marker protein (BMP)`` and the reverse."""
+    text, at = prose.text, prose.words_at
+    for bracket in prose.matches(_BRACKET, ("(", "[")):
+        (start, end), (opening, inside) = bracket.span(3), bracket.span("mark")
+        short, before = re.split("[,;] ", bracket[3])[0], bracket.start()
+        word = re.split(r"[\s(]", text[max(before - 12, 0) : before])[-1]
+        if long := long_form(short, text, before):
+            is_company = legal.has_legal_form(text[long[0] : long[1]])
+            yield Definition(at(start, start + len(short)), at(*long), True, True, is_company)
+        elif " " in bracket[3] and long_form(word, text, end) == (start, end):
+            yield Definition(at(before - len(word), before), at(inside, end), is_acronym=True)
+        elif text[end] == ")" and name_at(text, start) == (start, end):
+            yield from _define(prose, (start, end), opening, bracket["the"], False)
+        for term in _TERM.finditer(text, start, end):
+            if lead := _LEAD.search(text[inside : term.start()]):
+                has_cue = bool(lead["cue"]) or text.startswith(" or ", term.end())
+                yield from _define(prose, term.span(1), opening, lead.string, has_cue)
 
 
-class _Site:
-    """The surroundings of one word that may signal a definition, within its paragraph."""
+def _after_cues(prose: Prose) -> Iterator[Definition]:
+    """Yield ``Samuel Clemens, also known as Mark Twain`` and ``hereinafter the Buyer``."""
+    for cue in prose.matches(_CUE, legal.NAMING_WORDS):
+        terms, end = [t.span(1) for t in _TERM.finditer(prose.text, *cue.span("term"))], cue.start()
+        if cue["copula"]:
+            subject = prose.words.records["subject"][prose.words_at(end, cue.start("term"))[1] - 2]
+            end = int(prose.end[subject]) if subject >= 0 else 0
+        for term in terms or filter(None, [name_at(prose.text, cue.end())]):
+            yield from (d for d in _define(prose, term, end, cue[0], True) if d.meaning or terms)
 
-    def __init__(self, words: Words, at: int) -> None:
-        self.words, self.at = words, at
-        first, last = words.paragraph.searchsorted([words.paragraph[at], words.paragraph[at] + 1])
-        self.low, self.high = max(int(first), at - MAX_PARTY), min(int(last), at + MAX_BRACKET)
 
-    def _text(self, word: int) -> str:
-        return self.words.spelling(word).text if self.low <= word < self.high else ""
+def _explained(prose: Prose) -> Iterator[Definition]:
+    """Yield ``"Company" means Norvale Ltd``. Only a name that ends its clause is the same thing."""
+    for match in prose.matches(_EXPLAINED, legal.MEANING_VERBS):
+        name = name_at(prose.text, match.end())
+        after = prose.text[name[1] - 1 : name[1] + 8] if name else ""
+        is_whole = re.match(r"\.|.(?:$|[.;\n\f]|, [a-z]| \(| and its)", after)
+        meaning = prose.words_at(*name) if name and is_whole else None
+        for term in _TERM.finditer(prose.text, *match.span("terms")):
+            lower = term[1].lower()
+            if lower not in legal.NEVER_TERMS and (meaning if lower == "we" else term[1] != lower):
+                yield Definition(prose.words_at(*term.span(1)), meaning, names_party=bool(meaning))
 
-    def _lower(self, word: int) -> str:
-        return self.words.spelling(word).lower if self.low <= word < self.high else ""
 
-    def _is_capital(self, word: int) -> bool:
-        return self._text(word)[:1].isupper()
-
-    def _after(self, pattern: re.Pattern[str], start: int) -> int | None:
-        """The word after a match that starts at ``start``, or None."""
-        stop = min(start + MAX_BRACKET // 2, self.high)
-        match = pattern.match("".join(self._lower(word) + " " for word in range(start, stop)))
-        return start + match[0].count(" ") if match else None
-
-    def definitions(self) -> Iterator[Definition]:
-        trigger = self._lower(self.at)
-        if trigger == "(":
-            yield from self._bracketed()
-        elif trigger in _MEANING:
-            yield from self._explained()
-        else:
-            yield from self._renamed()
-
-    def _bracketed(self) -> Iterator[Definition]:
-        """``Norvale Ltd (the "Supplier")``, ``blue marker protein (BMP)`` and the reverse."""
-        opening = self.at
-        closing = next((w for w in range(opening, self.high) if self._lower(w) == ")"), None)
-        if closing is None or opening == self.low or closing == opening + 1:
-            return
-        start = self._after(_BRACKET_CUE, opening + 1) or opening + 1
-        term = self._term(start)
-        if acronym := self._acronym(term or self._joined(opening + 1), closing):
-            yield acronym
-        elif term and (self._is_quoted(term) or self._lower(start) == "the" and term[1] == closing):
-            found = list(self._with_alternatives(term, self._meaning(opening, term)))
-            is_worded = self._text(start) == "the" and self._is_quoted(term)
-            has_cue = is_worded or start > opening + 1 or len(found) > 1
-            yield from (definition._replace(has_cue=has_cue) for definition in found)
-        elif _looks_like_acronym(short := self._text(opening - 1)):
-            inside = [self._text(word) for word in range(opening + 1, closing)]
-            if len(inside) > 1 and long_form_start(short, inside) == (inside[0] == "the"):
-                yield Definition((opening - 1, opening), (opening + 1, closing), is_acronym=True)
-
-    def _joined(self, start: int) -> Range:
-        """The words that are written as one, such as ``IL-2``."""
-        words, end = self.words, start + 1
-        while self._lower(end) in ("-", "&", "/") and self._text(end + 1)[:1].isalnum():
-            if words.end_char[end] != words.start_char[end + 1]:
-                break
-            end += 2
-        return start, end
-
-    def _acronym(self, term: Range, closing: int) -> Definition | None:
-        short = "".join(self._text(word) for word in range(*term))
-        after = term[1] + self._is_quoted(term)
-        if not _looks_like_acronym(short) or after < closing and self._lower(after) not in ",;":
-            return None
-        end = self.at - (self._lower(self.at - 1) in ("'s", *_CLOSING))
-        first = end
-        while first > max(self.low, end - 3 * MAX_ACRONYM) and self._lower(first - 1) not in "();:":
-            first -= 1
-        places = [word for word in range(first, end) if self._text(word)[0].isalnum()]
-        before = [self._text(word) for word in places]
-        index = long_form_start(short, before)
-        if index is None or short in before[index:]:
-            return None
-        return Definition(term, (places[index], end), is_acronym=True)
-
-    def _renamed(self) -> Iterator[Definition]:
-        """``Samuel Clemens, also known as Mark Twain``, with or without brackets."""
-        for start in range(max(self.at - 4, self.low + 1), self.at + 1):
-            after = self._after(_CUE, start)
-            if after is not None and after > self.at:
-                break
-        else:
-            return
-        set_off = self._lower(start - 1) in (",", "(", "-", "--", "—", "–")
-        is_predicate = self._lower(start - 1) in ("is", "was", "are", "were")
-        term = self._term(after)
-        if not term or self._lower(term[1]) == "'s":  # known as England's oldest city
-            return
-        if not (set_off or is_predicate or self.words.tag[start - 1] == TAG["NNP"]):
-            return
-        if is_predicate:
-            subject = int(self.words.records["subject"][self.at])
-            meaning = self._phrase_ending(subject + 1) if subject >= self.low else None
-        else:
-            end = start - set_off
-            follows_age = self._lower(end - 2) == "," and self._lower(end - 1).isdigit()
-            follows_age &= bool(self.words.entity[end - 3] == ENTITY["PERSON"])
-            meaning = self._meaning(end - 2 if follows_age else end, term)
-        if meaning:
-            yield from self._with_alternatives(term, meaning)
-
-    def _explained(self) -> Iterator[Definition]:
-        """``"Company" means Norvale Ltd``. Only a name that ends the clause is the same thing."""
-        closing = self.at - 1 - (self._lower(self.at - 1) in ("shall", "will"))
-        if self._lower(closing) not in _CLOSING:
-            return
-        openings = range(closing - 2, closing - MAX_TERM - 2, -1)
-        opening = next((word for word in openings if self._lower(word) in _OPENING), None)
-        if opening is None or not (term := self._term(opening)) or not self._is_capital(term[0]):
-            return
-        start = self.at + 1 + (self._lower(self.at + 1) == "to")
-        name = self._name_from(start + (self._lower(start) == "the"))
-        is_whole = name and self._lower(name[1]) in ("", ".", ",", ";", "(")
-        yield Definition(term, name if is_whole else None)
-
-    def _with_alternatives(self, term: Range, meaning: Range | None) -> Iterator[Definition]:
-        """``("Norvale" or the "Supplier")`` defines two terms."""
-        following: Range | None = term
-        while following:
-            yield Definition(following, meaning)
-            after = following[1] + self._is_quoted(following)
-            skipped = after + (self._lower(after) == ",")
-            skipped += self._lower(skipped) == "or"
-            following = self._term(skipped) if skipped > after else None
-            if following and not self._is_quoted(following):
-                return
-
-    def _is_quoted(self, term: Range) -> bool:
-        before = term[0] - 1 - (self._lower(term[0] - 1) in _ARTICLES)
-        return self._lower(term[1]) in _CLOSING and (
-            self._lower(before) in _OPENING or self._lower(term[0] - 1) in _OPENING
-        )
-
-    def _term(self, start: int) -> Range | None:
-        """The quoted or capitalised words at ``start``, less an article."""
-        start += self._lower(start) in _ARTICLES
-        if self._lower(start) not in _OPENING:
-            return self._name_from(start)
-        start += 1 + (self._lower(start + 1) in _ARTICLES)
-        ends = range(start + 1, start + MAX_TERM + 1)
-        end = next((word for word in ends if self._lower(word) in _CLOSING), None)
-        if end is None or self._lower(start) in _PRONOUNS or not self._text(start)[0].isalnum():
-            return None
-        return start, end - (self._lower(end - 1) in (",", "."))
-
-    def _name_from(self, start: int) -> Range | None:
-        """The capitalised words from ``start`` on, with the small words between them."""
-        end = start
-        while self._is_capital(end) or end > start and self._lower(end) in LEGAL_FORMS:
-            end += 1
-            between, following = self._lower(end), self._lower(end + 1).replace(".", "")
-            joins = between in ("&", "-") and self._is_capital(end + 1)
-            if joins or between == "," and following in LEGAL_FORMS:
-                end += 1
-        return (start, end) if end > start and self._lower(start) not in _PRONOUNS else None
-
-    def _meaning(self, end: int, term: Range) -> Range | None:
-        """The phrase before ``end`` that a term stands for."""
-        if any(self._lower(word) in _COLLECTIVE for word in range(end, term[0])):
-            return None
-        nearest = self._phrase_ending(end - (self._lower(end - 1) == ","))
-        phrases = list(self._outwards(nearest)) if nearest else []
-        for phrase in phrases:  # the lease of the shop (the "Lease")
-            if self._lower(phrase[1] - 1) == self._lower(term[1] - 1):
-                return phrase
-        if party := self._party(end):
-            return party
-        if nearest and (self._is_party(nearest) or self.words.tag[nearest[1] - 1] == TAG["CD"]):
-            return nearest
-        return phrases[-1] if phrases else None
-
-    def _is_party(self, name: Range) -> bool:
-        last = name[1] - 1
-        is_company = self._lower(last).replace(".", "") in LEGAL_FORMS
-        return is_company or bool(_PARTY_LABELS[self.words.entity[last]])
-
-    def _party(self, end: int) -> Range | None:
-        """In ``Norvale Ltd, a company with its office in Leeds (the "Supplier")``, the name."""
-        first = end
-        while first > self.low and not self._ends_item(first - 1):
-            first -= 1
-        starts_after = [w for w in range(first, end) if self._lower(w) in ("between", "among")]
-        for start in range(starts_after[-1] if starts_after else first, end):
-            may_start = start == first or self._lower(start - 1) in _STARTS_PARTY
-            name = self._name_from(start + (self._lower(start) == "the")) if may_start else None
-            if not name or name[1] >= end or self._lower(name[0]) in ("this", "between", "and"):
-                continue
-            after = self._after(_DESCRIBES_PARTY, name[1])
-            if (
-                after is not None
-                and after <= end
-                and (self._is_party(name) or name[1] - name[0] > 1)
-                and not any(self._is_main_verb(word) for word in range(name[1], end))
-            ):
-                return name
-        return None
-
-    def _is_main_verb(self, word: int) -> bool:
-        return self._lower(word) in ("shall", "will", "agrees", "hereby") or (
-            self.words.dep[word] == DEP["ROOT"]
-            and self.words.tag[word] in (TAG["VBZ"], TAG["VBD"])
-            and self._lower(word) not in ("is", "was", "incorporated", "registered")
-        )
-
-    def _ends_item(self, word: int) -> bool:
-        """Whether an earlier definition, item of a list or sentence ends here."""
-        lower = self._lower(word)
-        if lower == ")":
-            return self._lower(word - 1) in _CLOSING or self._lower(word - 2) == "("
-        return lower == ";" or lower == "." and self._lower(word - 1) not in (*LEGAL_FORMS, "no")
-
-    def _phrase_ending(self, end: int) -> Range | None:
-        """The noun and its modifiers that end at ``end``, before any brackets that end there."""
-        if self._lower(end - 1) == ")":
-            end = next((w for w in range(end - 1, self.low, -1) if self._lower(w) == "("), self.low)
-        end -= self._lower(end - 1) in _CLOSING
-        if end <= self.low or not (
-            self._is_capital(end - 1) or _IN_PHRASE[self.words.tag[end - 1]]
-        ):
-            return None
-        start, is_name = end - 1, self._is_capital(end - 1) or self._lower(end - 1) in LEGAL_FORMS
-        while start > self.low:
-            before = self._lower(start - 1)
-            joins = before == "&" or before == "," and self._lower(start).rstrip(".") in LEGAL_FORMS
-            joins |= bool(self.words.continues_entity[start]) and self._is_date(start)
-            modifies = _IN_PHRASE[self.words.tag[start - 1]]
-            if not (joins or modifies and not (is_name and self._text(start - 1).islower())):
-                break
-            start -= 1
-        return start, end
-
-    def _is_date(self, word: int) -> bool:
-        return bool(self.words.entity[word] == ENTITY["DATE"])
-
-    def _outwards(self, phrase: Range) -> Iterator[Range]:
-        """A phrase, and each earlier one that it continues after a preposition."""
-        current: Range | None = phrase
-        while current:
-            yield current
-            link = current[0] - 1 - (self._lower(current[0] - 1) in ("the", "a", "an", "this"))
-            link -= self._lower(link - 1) in ("located", "situated", "described", "listed")
-            continues = self._lower(link) == "," or self._lower(link) in _CONTINUING
-            is_noun = link > self.low and NOUN[self.words.tag[link - 1]]
-            current = self._phrase_ending(link) if continues and is_noun else None
+def _litigants(prose: Prose) -> Iterator[Definition]:
+    """Yield ``Plaintiff Ida Crane``, if the document has no other plaintiff."""
+    first: dict[object, tuple[set[str], Definition | None]] = {}
+    for role in prose.matches(_LITIGANT, legal.LITIGANTS):
+        if name := name_at(prose.text, role.end() + 1):
+            term, own = prose.words_at(*role.span()), set(prose.text[name[0] : name[1]].split())
+            new = own, Definition(term, prose.words_at(*name), False, False, True)
+            if own.isdisjoint(first.setdefault(wording(prose.words, *term), new)[0]):
+                first[wording(prose.words, *term)] = set(), None
+    return (definition for _, definition in first.values() if definition)

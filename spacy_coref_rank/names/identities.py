@@ -14,19 +14,19 @@ from ..mentions.finder import Spans
 from ..syntax.labels import ENTITY
 from ..syntax.words import Words
 from .couples import mark_they_of_two
-from .definitions import Definition, find_definitions
+from .definitions import find_definitions
 from .genders import add_pronoun_evidence
 from .people import People
 from .person import SURE, Person
 from .spans import (
     rows_of,
     with_mistagged_names,
-    with_terms,
     with_whole_roles,
     without_fillers,
     without_pieces,
 )
-from .term_uses import term_uses
+from .term_mentions import with_terms
+from .term_uses import Definition, term_uses
 from .things import content_words, group_things
 from .uses import Name, quotation_stretches, read_names
 
@@ -222,7 +222,8 @@ def _settle_terms(
             if isinstance(old, Person) and isinstance(new, Person) and len(old.fullest) > 1:
                 renamed[old] = new
             keys[row] = new
-            identities.terms.append(row)
+            if not use.spells_out:
+                identities.terms.append(row)
     if renamed:
         keys.update({row: renamed.get(key, key) for row, key in keys.items()})
 

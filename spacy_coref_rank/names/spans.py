@@ -5,14 +5,13 @@ import numpy as np
 from ..core.arrays import Array, indices, mix
 from ..english.titles import TITLE_OF, Style
 from ..english.wordlists import FILLERS
-from ..mentions.finder import Spans, head_words
+from ..mentions.finder import Spans
 from ..syntax.forest import uncrossed
-from ..syntax.forms import LOWER, TITLE, UPPER
+from ..syntax.forms import TITLE, UPPER
 from ..syntax.labels import DEP, ENTITY, NOUN, PROPER, TAG
 from ..syntax.words import Words
 from ._loops import MODIFIER, list_pieces
-from .definitions import Definition, Range
-from .term_uses import term_uses
+from .prose import Range
 
 _PLACE_AND_FULL_NAME = 3  # words
 _WELL_KNOWN = 3  # uses as a person's name
@@ -107,66 +106,10 @@ def with_mistagged_names(words: Words, spans: Spans) -> Spans:
     # The first word of a sentence has a capital anyway: "Will you come?"
     is_plain = (before != TAG["."]) & (before != TAG["``"]) | (after == TAG[","])
     word = word[is_plain & ~PROPER[before] & ~NOUN[after]]
-    return _with(spans, Spans(word, word + 1, word, np.ones(len(word), bool)))
+    return with_added(spans, Spans(word, word + 1, word, np.ones(len(word), bool)))
 
 
-def with_terms(words: Words, spans: Spans, definitions: list[Definition]) -> Spans:
-    """Give a mention to each phrase that a term is defined by, and to each use of the term."""
-    exact = {d.term for d in definitions if not d.is_acronym}
-    exact |= {
-        _with_article(words, *d.meaning)
-        for d in definitions
-        if d.meaning and not d.is_acronym and words.shape[d.meaning[0]] != LOWER
-    }
-    if exact:  # the finder has seen few contracts, and cuts their parties and terms badly
-        places = np.array(sorted(exact), np.int64)
-        at = np.maximum(places[:, 0].searchsorted(spans.head, side="right") - 1, 0)
-        outside = (spans.head < places[at, 0]) | (spans.head >= places[at, 1])
-        spans = _with(_only(spans, outside), _spans(words, sorted(exact)))
-    defining = {definition.term[0] for definition in definitions}
-    wanted = {d.meaning for d in definitions if d.meaning}
-    wanted |= {
-        (use.start, use.end)
-        for use in term_uses(words, definitions)
-        if not use.is_modifier and use.start not in defining
-    }
-    ranges = sorted(wanted)
-    missing = [
-        _with_article(words, *place)
-        for place, row in zip(ranges, rows_of(spans, ranges), strict=True)
-        if row < 0 or _is_conjoined(words, place[1], spans.end[row])
-    ]
-    spans = _with(spans, _spans(words, missing)) if missing else spans
-    return _with_bracketed_acronyms(words, spans, definitions)
-
-
-def _with_bracketed_acronyms(words: Words, spans: Spans, definitions: list[Definition]) -> Spans:
-    """Make "the Orchard Board (OB)" one mention, as the output's scheme does."""
-    past_brackets = np.arange(len(words) + 1, dtype=np.int64)  # by the end of a span
-    for term, meaning, is_acronym, _ in definitions:
-        if is_acronym and meaning:
-            (_, opening), (inside, closing) = sorted((term, meaning))
-            is_closed = closing < len(words) and words.spelling(closing).text == ")"
-            if inside == opening + 1 and is_closed:
-                past_brackets[opening] = closing + 1
-    end = past_brackets[spans.end]
-    if (end == spans.end).all():
-        return spans
-    spans, is_longer = spans._replace(end=end), end > spans.end
-    return _only(spans, uncrossed(spans.start, spans.end, is_longer.astype(np.float64)))
-
-
-def _is_conjoined(words: Words, end: int, span_end: int) -> bool:
-    """Whether a span runs on from a term into "and the Customer"."""
-    return end < span_end and words.tag[end] == TAG["CC"]
-
-
-def _spans(words: Words, ranges: list[Range]) -> Spans:
-    start, end = np.array(ranges, np.int64).T.copy()
-    return Spans(start, end, head_words(words, start, end), np.ones(len(start), bool))
-
-
-def _with(spans: Spans, added: Spans) -> Spans:
+def with_added(spans: Spans, added: Spans) -> Spans:
     """Add spans, in place of those that cross them or have the same head."""
     kept = _only(spans, ~np.isin(spans.head, added.head))
     columns: list[Array] = [np.concatenate(pair) for pair in zip(added, kept, strict=True)]
@@ -193,8 +136,3 @@ def rows_of(spans: Spans, ranges: list[Range]) -> list[int]:
         )
         for (first, stop), (low, high) in zip(ranges, edges.tolist(), strict=True)
     ]
-
-
-def _with_article(words: Words, start: int, end: int) -> Range:
-    has_article = start > 0 and words.tag[start - 1] == TAG["DT"] and words.newlines[start] < 2
-    return (start - 1 if has_article else start), end
