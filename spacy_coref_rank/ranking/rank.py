@@ -14,6 +14,7 @@ from ..dialogue.quotations import attribute_quotations
 from ..names.merging import merge_identities
 from .analysis import Analysis, anaphoricity_part
 from .decoder import N_CANDIDATES, RankingModel, decode
+from .headwords import unlink_headwords
 from .options import Options, Tables
 from .places import locate, places_of
 from .scorers.network_model import NetworkModel, NetworkScorer
@@ -97,6 +98,7 @@ def rank(
         mentions = analysis.mentions
         prediction.columns["voice"] = mentions["voice"].astype("<i4")
         merge_identities(mentions, analysis.identities, prediction)
+        unlink_headwords(prediction.cluster, mentions, analysis.words, analysis.word_tables)
         if analysis.entities:
             analysis.entities.obey(mentions, prediction)
         attribute_quotations(
