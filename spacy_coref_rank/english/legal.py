@@ -33,13 +33,13 @@ PARTY_ROLES = _words(
 LITIGANTS = _words("plaintiff defendant appellant appellee petitioner respondent claimant")
 # The last words of defined terms that stand for no party.
 DEFINED_THINGS = _words(
-    "act addendum agreement amendment amount application area asset business closing code "
-    "commission content contract date deed equipment facility fee field goods guarantee "
-    "information land law lease licence license loan mark material merger note offer offering "
-    "order patent period plan platform policy premises price product program programme project "
-    "property prospectus purpose regulation report right rule schedule security service share "
-    "site software statement stock system technology term territory trademark transaction unit "
-    "website work"
+    "act addendum agreement amendment amount application area asset business certificate closing "
+    "code commission content contract date deed default equipment facility fee field goods "
+    "guarantee information land law lease licence license loan mark material merger note offer "
+    "offering order patent payment period plan platform policy premises price product program "
+    "programme project property prospectus purpose rate regulation repayment report right rule "
+    "schedule security service share site software statement stock system technology term "
+    "territory trademark transaction unit website work"
 )
 ADDRESS_WORDS = _words(
     "ave avenue bldg blvd boulevard box building crescent district drive floor highway lane "

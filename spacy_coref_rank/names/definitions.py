@@ -26,11 +26,13 @@ _RENAMED = (
     r"|(?:trading|doing business) as|goes by(?: the name(?: of)?)?) "
 )
 _CUE = re.compile(
-    r"(?:,? (?:who|which)(?: is| was| are| were)? |(?P<copula> (?:is|was|are|were) )|[,(–—-] ?|\s)"
+    r"(?:,? (?:who|which)(?: is| was| are| were)? |(?P<copula> (?:is|was|are|were) )|[,(–—-] ?|[ \n])"
     rf"{_JOINTLY}(?:{_CALLED}|{_RENAMED})(?P<term>{_THE}(?P<quoted>{_TERMS})?)"
 )
 _TERM = re.compile(_QUOTED)
-_BRACKET = re.compile(rf"""(?:'s|")?\s?(?P<mark>[(\[])(?P<the>{_THE})([^()\[\]\f]{{1,300}})[)\]]""")
+_BRACKET = re.compile(
+    rf"""(?:'s|")?[ \n]?(?P<mark>[(\[])(?P<the>{_THE})([^()\[\]\f]{{1,300}})[)\]]"""
+)
 # Before a term in brackets there may be anything up to a comma, and then the words of a cue.
 _LEAD = re.compile(
     rf'(?i)(?:^ ?|(?<!e\.g\.)(?<!i\.e\.), |\b(?=here)|" ?)(?P<cue>(?:and |or )?{_JOINTLY}'
@@ -114,7 +116,7 @@ def _explained(prose: Prose) -> Iterator[Definition]:
     for match in prose.matches(_EXPLAINED, legal.MEANING_VERBS):
         name = name_at(prose.text, match.end())
         after = prose.text[name[1] - 1 : name[1] + 8] if name else ""
-        is_whole = re.match(r"\.|.(?:$|[.;\n\f]|, [a-z]| \(| and its)", after)
+        is_whole = re.match(r"\.|.(?:[.;\n\f]|, [a-z]| \(| and its)", after)
         meaning = prose.words_at(*name) if name and is_whole else None
         for term in _TERM.finditer(prose.text, *match.span("terms")):
             lower = term[1].lower()

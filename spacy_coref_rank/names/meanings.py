@@ -17,6 +17,7 @@ from .prose import Prose, Range, any_of
 MAX_REACH = 600  # characters from a party's name to the term for it
 _MAX_MODIFIER = 5  # words after a noun, beyond which the parser's attachment is not trusted
 
+_NEVER_VAGUE = legal.PARTY_ROLES | {"date", "we"}  # no other noun is taken for these terms
 _IS_ACTOR, _IS_SETTING = ENTITY.among("PERSON ORG"), ENTITY.among("GPE LOC DATE NORP")
 _IS_FINITE, _MODIFIES = TAG.among("VBZ VBD VBP MD"), NOUN | TAG.among("JJ CD HYPH FW")
 _IS_COMMON, _IN_MODIFIER = TAG.among("NN NNS"), DEP.among("pobj prep appos nummod compound")
@@ -29,12 +30,15 @@ _BEFORE_NAME = {
     r"\b[a-z\d]+ (?:and|the) $|(?i:between|among|\)\W*and|\s\(\w\))\W*(?i:the )?$": 1.0,
     r"(?i:\ban? )$": -5.0,  # "a Delaware corporation"
     r"(?i:\b(?:at|in|of|as|dba|[dfa]/[bk]/a/?) (?:the )?)$": -2.0,
+    r"[A-Z][a-z]+, $": -1.0,
+    r"(?i:represented by) $": -5.0,
     rf"(?:{_ADDRESS}|\d)[.,]?(?:(?:\s[A-Z]\w+){{1,3}},)*\s$": -3.0,  # the name ends an address
 }
 _IN_NAME = {
     rf"{_ADDRESS}|^[A-Z][A-Z]$|\d\w? \d[A-Z]": -1.5,  # a street, a state's code or a postcode
     r"(?i: and(?: \S+){3})": -2.5,  # what follows "and" is long enough to be a name itself
     r"^A [^&]": -5.0,  # "A DELAWARE CORPORATION"
+    rf"^{any_of(legal.PARTY_ROLES)}$|{any_of(legal.DEFINED_THINGS)}$": -3.0,  # it is a term itself
 }
 _NAME_TO_TERM = {
     rf"^[.,]?{_ASIDES}[\s,;:.–—-]*$|^, \d\d?,? ?$": 5.0,  # nothing but an aside or an age
@@ -121,8 +125,8 @@ def _phrases(prose: Prose, term: str, start: int, end: int) -> Iterator[Meaning]
     for noun in range(low, last + 1):
         is_alike = words.spelling(noun).lower == head and NOUN[words.tag[noun]]
         is_date = head == "date" and noun == last and words.entity[noun] == ENTITY["DATE"]
-        is_near = noun == outer > last - _MAX_MODIFIER and head != "date" and not term.islower()
-        if is_alike or is_date or is_near and _IS_COMMON[words.tag[noun]]:
+        is_near = noun == outer > last - _MAX_MODIFIER and head not in _NEVER_VAGUE
+        if is_alike or is_date or is_near and not term.islower() and _IS_COMMON[words.tag[noun]]:
             first = noun
             while first > low and (
                 _MODIFIES[words.tag[first - 1]] or words.continues_entity[first]

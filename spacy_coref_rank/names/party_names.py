@@ -17,7 +17,7 @@ _CLASS_OF = {"and": "a", "between": "b", "of": "o", "for": "o", "-": "o", "the":
 # The patterns are over one letter for each token; ``_class_of`` assigns them.
 _RUN = re.compile(
     r"(?:[AG]\.?|[WF]|(?<=[ab])D(?=[WA.]{0,6},?[FG]))"
-    r"(?:&*(?:A\.?|W)|(?:D|\([WAFG.]{1,3}\))(?=[WA.()]{0,8},?[FG])){0,9}"
+    r"(?:&*(?:A\.?|W)|(?:[DP]|\([WAFG.]{1,3}\))(?=[WA.()]{0,8},?[FG])){0,9}"
     r"(?P<ending>(?:[&,]?(?:G\.?|F)(?!D)){1,3}|,?P\.?)?"  # "Denver, CO 80202" has no legal form
 )
 _LINK = re.compile(r"ot?|a|,(?=W(?:,W)*[&a])")

@@ -18,7 +18,7 @@ _GAPS = np.array(["", " ", "\n", "\f"], object)
 class Prose:
     """The text with plain quotation marks, and one character for any run of whitespace.
 
-    That character is a form feed before a document, a line feed before a paragraph, or a space.
+    That character is a form feed around a document, a line feed before a paragraph, or a space.
     """
 
     def __init__(self, words: Words) -> None:
@@ -30,7 +30,7 @@ class Prose:
         length = np.array([len(text) for text in spelled], np.int64)[words.form]
         self.words, self.end = words, offsets_of(length + (gap > 0))[1:]
         self.start = self.end - length
-        self.text = "".join(_GAPS[gap] + np.array(spelled, object)[words.form])
+        self.text = "".join(_GAPS[gap] + np.array(spelled, object)[words.form]) + "\f"
 
     def words_at(self, start: int, end: int) -> Range:
         """Return the words that overlap a range of characters."""
