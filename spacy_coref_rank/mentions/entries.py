@@ -20,7 +20,7 @@ from .phrases import PhraseIndex, squeezed
 
 MAX_EXTRA_WORDS = 6  # that are looked at on either side of a match
 _AFTER_COMMA = LEGAL_FORMS | POST_NOMINALS
-_ARTICLE = re.compile(r"(?i)the\s+")
+_ARTICLES = ("the ", "The ", "THE ")
 _STARTS_ORDER_OR_QUESTION = TAG.among("MD VB VBP")
 _FOLLOWS_SUCH_A_VERB = TAG.among("PRP PRP$ DT EX NNP RP")
 _COMPOUND, _OPENING_QUOTE = DEP["compound"], TAG["``"]
@@ -47,8 +47,10 @@ def index_of(entries: Iterable[Entry]) -> PhraseIndex[Entry]:
 
 def _spellings(phrase: str) -> list[str]:
     """Return a phrase with and without the comma before a legal form, and an optional article."""
-    if article := _ARTICLE.match(phrase):
-        rest = phrase[article.end() :]
+    if " " not in phrase:
+        return [phrase]
+    if phrase.startswith(_ARTICLES):
+        rest = phrase.partition(" ")[2]
         # "The Harbour Board" is also "Harbour Board", but "The Times" is not "Times".
         phrase = rest if " " in rest and rest[0].isupper() else f"the {rest}"
     rest, _, last = phrase.rpartition(" ")

@@ -40,30 +40,35 @@ class PhraseIndex(Generic[T]):
 
     def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
         self._values: dict[str, list[tuple[str, T]]] = {}
+        uncapitalised = set()
         for phrase, value in phrases:
             if spelling := squeezed(phrase):
                 self._values.setdefault(spelling.lower(), []).append((spelling, value))
-        self._keys = sorted(self._values)
+                if not spelling[0].isupper():
+                    uncapitalised.add(spelling.lower())
+        # Most words of a text have no capital, and can start only the few phrases that have none.
+        self._keys, self._uncapitalised = sorted(self._values), sorted(uncapitalised)
 
     def __bool__(self) -> bool:
         return bool(self._keys)
 
-    def _starts_a_phrase(self, lower: str) -> bool:
-        at = bisect_left(self._keys, lower)
-        return at < len(self._keys) and self._keys[at].startswith(lower)
+    def _starts_a_phrase(self, text: str) -> bool:
+        keys, lower = self._keys if text[0].isupper() else self._uncapitalised, text.lower()
+        at = bisect_left(keys, lower)
+        return at < len(keys) and keys[at].startswith(lower)
 
     def find(self, words: Words) -> Iterator[tuple[int, int, list[T]]]:
         """Yield every range of words that is a phrase, with its values, by start and then end."""
         if not self:
             return
         spellings = [squeezed(form.text) for form in words.forms]
-        can_start = [bool(word) and self._starts_a_phrase(word.lower()) for word in spellings]
+        can_start = [bool(word) and self._starts_a_phrase(word) for word in spellings]
         form, segment = words.form.tolist(), words.segment.tolist()
         for start in np.flatnonzero(np.array(can_start, bool)[words.form]).tolist():
             text = ""
             for last in range(start, min(start + MAX_PHRASE, len(form))):
                 text += (word := spellings[form[last]])
-                if segment[last] != segment[start] or not self._starts_a_phrase(text.lower()):
+                if segment[last] != segment[start] or not self._starts_a_phrase(text):
                     break
                 found = self._values.get(text.lower(), ()) if word else ()
                 if values := [value for its, value in found if _has_capitals_of(its, text)]:

@@ -10,7 +10,6 @@ import difflib
 import json
 import re
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -88,7 +87,7 @@ def field_of(key: Any) -> str | None:
 
 
 def _row(entry: Any) -> Row:
-    if not isinstance(entry, Mapping):
+    if type(entry) is not dict and not isinstance(entry, Mapping):  # the second test is slow
         raise ValueError(f"an entry is a dict with a 'name', and this is {entry!r:.80}")
     row: Row = {}
     for key, value in entry.items():
@@ -127,7 +126,7 @@ def _aliases(value: Any) -> list[str]:
             value = ast.literal_eval(value.strip())
     if isinstance(value, str):
         value = _LIST_SEPARATOR.split(value)
-    if isinstance(value, Mapping) or not isinstance(value, Iterable):
+    if type(value) is not list and (isinstance(value, Mapping) or not isinstance(value, Iterable)):
         raise ValueError(f"'aliases' is a list of strings, and {value!r:.80} is not")
     return list(filter(None, map(_phrase, sorted(value) if isinstance(value, set) else value)))
 
@@ -171,12 +170,13 @@ _READERS: dict[str, Any] = {
 
 
 def _is_pronoun(phrase: str) -> bool:
-    return is_pronoun_word(phrase) and (phrase == "I" or not phrase.isupper())  # but "US", "IT"
+    """Return whether a phrase is a pronoun, which "US" and "IT" are not."""
+    return " " not in phrase and is_pronoun_word(phrase) and (phrase == "I" or not phrase.isupper())
 
 
 def _drop_pronouns(row: Row, place: str) -> bool:
     """Leave out the phrases that are pronouns, and return whether the row still has a name."""
-    pronouns = [phrase for phrase in (row["name"], *row.get("aliases", ())) if _is_pronoun(phrase)]
+    pronouns = list(filter(_is_pronoun, (row["name"], *row.get("aliases", ()))))
     if pronouns and row.get("found_as") != pronouns[0]:
         warnings.warn(
             f"{place}: {pronouns[0]!r} is left out, since a pronoun has no fixed meaning.",
@@ -228,13 +228,13 @@ def _can_merge(first: Row, row: Row) -> bool:
 
 
 def _other_names(row: Row) -> list[str]:
-    phrases = [row.get("found_as"), *row.get("aliases", ())]
-    return [phrase for phrase in phrases if phrase and not _is_pronoun(phrase)]
+    found_as, aliases = row.get("found_as"), row.get("aliases", [])
+    return [found_as, *aliases] if found_as and not _is_pronoun(found_as) else aliases
 
 
 def _entry(row: Row, has_namesake: bool) -> Entry:
     name, entity_type, pronoun = row["name"], row.get("type"), row.get("pronoun")
-    aliases = tuple(alias for alias in Counter(_other_names(row)) if alias != name)
+    aliases = tuple([alias for alias in dict.fromkeys(_other_names(row)) if alias != name])
     if row.get("found_as") and _is_left_from_old_type(pronoun, entity_type):
         pronoun = None
     entry = Entry(name, aliases, entity_type, pronoun, row.get("id"))

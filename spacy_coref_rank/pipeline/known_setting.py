@@ -1,10 +1,11 @@
 """The ``known`` setting: the user's entries, ready to be matched."""
 
 import os
+import pickle
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy, deepcopy
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -104,10 +105,13 @@ def known_for_call(setting: KnownSetting) -> Known:
         path = Path(setting).expanduser()
         content: Any = path.read_bytes() if path.is_file() else None
     else:
-        content = setting if isinstance(setting, list) else None
+        is_plain = isinstance(setting, list) and set(map(type, setting)) <= {dict, str}
+        content = setting if is_plain else None
     last = _last
     if content is None or last is None or not _are_equal(last[0], content):
-        last = _last = deepcopy(content), Known(known_rows(setting))
+        known = Known(known_rows(setting))
+        # The caller may change the list later. This copy is ten times as fast as ``deepcopy``.
+        last = _last = pickle.loads(pickle.dumps(content)), known
     return last[1]
 
 

@@ -3,9 +3,12 @@
 import csv
 import io
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 FIRST = (
     "Edgar Lowe runs the mill. He hired Martin Gale. Sparrow paid the wages. "
@@ -95,6 +98,22 @@ def test_a_faulty_file_stops_the_run_before_any_output(run):
 def test_the_corrected_table_is_not_overwritten(run):
     Path("cast.csv").write_text("name\nSparrow\n")
     assert run("entities", "--known", "cast.csv", "-o", "cast.csv").status == 2
+
+
+def test_the_commands_of_the_guide_to_novels(cli):
+    guide = (ROOT / "docs/novels.md").read_text(encoding="utf-8")
+    Path("novel.txt").write_text(re.search(r'novel = """(.*?)"""', guide, re.DOTALL)[1])
+    first, *others = re.search(r"```sh\n(.*?)```", guide, re.DOTALL)[1].splitlines()
+    assert cli(*shlex.split(first)[1:]).status == 0
+    cast = Path("cast.csv")
+    cast.write_bytes(cast.read_bytes().replace(b"\nMr. Pardoe,", b"\nJohn Pardoe,"))
+    assert [cli(*shlex.split(line)[1:]).status for line in others] == [0] * 4
+    names = {r["entity"]: r["name"] for r in table(Path("characters.csv").read_text("utf-8-sig"))}
+    quote = table(Path("quotes.csv").read_text("utf-8-sig"))[0]
+    assert [names[quote[f"{role}_entity"]] for role in ("speaker", "addressee")] == [
+        "John Pardoe",
+        "Elizabeth Pardoe",
+    ]
 
 
 def test_evaluate_takes_entries(cli):
