@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .annotations.trees import Tree
     from .annotations.views import Candidate, Cluster
-    from .chat.rewriting import rewrite
+    from .chat.rewriting import FollowUp, follow_up, rewrite
     from .core.errors import CorpusError, WeightsError
-    from .entities import Entity
+    from .entities import Entity, Mention
     from .entities.quotes import Quote
     from .output.html import render
     from .output.languages import NotEnglishWarning
     from .output.resolution import Edit, Resolution, resolve
     from .pipeline.explanation import Explanation, explain
+    from .pipeline.known_setting import UnmatchedEntryWarning
     from .pipeline.reading import LongResult, Reading, read, resolve_long
 
 __all__ = [
@@ -26,14 +27,18 @@ __all__ = [
     "Edit",
     "Entity",
     "Explanation",
+    "FollowUp",
     "LongResult",
+    "Mention",
     "NotEnglishWarning",
     "Quote",
     "Reading",
     "Resolution",
     "Tree",
+    "UnmatchedEntryWarning",
     "WeightsError",
     "explain",
+    "follow_up",
     "read",
     "render",
     "resolve",
@@ -41,12 +46,13 @@ __all__ = [
     "rewrite",
 ]
 _MODULES = {
-    "chat.rewriting": ("rewrite",),
-    "entities": ("Entity",),
+    "chat.rewriting": ("FollowUp", "follow_up", "rewrite"),
+    "entities": ("Entity", "Mention"),
     "entities.quotes": ("Quote",),
     "core.errors": ("CorpusError", "WeightsError"),
     "pipeline.reading": ("LongResult", "Reading", "read", "resolve_long"),
     "pipeline.explanation": ("Explanation", "explain"),
+    "pipeline.known_setting": ("UnmatchedEntryWarning",),
     "output.html": ("render",),
     "output.languages": ("NotEnglishWarning",),
     "output.resolution": ("Edit", "Resolution", "resolve"),

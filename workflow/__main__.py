@@ -22,7 +22,12 @@ from .word_tables import build_word_tables
 # In this order, so that a taught model replaces the plain one.
 BUNDLED_AS = {"fast": "fast", "taught": "fast", "kernels": "kernels"}
 WITH_ENCODER = ("accurate", "balanced")
-ENCODERS_PARTS = ("heads", "mixing", "replacements")  # the other parts are those of fast
+ENCODERS_PARTS = (
+    "heads",
+    "mixing",
+    "replacements",
+    "follow_ups",
+)  # the other parts are those of fast
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -21,7 +21,7 @@ from .scorers.network_model import NetworkModel, NetworkScorer
 
 # For the network, which learns anaphoricity itself: higher values trade recall for precision.
 FILTER_THRESHOLD = 0.05
-OPTIONAL_PARTS = ("heads", "mixing", "quotations", "replacements", "context")
+OPTIONAL_PARTS = ("heads", "mixing", "quotations", "replacements", "context", "follow_ups")
 DEFAULT_KERNEL = "drt+dcpt"  # filters for a model that has no classifier of its own
 
 
