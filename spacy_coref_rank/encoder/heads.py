@@ -11,6 +11,7 @@ import numpy as np
 from ..core.arrays import Array, binned, chunks, softmax
 from ..core.hashing import previous_equal
 from ..core.weights import Part
+from ..english.name_tags import N_TAGS, Names, decode_names, neighbours
 from ..syntax.words import Words
 from .head_inputs import (
     MAX_WIDTH,
@@ -21,7 +22,6 @@ from .head_inputs import (
     pair_features,
 )
 from .head_layers import Layers, gelu
-from .name_tags import N_TAGS, Names, decode_names, neighbours
 from .word_vectors import WordReader, WordVectors
 
 REACH = 512  # earlier mentions that are scored; further back, only those of the same wording are
@@ -51,6 +51,7 @@ class TunedEncoder:
         self._arrays, self._linear = layers.arrays, layers.linear
         self._n_antecedents, self._schemes = part.meta["antecedents"], part.meta["schemes"]
         self.read = WordReader(part, layers, encoder)
+        self.has_names_head = "name.bias" in layers.arrays
 
     def name_scores(self, vectors: WordVectors, words: Words) -> tuple[Array, Array]:
         """Each word's probabilities of its places in a name, and of ``ENTITY_TYPES``.

@@ -21,6 +21,7 @@ from ..mentions.events import mark_events, with_events
 from ..mentions.finder import MentionFinder, Spans, given_spans
 from ..mentions.known import KnownPhrases, with_phrases
 from ..mentions.schema import MENTION
+from ..names.finding import FoundNames, find_names
 from ..names.identities import settle_identities, with_names
 from ..syntax.focus_trees import FocusTrees
 from ..syntax.forest import Forest, Phrases, uncrossed
@@ -132,13 +133,19 @@ class Analysis:
         )
 
     @lazy
+    def names(self) -> FoundNames:
+        labels = [(label.name_start, label.name_end) for label in self.labels]
+        scores = None if self.encoded is None else self.encoded.name_scores()
+        return find_names(self.words, self.weights, labels, scores)
+
+    @lazy
     def spans(self) -> Spans:
         if self.given_spans:
             return self.given_spans
         spans = self.weights.load("mentions", MentionFinder)(self.words)
         if self.encoded is not None:
             spans = self.encoded.corrected(spans)
-        spans = with_names(self.words, spans, self.word_tables)
+        spans = with_names(self.words, spans, self.names)
         spans = with_speakers(self.words, spans, self.labels)
         spans = with_phrases(self.words, spans, self.known)
         if self.entities:
@@ -155,7 +162,7 @@ class Analysis:
             mark_events(mentions, words.records)
         if self.entities:
             self.entities.describe(mentions)
-        self.identities = settle_identities(mentions, words, tables)
+        self.identities = settle_identities(mentions, self.names, self.weights)
         if self.entities:
             self.entities.link(mentions)
         self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)

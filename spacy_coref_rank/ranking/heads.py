@@ -149,6 +149,13 @@ class Encoded:
         kept = uncrossed(spans.start, spans.end, strength)
         return spans.take(kept)
 
+    def name_scores(self) -> tuple[Array, Array] | None:
+        """The names head's probabilities for each word, or None if the encoder has no such head."""
+        if not self.encoder.has_names_head or not len(self.words):
+            return None
+        with worker_limit():
+            return self.encoder.name_scores(self.vectors, self.words)
+
     def all_mentions(self) -> tuple[Array, Array]:
         """The starts and ends of the spans that are likely mentions, linked or not."""
         starts, ends = [], []

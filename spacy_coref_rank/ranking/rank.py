@@ -7,10 +7,11 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations import storage
-from ..annotations.prediction import ENTITY_TYPES, Prediction
+from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..core.weights import Weights
 from ..dialogue.quotations import attribute_quotations
+from ..english.entity_types import ENTITY_TYPES
 from ..names.merging import merge_identities
 from .analysis import Analysis, anaphoricity_part
 from .decoder import N_CANDIDATES, RankingModel, decode
@@ -21,7 +22,16 @@ from .scorers.network_model import NetworkModel, NetworkScorer
 
 # For the network, which learns anaphoricity itself: higher values trade recall for precision.
 FILTER_THRESHOLD = 0.05
-OPTIONAL_PARTS = ("heads", "mixing", "quotations", "replacements", "context", "follow_ups")
+OPTIONAL_PARTS = (
+    "names",
+    "name_links",
+    "heads",
+    "mixing",
+    "quotations",
+    "replacements",
+    "context",
+    "follow_ups",
+)
 DEFAULT_KERNEL = "drt+dcpt"  # filters for a model that has no classifier of its own
 
 
@@ -97,7 +107,7 @@ def rank(
     if isinstance(model, NetworkModel):  # the papers' systems go without our passes
         mentions = analysis.mentions
         prediction.columns["voice"] = mentions["voice"].astype("<i4")
-        merge_identities(mentions, analysis.identities, prediction)
+        merge_identities(mentions, analysis.words, analysis.identities, prediction)
         unlink_headwords(prediction.cluster, mentions, analysis.words, analysis.word_tables)
         if analysis.entities:
             analysis.entities.obey(mentions, prediction)

@@ -9,13 +9,13 @@ import pytest
 from helpers import LAMP, need_package, pipeline, texts
 from tiny_corpus import MEN, WOMEN, chains_only, story, with_dependencies
 
-from spacy_coref_rank.annotations.prediction import ENTITY_TYPES
 from spacy_coref_rank.core.weights import Weights
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.files import write_corpus
 from spacy_coref_rank.encoder import heads as runtime_heads
 from spacy_coref_rank.encoder import public, word_vectors
 from spacy_coref_rank.encoder.heads import TunedEncoder
+from spacy_coref_rank.english.entity_types import ENTITY_TYPES
 from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.heads import Encoded, Mixing

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from ...core.arrays import Array
-from ...encoder.name_tags import ALONE, FIRST, LAST, OUTSIDE, decode_names
+from ...english.name_tags import ALONE, FIRST, LAST, OUTSIDE, decode_names
 from .heads import Heads
 from .layers import Reading
 from .lessons import Lesson

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...annotations.prediction import ENTITY_TYPES
 from ...core.arrays import Array, binned
 from ...encoder.head_inputs import (
     MAX_WIDTH,
@@ -22,8 +21,9 @@ from ...encoder.head_inputs import (
     coarse_features,
     pair_features,
 )
-from ...encoder.name_tags import N_TAGS, neighbours
 from ...encoder.pieces import N_SHAPES
+from ...english.entity_types import ENTITY_TYPES
+from ...english.name_tags import N_TAGS, neighbours
 from .layers import Reading
 from .recipe import SCHEMES, Shape
 

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from ...core.arrays import Array
 from ...encoder.head_inputs import MAX_WIDTH, MentionTable
-from ...encoder.name_tags import OUTSIDE
+from ...english.name_tags import OUTSIDE
 from .heads import IMPOSSIBLE, Heads, Links
 from .layers import Reading
 from .lessons import Labels, Lesson

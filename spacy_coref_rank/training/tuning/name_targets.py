@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...annotations.prediction import ENTITY_TYPES
 from ...core.arrays import Array
 from ...corpora.name_labels import NameLabels
-from ...encoder.name_tags import ALONE, FIRST, INNER, LAST, N_TAGS, OUTSIDE
+from ...english.entity_types import ENTITY_TYPES
+from ...english.name_tags import ALONE, FIRST, INNER, LAST, N_TAGS, OUTSIDE
 from ...mentions.finder import head_words
 from ..gold import Sample
 
