@@ -1,139 +1,167 @@
-"""Whether resolved chunks are easier to find: ``python -m benchmarks.retrieval corpus``.
+"""Whether chunks that stand alone are easier to find: ``python -m benchmarks.retrieval assets``.
 
-The documents are cut into chunks, which share one BM25 index. Each gold entity that has a name is
-asked for by that name. A chunk is relevant if the gold clusters have a mention of it there.
+The documents of one half are cut into chunks, which share one index. A question is answered if one
+of the best five chunks holds its answer. docs/retrieval.md describes the method.
 """
 
 import argparse
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import spacy
-from sklearn.feature_extraction.text import CountVectorizer
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
+from tqdm import tqdm
 
+from spacy_coref_rank import read
+from spacy_coref_rank.core.arrays import Array
+from spacy_coref_rank.core.files import write_file
 from spacy_coref_rank.core.spans import Offsets
-from spacy_coref_rank.corpora.document import Document
-from spacy_coref_rank.corpora.files import read_corpus
-from spacy_coref_rank.pipeline.reading import Reading, read
-from workflow.sources import genre
+from spacy_coref_rank.core.weights import DEFAULT_MODEL
+from spacy_coref_rank.output.context import with_line
+from spacy_coref_rank.output.cutting import cut
+from spacy_coref_rank.pipeline.reading import Reading
+from workflow.long_texts import cached_pipeline
+from workflow.sources import data_folder
 from workflow.tables import markdown
 
-WIKI_GENRES = ("bio", "news", "voyage")  # GUM has them from Wikipedia, Wikinews and Wikivoyage
-CHUNK_SIZES = (300, 1000)  # characters
-TOP = 10  # chunks that a query returns at most
-K1, B = 1.2, 0.75  # BM25's usual constants
-_NAME = re.compile(r"(?:[Tt]he )?([A-Z][\w.'’-]*(?: (?:(?:of|the|de|von|and) )*[A-Z][\w.'’-]*)*)")
-_POSSESSIVE = re.compile(r"['’]s?$")
+from .collection import Source, read_half
+from .search import MiniLm, bm25
 
-VERSIONS: dict[str, Callable[[Reading, int, int], str]] = {
-    "raw": lambda reading, start, end: reading.text[start:end],
-    "`chunk`": lambda reading, start, end: reading.chunk(start, end).text,
-    "`chunk`, `nominals=True`": lambda r, start, end: r.chunk(start, end, nominals=True).text,
-}
+SIZES = (400, 1000)  # the most characters in a chunk
+TOP = 5  # chunks that a search returns
+SAMPLES = 10_000
+PLAIN, TITLE = "plain", "title"
+VERSIONS = (PLAIN, TITLE, "`replace`", "`context`", "title and `context`")
+_RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
+
+Search = Callable[[Sequence[str], Sequence[str]], Array]
+# For each search and size, the number of questions that were answered, as [version, document].
+Hits = dict[tuple[str, int], Array]
 
 
 class Chunk(NamedTuple):
     document: int
-    start: int
-    end: int
+    place: Offsets
+    texts: tuple[str, ...]  # one for each of VERSIONS
 
 
-class Bm25:
-    """An index of texts, by their words less stop words."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._words = CountVectorizer(stop_words="english")
-        counts = self._words.fit_transform(texts).toarray()
-        lengths, holders = counts.sum(1, keepdims=True), (counts > 0).sum(0)
-        rarity = np.log(1 + (len(texts) - holders + 0.5) / (holders + 0.5))
-        saturation = K1 * (1 - B + B * lengths / lengths.mean())
-        self._weights = rarity * counts * (K1 + 1) / (counts + saturation)
-
-    def search(self, query: str) -> set[int]:
-        """Return the best texts that share a word with the query."""
-        scores = self._weights[:, self._words.transform([query]).indices].sum(1)
-        return {int(i) for i in np.argsort(-scores, kind="stable")[:TOP] if scores[i] > 0}
+def versions(source: Source, reading: Reading, start: int, end: int) -> tuple[str, ...]:
+    """Return a chunk's text in each of ``VERSIONS``, with the settings that the guide gives."""
+    plain, title = reading.text[start:end], f"{source.title}\n"
+    persons = (1, 2, 3) if source.kind == "meeting" else (3,)
+    replaced = reading.chunk(start, end, persons=persons).text
+    in_context = with_line(reading.context_line(start, end), plain)
+    return plain, title + plain, replaced, in_context, title + in_context
 
 
-def cut(document: Document, size: int) -> Iterator[Offsets]:
-    """Yield runs of whole gold sentences, each as long as fits in ``size`` characters."""
-    start = end = 0
-    for sentence in document.sentence_ranges():
-        first, last = document.words[sentence[0]][0], document.words[sentence[-1]][1]
-        if last - start > size and end > start:
-            yield start, end
-            start = first
-        end = last
-    yield start, end
+def cut_all(nlp: Language, sources: Sequence[Source]) -> dict[int, list[Chunk]]:
+    """Return the chunks of all documents at each size."""
+    chunks: dict[int, list[Chunk]] = {size: [] for size in SIZES}
+    for number, source in enumerate(tqdm(sources, "Reading", leave=False, disable=None)):
+        reading = read(nlp, source.text, source.format)
+        for size in SIZES:
+            places = cut(reading.mapped, reading.starts, size)
+            chunks[size] += [Chunk(number, at, versions(source, reading, *at)) for at in places]
+    return chunks
 
 
-def name_of(document: Document, cluster: Sequence[Offsets]) -> str | None:
-    """Return the longest mention of capitalised words that are no common words of this text."""
-    mentions = (_NAME.fullmatch(_POSSESSIVE.sub("", document.text[a:b])) for a, b in cluster)
-    names = [
-        name
-        for name in (mention[1] for mention in mentions if mention)
-        if " " in name
-        or name.lower() not in STOP_WORDS
-        and not re.search(rf"\b{re.escape(name.lower())}\b", document.text)
+def holds(place: Offsets, answer: Offsets) -> bool:
+    """Return whether a chunk and an answer share at least half of the shorter of the two."""
+    shared = min(place[1], answer[1]) - max(place[0], answer[0])
+    return 2 * shared >= min(place[1] - place[0], answer[1] - answer[0])
+
+
+def count_hits(search: Search, sources: Sequence[Source], chunks: Sequence[Chunk]) -> Array:
+    """Return the number of questions that were answered, as [version, document]."""
+    asked = [(number, q) for number, source in enumerate(sources) for q in source.questions]
+    hits = np.zeros((len(chunks[0].texts), len(sources)), np.int64)
+    for version, row in enumerate(hits):
+        scores = search([q.text for _, q in asked], [chunk.texts[version] for chunk in chunks])
+        best = np.argsort(-scores, axis=1, kind="stable")[:, :TOP].tolist()
+        for (number, question), found in zip(asked, best, strict=True):
+            places = [chunks[i].place for i in found if chunks[i].document == number]
+            row[number] += any(holds(at, answer) for at in places for answer in question.answers)
+    return hits
+
+
+def gain(hits: Array, rival: Array, questions: Array) -> str:
+    """Return the gain in points of recall, with a 95% interval from resampling the documents."""
+    drawn = np.random.default_rng(0).integers(len(hits), size=(SAMPLES, len(hits)))
+    more = 100 * (hits - rival)
+    low, high = np.percentile(more[drawn].sum(1) / questions[drawn].sum(1), [2.5, 97.5])
+    return f"{more.sum() / questions.sum():+.1f} ({low:+.1f} to {high:+.1f})".replace("-", "−")
+
+
+def _recall(hits: Array, questions: Array) -> str:
+    return f"{100 * hits.sum() / questions.sum():.1f}"
+
+
+def _gains(hits: Hits, mean: Array, questions: Array) -> Iterator[list[str]]:
+    """Yield a row for each text that is ours, against the two that are not."""
+    named = {f"{search}, {size}": table for (search, size), table in hits.items()}
+    for setting, table in {**named, "mean": mean}.items():
+        for version, row in zip(VERSIONS[2:], table[2:], strict=True):
+            yield [setting, version, *(gain(row, rival, questions) for rival in table[:2])]
+
+
+def report(hits: Hits, sources: Sequence[Source], pretrained: str) -> str:
+    """Return the results as Markdown."""
+    questions = np.array([len(source.questions) for source in sources], np.int64)
+    kinds = np.array([source.kind for source in sources], object)
+    mean = np.mean(list(hits.values()), axis=0)
+    recalls = [
+        [f"{search}, {size}", *(_recall(row, questions) for row in table)]
+        for (search, size), table in hits.items()
     ]
-    return max(names, key=len, default=None)
-
-
-def relevant_chunks(documents: Sequence[Document], chunks: Sequence[Chunk]) -> dict[str, set[int]]:
-    """Return, for each name, the chunks that mention an entity of that name."""
-    relevant: dict[str, set[int]] = defaultdict(set)
-    for number, document in enumerate(documents):
-        own = [(i, chunk) for i, chunk in enumerate(chunks) if chunk.document == number]
-        for cluster in document.clusters:
-            if name := name_of(document, cluster):
-                relevant[name] |= {
-                    i for i, chunk in own if any(chunk.start <= at < chunk.end for at, _ in cluster)
-                }
-    return relevant
-
-
-def rows(nlp: Language, documents: Sequence[Document]) -> Iterator[list[str]]:
-    """Yield recall and precision, summed over the queries, for each size and version of chunk."""
-    readings = [read(nlp, document.text) for document in documents]
-    for size in CHUNK_SIZES:
-        chunks = [Chunk(i, *place) for i, d in enumerate(documents) for place in cut(d, size)]
-        relevant = relevant_chunks(documents, chunks)
-        wanted = sum(map(len, relevant.values()))
-        for version, text_of in VERSIONS.items():
-            index = Bm25([text_of(readings[i], start, end) for i, start, end in chunks])
-            found = {name: index.search(name) for name in relevant}
-            right = sum(len(found[name] & relevant[name]) for name in relevant)
-            recall, precision = right / wanted, right / sum(map(len, found.values()))
-            yield [str(size), version, f"{100 * recall:.1f}", f"{100 * precision:.1f}"]
-    print(f"{len(documents)} documents, {len(relevant)} names\n")
+    recalls.append(["mean", *(_recall(row, questions) for row in mean)])
+    by_kind = [
+        [kind, questions[own].sum(), *(_recall(row[own], questions[own]) for row in mean)]
+        for kind in dict.fromkeys(kinds)
+        for own in [kinds == kind]
+    ]
+    return "\n".join(
+        [
+            f"Recall at {TOP} for {questions.sum()} questions on {len(sources)} documents, with "
+            f"the `{Path(pretrained).name}` model:\n",
+            markdown(["Search, chunk size", *VERSIONS], recalls),
+            "The gains in points, with 95% intervals:\n",
+            markdown(
+                ["Search, chunk size", "Text", "Over plain", "Over the title"],
+                _gains(hits, mean, questions),
+            ),
+            "The mean of the four settings, by the kind of document:\n",
+            markdown(["Kind", "Questions", *VERSIONS], by_kind),
+        ]
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("data", type=Path, help="the corpora's folder, unless COREF_DATA names it")
+    parser.add_argument("--half", choices=("tune", "test"), default="test")
     parser.add_argument("--base", default="en_core_web_sm")
-    parser.add_argument("--pretrained", default="fast")
+    parser.add_argument("--pretrained", default=DEFAULT_MODEL)
+    parser.add_argument("--cache", type=Path, default=Path("corpus/parsed/long"))
+    parser.add_argument("--write", type=Path, metavar="PAGE", help="a page to put the results in")
     args = parser.parse_args()
-    nlp = spacy.load(args.base)
-    nlp.add_pipe("coref_ranker", config={"pretrained": args.pretrained})
-    documents = [
-        document
-        for split in ("dev", "test")
-        for document in read_corpus(args.corpus / f"ontogum/{split}.spacy")
-        if genre(document.id) in WIKI_GENRES
-    ]
-    print(
-        markdown(
-            ["Chunk size, characters", "Text", "Recall", "Precision"], list(rows(nlp, documents))
-        )
-    )
+    page = args.write and args.write.read_text(encoding="utf-8")
+    if args.write and not _RESULTS.search(page):
+        parser.error(f"{args.write} has no <!-- results --> and <!-- end of results --> lines.")
+    args.cache.mkdir(parents=True, exist_ok=True)
+    sources = list(read_half(data_folder(args.data), args.half))
+    searches: dict[str, Search] = {"BM25": bm25, "MiniLM": MiniLm(args.cache / "vectors.sqlite")}
+    chunks = cut_all(cached_pipeline(args.base, args.pretrained, args.cache), sources)
+    hits = {
+        (name, size): count_hits(search, sources, chunks[size])
+        for name, search in searches.items()
+        for size in SIZES
+    }
+    results = report(hits, sources, args.pretrained)
+    print(results)
+    if args.write:
+        write_file(args.write, _RESULTS.sub(lambda _: f"\n{results}\n", page).encode())
 
 
 if __name__ == "__main__":

@@ -8,30 +8,30 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from ..english.wordlists import DEMONSTRATIVES, PERSONAL_PRONOUNS
+from ..output.context import BUDGET, context_line, with_line
 from ..output.edits import Change, Edit, apply_edits
 from ..pipeline.coref_ranker import ranker_of
-from ..pipeline.reading import Reading, read
+from ..pipeline.known_setting import KnownSetting, known_rows
+from ..pipeline.reading import Reading, read, read_one_of_many
 from ..readers import guess
 from ..readers.formats import FORMATS, check_format, format_by_name
 from ..readers.parts import BETWEEN_PAGES
 from .locating import Locator, Passage
 from .pages import page_number
 
-ENTITIES = "entities"  # the key of a chunk's metadata
-OUR_ENTITIES = "coref_entities"  # the key where the user's metadata has the other one already
+MODES = ("replace", "context", "metadata")
+ENTITIES, CONTEXT = "entities", "context"  # the keys of a chunk's metadata
 
-_PRONOUNS = DEMONSTRATIVES | {
-    word for cases in PERSONAL_PRONOUNS.values() for words in cases for word in words.split()
-}
+_OUR_PREFIX = "coref_"  # of a key that the user's metadata has already
 _FILE_KEYS = ("source", "file_path", "file_name")
 
 
 class Chunk(NamedTuple):
-    """A chunk that stands alone, and the names of the entities that it mentions."""
+    """A chunk that stands alone, the names of its entities, and its context line."""
 
     text: str
     entities: list[str]
+    context: str | None = None  # None in the mode "replace"
 
 
 class CutDocument(NamedTuple):
@@ -42,17 +42,35 @@ class CutDocument(NamedTuple):
     chunks: Sequence[str]
 
 
-def entities_key(metadata: Mapping[str, Any]) -> str:
-    """Return the key under which a chunk's entities join the metadata that it has."""
-    return OUR_ENTITIES if ENTITIES in metadata else ENTITIES
+def free_key(name: str, metadata: Mapping[str, Any]) -> str:
+    """Return the key under which a value of ours joins the metadata that a chunk has."""
+    return _OUR_PREFIX + name if name in metadata else name
 
 
-def check_arguments(nlp: Language, format: str | None, settings: Mapping[str, Any]) -> None:
-    """Raise now what a wrong pipeline, format or setting would raise at the first document."""
+def checked_settings(
+    nlp: Language,
+    format: str | None,
+    mode: str,
+    known: KnownSetting | None,
+    settings: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Return an adapter's settings as plain data, or raise now what the first document would.
+
+    A file of known entries is read here, so that a cache's key covers its content.
+    """
     if format is not None:
         check_format(format)
+    if mode not in MODES:
+        raise ValueError(f"mode is {mode!r}; it is one of {', '.join(map(repr, MODES))}.")
+    if mode == "replace" and "budget" in settings:
+        raise ValueError("budget limits a context line, and mode='replace' writes none.")
     ranker_of(nlp)
-    read(nlp, "").chunk(0, 0, **settings)
+    empty = read(nlp, "")
+    (empty.chunk if mode == "replace" else empty.context_line)(0, 0, **settings)
+    checked = {**settings, "mode": mode, "known": known_rows(known) or None}
+    if "persons" in settings:
+        checked["persons"] = sorted(settings["persons"])
+    return checked
 
 
 def guess_format(source: str, splitter: object, metadata: Mapping[str, Any]) -> str:
@@ -67,7 +85,8 @@ def resolve_chunks(
     nlp: Language, source: str, format: str, chunks: Sequence[str], settings: Mapping[str, Any]
 ) -> list[Chunk]:
     """Return the chunks of one source, resolved with the knowledge of all of it."""
-    return _resolve_parts(read(nlp, source, format), format, [chunks], settings)
+    reading = read_one_of_many(nlp, source, format, settings.get("known"))
+    return _resolve_parts(reading, format, [chunks], settings)
 
 
 def resolve_source(
@@ -82,8 +101,8 @@ def resolve_source(
     format = format or guess_format(BETWEEN_PAGES.join(texts), splitter, first.metadata)
     if page_number(first.metadata) is None:
         return resolve_chunks(nlp, first.text, format, first.chunks, settings)
-    chunks = [document.chunks for document in documents]
-    return _resolve_parts(read(nlp, texts, format), format, chunks, settings)
+    reading = read_one_of_many(nlp, texts, format, settings.get("known"))
+    return _resolve_parts(reading, format, [document.chunks for document in documents], settings)
 
 
 def _resolve_parts(
@@ -96,7 +115,7 @@ def _resolve_parts(
             passages = locator.passages(text)
             if not passages and text.strip():
                 lost += 1
-            resolved.append(_resolved(reading, text, passages, settings))
+            resolved.append(_resolved(reading, format, text, passages, settings))
     if lost:
         warnings.warn(
             f"{lost} of {len(resolved)} chunks are left unresolved: the splitter rewrote their "
@@ -107,19 +126,25 @@ def _resolve_parts(
 
 
 def _resolved(
-    reading: Reading, chunk: str, passages: Sequence[Passage], settings: Mapping[str, Any]
+    reading: Reading,
+    format: str,
+    chunk: str,
+    passages: Sequence[Passage],
+    settings: Mapping[str, Any],
 ) -> Chunk:
-    """What lies between two passages is no part of the chunk, so each stands alone."""
-    names: list[str] = []
-    changes: list[Change] = []
-    for passage in passages:
-        start, end = int(passage.starts[0]), int(passage.ends[-1])
-        names += [entity.name for entity in reading.entities_in(start, end)]
-        changes += _in_chunk(reading.chunk(start, end, **settings).edits, passage)
-    return Chunk(
-        apply_edits(chunk, changes),
-        [name for name in dict.fromkeys(names) if not _is_pronoun(name)],
-    )
+    """Make a chunk stand alone. What lies between two of its passages is no part of it."""
+    ranges = [(int(passage.starts[0]), int(passage.ends[-1])) for passage in passages]
+    mode, names = settings.get("mode", "replace"), reading.contexts.names(ranges)
+    options = {key: settings[key] for key in settings.keys() - {"mode", "known", "budget"}}
+    if mode == "replace":
+        changes: list[Change] = []
+        for passage, (start, end) in zip(passages, ranges, strict=True):
+            changes += _in_chunk(reading.chunk(start, end, **options).edits, passage)
+        return Chunk(apply_edits(chunk, changes), names)
+    references = reading.contexts.references(ranges, **options)
+    line = context_line(references, settings.get("budget", BUDGET))
+    is_html = format == "html" and any(passage.has_markup for passage in passages)
+    return Chunk(with_line(line, chunk, is_html) if mode == "context" else chunk, names, line)
 
 
 def _in_chunk(edits: Sequence[Edit], passage: Passage) -> Iterator[Change]:
@@ -129,8 +154,3 @@ def _in_chunk(edits: Sequence[Edit], passage: Passage) -> Iterator[Change]:
         if first <= last:
             text = edit.replacement if passage.has_markup else html.unescape(edit.replacement)
             yield int(passage.in_chunk[first]), int(passage.in_chunk[last]) + 1, text
-
-
-def _is_pronoun(name: str) -> bool:
-    """An entity that is never described has a pronoun for its name. "US" is none."""
-    return name[:1].lower() + name[1:] in _PRONOUNS

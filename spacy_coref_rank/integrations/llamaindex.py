@@ -7,7 +7,8 @@ from typing import Any
 from spacy.language import Language
 
 from ..core.errors import missing_extra
-from .chunks import CutDocument, check_arguments, entities_key, resolve_source
+from ..pipeline.known_setting import KnownSetting
+from .chunks import CONTEXT, ENTITIES, CutDocument, checked_settings, free_key, resolve_source
 from .pages import sources
 from .pipelines import default_pipeline, describe, load_described
 
@@ -25,12 +26,17 @@ SEPARATOR = "; "  # between the entities' names, since the vector stores take no
 
 
 class CorefNodeParser(NodeParser):
-    """Cuts documents as ``parser`` does, and names in each node whom its pronouns mean.
+    """Cuts documents as ``parser`` does, and makes each node stand alone.
 
-    A node keeps its metadata, offsets and relationships. Its metadata gains ``entities``: the names
-    of the entities that it mentions, joined by "; ", which are not embedded or shown to the LLM.
-    Without a ``format`` each document's is guessed. The other ``settings`` are those of
-    ``resolve``. Consecutive pages of one source are read as one.
+    With ``mode="replace"`` pronouns are replaced. With ``"context"`` the text stays as it is, and
+    a line before it names what it refers to; that line is also the metadata's ``context``. With
+    ``"metadata"`` the line is only there, from where LlamaIndex embeds it and shows it to the LLM.
+
+    A node keeps its metadata, offsets and relationships. Its metadata gains ``entities``: the
+    proper names of the entities that it mentions, joined by "; ", which are not embedded or shown
+    to the LLM. Without a ``format`` each document's is guessed. ``known`` is as for ``read``, and
+    the other ``settings`` are those of ``Reading.chunk`` or ``Reading.context_line``. Consecutive
+    pages of one source are read as one document.
     """
 
     parser: NodeParser
@@ -44,17 +50,16 @@ class CorefNodeParser(NodeParser):
         nlp: Language | None = None,
         *,
         format: str | None = None,
+        mode: str = "replace",
+        known: KnownSetting | None = None,
         **settings: Any,
     ) -> None:
         nlp = default_pipeline() if nlp is None else nlp
-        check_arguments(nlp, format, settings)
-        if "persons" in settings:
-            settings["persons"] = sorted(settings["persons"])  # as JSON holds it
         fields: dict[str, Any] = {
             "parser": parser,
             "nlp": nlp,
             "format": format,
-            "settings": settings,
+            "settings": checked_settings(nlp, format, mode, known, settings),
         }
         super().__init__(**fields)
 
@@ -88,12 +93,18 @@ class CorefNodeParser(NodeParser):
         return dump_parser(parser)
 
     def __getstate__(self) -> dict[str, Any]:
-        """LlamaIndex deletes from a live component what does not pickle, so it is given a copy."""
+        """Return the state of a copy.
+
+        LlamaIndex deletes from a live component what does not pickle, so it is given a copy.
+        """
         stand_ins = {"parser": self.parser.model_copy(), "callback_manager": CallbackManager([])}
         return BaseModel.__getstate__(self.model_copy(update=stand_ins))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """LlamaIndex would pass every field to ``__init__``, which takes them for settings."""
+        """Restore the fields directly.
+
+        LlamaIndex would pass every field to ``__init__``, which takes them for settings.
+        """
         BaseModel.__setstate__(self, state)
 
     async def _aparse_nodes(
@@ -123,19 +134,31 @@ class CorefNodeParser(NodeParser):
     def _postprocess_parsed_nodes(
         self, nodes: list[BaseNode], parent_doc_map: dict[str, Any]
     ) -> list[BaseNode]:
-        """The wrapped parser has set the offsets and links, by the text as it was."""
+        """Return the nodes as they are.
+
+        The wrapped parser has set the offsets and links, by the text as it was.
+        """
         return nodes
 
     def _resolve(self, pages: Sequence[CutDocument], nodes: Sequence[BaseNode]) -> None:
         chunks = resolve_source(self.nlp, pages, self.parser, self.format, self.settings)
         for node, chunk in zip(nodes, chunks, strict=True):
-            key = entities_key(node.metadata)
             names = SEPARATOR.join(name.replace(SEPARATOR, ", ") for name in chunk.entities)
             node.set_content(chunk.text)
-            node.metadata = {**node.metadata, key: names}
-            node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, key]
-            node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, key]
+            _add_metadata(node, ENTITIES, names, is_hidden=True)
+            if chunk.context is not None:
+                is_hidden = self.settings["mode"] == "context" or not chunk.context
+                _add_metadata(node, CONTEXT, chunk.context, is_hidden)
         _refresh_links(nodes)
+
+
+def _add_metadata(node: BaseNode, name: str, value: str, is_hidden: bool) -> None:
+    """Add a value to a node's metadata. A hidden one is not embedded or shown to the LLM."""
+    key = free_key(name, node.metadata)
+    node.metadata = {**node.metadata, key: value}
+    if is_hidden:
+        node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, key]
+        node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, key]
 
 
 def _sources(documents: Sequence[BaseNode]) -> Iterator[Sequence[BaseNode]]:
@@ -144,7 +167,7 @@ def _sources(documents: Sequence[BaseNode]) -> Iterator[Sequence[BaseNode]]:
 
 
 def _refresh_links(nodes: Sequence[BaseNode]) -> None:
-    """A link holds the hash of the node that it leads to."""
+    """Update each link, since it holds the hash of the node that it leads to."""
     hashes = {node.node_id: node.hash for node in nodes}
     for node in nodes:
         for related in node.relationships.values():

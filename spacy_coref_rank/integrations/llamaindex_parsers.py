@@ -41,7 +41,10 @@ def load_parser(data: Mapping[str, Any]) -> NodeParser:
 
 
 def _dump_inner(value: Any) -> dict[str, Any] | None:
-    """A hierarchical parser has a dict of parsers."""
+    """Return a field that holds parsers as plain data, and None for any other.
+
+    A hierarchical parser has a dict of parsers.
+    """
     if isinstance(value, dict) and value and all(isinstance(v, NodeParser) for v in value.values()):
         return {"parsers": {key: dump_parser(parser) for key, parser in value.items()}}
     return None

@@ -69,7 +69,7 @@ class _Match(NamedTuple):
 
 
 def _visible(text: str) -> tuple[str, Array]:
-    """The characters other than whitespace, and their offsets."""
+    """Return the characters other than whitespace, and their offsets."""
     is_space = np.fromiter(map(str.isspace, text), bool, len(text))
     return "".join(text.split()), np.flatnonzero(~is_space)
 
@@ -103,7 +103,10 @@ class _Haystack:
         return [self._passage(run) for run in runs]
 
     def _find(self, needle: str, previous: int | None) -> int:
-        """A line follows the one that ends at ``previous``, unless the splitter added that."""
+        """Return where a line of a chunk lies, or -1.
+
+        A line follows the one that ends at ``previous``, unless the splitter added that.
+        """
         if previous is not None and previous > self._last_start:
             at = self._search.find(needle, previous)
             if at >= 0:

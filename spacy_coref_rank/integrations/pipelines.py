@@ -85,7 +85,10 @@ def load_described(description: Mapping[str, Any]) -> Language:
 
 
 def _source(nlp: Language) -> str | None:
-    """A package's name holds on every machine. A saved copy of it has that name too."""
+    """Return the package or the folder that a pipeline was loaded from.
+
+    A package's name holds on every machine. A saved copy of it has that name too.
+    """
     if nlp.path is None:
         return None
     package, path = f"{nlp.lang}_{nlp.meta['name']}", nlp.path.resolve()

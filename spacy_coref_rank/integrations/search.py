@@ -55,7 +55,7 @@ class TextSearch:
         return [offset - rarest for offset in (entries & _LAST_OFFSET).tolist()]
 
     def _index(self, size: int) -> Array:
-        """Each n-gram's hash and offset as one number, sorted, so by hash and then by offset."""
+        """Return each n-gram's hash and offset as one number, sorted by hash and then by offset."""
         if size not in self._indexes:
             index = _keys(self.text, size)
             index += np.arange(len(index), dtype=np.uint64)

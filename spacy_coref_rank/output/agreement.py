@@ -5,19 +5,13 @@ from collections.abc import Iterator
 
 from spacy.tokens import Token
 
+from ..english.edit_words import PERFECT_PARTICIPLES
 from ..english.pronouns import plain, pronoun_of
 from ..english.wordlists import IRREGULAR_PASTS
 
 _CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _PLURAL = {"is": "are", "am": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
-# Participles that follow "'s" as a perfect although they have no object.
-_PERFECT = frozenset(
-    "been got gotten gone had come become arrived left fallen grown died risen happened "
-    "disappeared returned stopped started begun lived worked moved changed decided agreed failed "
-    "run stayed slept escaped vanished resigned tried managed forgotten said won learned "
-    "spoken gained".split()
-)
 _PREFIX = re.compile("^(out|over|under|re|up|mis|with)")
 _ENDS_AS_PAST = re.compile(".*[^e]ed|seen|done|been")
 _NO_VERB = re.compile(r".*[^a-z].*|.*a|dunno|better|best|.")  # "kinda", "wanna", a stray letter
@@ -30,7 +24,10 @@ def is_contraction(token: Token) -> bool:
 
 
 def _with_apostrophe(token: Token) -> str:
-    """spaCy cuts "im" and "theyve" in two, as it does "I'm". It also cuts "id", which is a word."""
+    """Return a contraction as it is spelled with its apostrophe.
+
+    spaCy cuts "im" and "theyve" in two, as it does "I'm". It also cuts "id", which is a word.
+    """
     word = plain(token).replace("‘", "'")
     before = token.doc[token.i - 1] if token.i else token
     is_fused = before != token and not before.whitespace_ and pronoun_of(before) is not None
@@ -58,7 +55,7 @@ def spelled_out(token: Token) -> str:
         verb.lower_ in ("been", "got", "gone")
         or participle
         and "agent" not in relations
-        and (verb.lower_ in _PERFECT or bool(relations & _COMPLEMENTS))
+        and (verb.lower_ in PERFECT_PARTICIPLES or bool(relations & _COMPLEMENTS))
     )
     return "has" if perfect else "is"
 
@@ -85,7 +82,7 @@ def finite_verbs(subject: Token) -> Iterator[Token]:
 
 
 def _may_be_past(word: str) -> bool:
-    """Whatever the tagger says of "I read" or "they outsold"."""
+    """Return whether a verb may be a past form, whatever its tag, as in "they outsold"."""
     is_listed = word in IRREGULAR_PASTS or _PREFIX.sub("", word) in IRREGULAR_PASTS
     return is_listed or bool(_ENDS_AS_PAST.fullmatch(word))
 

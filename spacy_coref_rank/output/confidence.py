@@ -35,10 +35,11 @@ Features = dict[str, float]
 
 def calibration_of(weights: Weights) -> Features:
     """Return a model's weights for replacements, which are empty if it has none."""
-    return weights.load(PART, _by_feature) if PART in weights else {}
+    return weights.load(PART, by_feature) if PART in weights else {}
 
 
-def _by_feature(part: Part) -> Features:
+def by_feature(part: Part) -> Features:
+    """Return the weights that ``as_part`` stored."""
     return dict(zip(part.meta["features"], part.arrays["weights"].tolist(), strict=True))
 
 
@@ -65,7 +66,8 @@ def default_min_score(calibration: Features) -> float:
     return round(calibration.get(DEFAULT_MIN_SCORE, LIKELY), 2)
 
 
-def _log_odds(chance: float) -> float:
+def log_odds(chance: float) -> float:
+    """Return the log odds of a probability, within the bounds that the ranker can be trusted."""
     chance = min(max(chance, 1 - _SURE), _SURE)
     return math.log(chance / (1 - chance))
 
@@ -84,7 +86,7 @@ class Evidence:
     """Describes the replacement of any mention by the name of its referent."""
 
     def __init__(self, referents: Referents) -> None:
-        self._referents, self._paths = referents, Paths(referents)
+        self._referents, self.paths = referents, Paths(referents)
         self._profiles: dict[Referent, _Profile] = {}
 
     def score(self, row: int) -> float:
@@ -101,8 +103,8 @@ class Evidence:
     def features(self, row: int) -> Features:
         """Return the evidence for the replacement of a third-person pronoun or a noun phrase."""
         referent, pronoun = self._referents.of_row[row], self._referents.pronouns[row]
-        to_name = self._paths.to_name(row, referent)
-        paths = {"bias": 1.0, "path": _log_odds(to_name), "path share": to_name}
+        to_name = self.paths.to_name(row, referent)
+        paths = {"bias": 1.0, "path": log_odds(to_name), "path share": to_name}
         if pronoun is None:  # noun phrases go wrong in other ways, and have weights of their own
             return {f"noun: {name}": value for name, value in paths.items()}
         if referent not in self._profiles:
@@ -111,8 +113,8 @@ class Evidence:
         n_before = bisect_left(profile.name_rows, row)
         return {
             **paths,
-            "link share": self._paths.to_cluster(row),
-            "rival": self._paths.to_best_rival(row, referent),
+            "link share": self.paths.to_cluster(row),
+            "rival": self.paths.to_best_rival(row, referent),
             "before the name": float(not n_before),
             "mentions since the name": math.log(
                 row - profile.name_rows[n_before - 1] if n_before else 1
@@ -168,5 +170,5 @@ class Evidence:
         if pronoun.base == "I" and quotation is not None:
             speaker = int(quotes["speaker"][quotation])
             if referents.of_row.get(speaker) is referent:
-                return float(quotes["score"][quotation]) * self._paths.to_name(speaker, referent)
-        return self._paths.to_name(row, referent)
+                return float(quotes["score"][quotation]) * self.paths.to_name(speaker, referent)
+        return self.paths.to_name(row, referent)

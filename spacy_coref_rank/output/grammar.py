@@ -93,7 +93,7 @@ def _cased_as(verb: Token, word: str) -> str:
 
 
 def _is_said_to_be(word: Token, phrase: Phrase) -> bool:
-    """Whether its clause gives it the very name, as in "I am Mira" and "they call her Mira"."""
+    """Return whether its clause gives it the very name, as in "I am Mira" or "call her Mira"."""
     if word.dep_ not in ("nsubj", "nsubjpass", "dobj"):
         return False
     name = phrase.text.lower().split()
@@ -104,7 +104,10 @@ def _is_said_to_be(word: Token, phrase: Phrase) -> bool:
 
 
 def _can_be_counted(phrase: Phrase, main: Span) -> bool:
-    """``one of the pupils`` is English, but not ``one of pupils`` or ``one of Tom and Ann``."""
+    """Return whether a phrase can follow "one of".
+
+    ``one of the pupils`` is English, but not ``one of pupils`` or ``one of Tom and Ann``.
+    """
     if main.root.tag_ in ("PRP", "PRP$") or len(conjoined_heads(main)) > 1:
         return False
     if not phrase.is_plural:
@@ -114,12 +117,15 @@ def _can_be_counted(phrase: Phrase, main: Span) -> bool:
 
 
 def _is_conjoined(token: Token) -> bool:
-    """The verb of "you and I" stays plural."""
+    """Return whether a pronoun is joined to another phrase.
+
+    The verb of "you and I" stays plural.
+    """
     return any(word.dep_ == "conj" for word in token.rights)
 
 
 def _is_agreement_unclear(token: Token, pronoun: Pronoun, has_verbs: bool) -> bool:
-    """Whether words that agree with the pronoun might be left behind, or be another subject's."""
+    """Return whether words that agree with the pronoun may be missed, or be another subject's."""
     if has_echo(token, pronoun):
         return True
     if pronoun.case != SUBJECT or token.dep_ in _OBJECTS:
@@ -142,14 +148,14 @@ def _is_agreement_unclear(token: Token, pronoun: Pronoun, has_verbs: bool) -> bo
 
 
 def _may_have_other_subject(verb: Token, subject: Token) -> bool:
-    """Whether another clause opens between a subject and a verb that is conjoined to its own."""
+    """Return whether another clause opens between a subject and a conjunct of its verb."""
     is_own = subject.head in (verb, verb.head) and verb.dep_ != "conj"
     between = verb.doc[subject.head.i + 1 : verb.i]
     return not is_own and any(w.dep_.startswith("nsubj") or w.tag_[:1] == "W" for w in between)
 
 
 def _is_number_unclear(pronoun: Pronoun, verb: str, main: Span) -> bool:
-    """Whether a verb that seems to need another form may be right as it stands."""
+    """Return whether a verb that seems to need another form may be right as it stands."""
     if pronoun.base == "I":
         return verb in ("were", "are")  # "if I were", or the verb of "Tom and I"
     if pronoun.base == "they":

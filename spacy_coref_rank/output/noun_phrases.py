@@ -4,16 +4,12 @@ import re
 
 from spacy.tokens import Span, Token
 
+from ..english.edit_words import BINDERS, INDEFINITE_ARTICLES
 from ..english.main_mention import conjoined_heads
 from ..english.pronouns import plain
 from ..english.wordlists import LEGAL_FORMS
 from .agreement import finite_verbs
 
-_BINDERS = frozenset(
-    "nobody noone none nothing everyone everybody everything anyone anybody anything whoever "
-    "someone somebody something each every no any neither either who which what whichever".split()
-)
-_INDEFINITE = frozenset("a an another some one".split())
 _QUANTITIES = ("lot", "number", "couple")
 _SINGULAR_NAMES = ("ORG", "GPE", "WORK_OF_ART")  # "the United States is", "Marks and Spencer has"
 # A heading that ran into its paragraph, a word said twice, or a piece of a word or sentence.
@@ -33,7 +29,7 @@ def binds(phrase: Span) -> bool:
     if first == "no" and phrase[0].dep_ != "det" and phrase.root.lower_ != "one":
         return False  # "No Doubt", "No. 10"
     is_vague = phrase.text.lower() in ("one", "few")
-    return first in _BINDERS or phrase.root.lower_ in _BINDERS or is_vague
+    return first in BINDERS or phrase.root.lower_ in BINDERS or is_vague
 
 
 def without_false_start(text: str) -> str:
@@ -58,7 +54,7 @@ def is_well_formed(phrase: Span) -> bool:
 
 def is_indefinite(phrase: Span) -> bool:
     """Return whether it starts as ``a lamp`` or ``some apples`` does."""
-    return phrase[0].lower_ in _INDEFINITE
+    return phrase[0].lower_ in INDEFINITE_ARTICLES
 
 
 def is_plural(phrase: Span) -> bool:
@@ -100,7 +96,7 @@ def definite(token: Token, phrase: Span) -> str:
     if not starts_conjunct or starts_name or token.i + 1 == phrase.end:
         return token.text
     following = plain(token.nbor())
-    if token.lower_ in _INDEFINITE and following not in ("of", *_QUANTITIES):
+    if token.lower_ in INDEFINITE_ARTICLES and following not in ("of", *_QUANTITIES):
         return "the other" if token.lower_ == "another" else "the"
     if token.lower_ in ("many", "most") and token.head == root and token != root:
         return "these"

@@ -4,18 +4,12 @@ import re
 
 from spacy.tokens import Span, Token
 
-from ..english.names import name_in
+from ..english.edit_words import DEFINING_VERBS, DEFINITE_DETERMINERS, UNINFORMATIVE_WORDS
 from ..english.titles import TITLE_OF
 from .casing import neighbours, starts_sentence
 from .quoted_words import is_in_heading_or_title, is_spoken_of
 
 _ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj poss".split())
-_DEFINITE = frozenset("the this that these those".split())
-_SAY_NOTHING = _DEFINITE | frozenset("a an s my our your his her its their".split())
-_NAMING_VERBS = frozenset(
-    "know refer call name rename dub nickname title entitle term style define mean abbreviate "
-    "incorporate trade".split()
-)
 _MODIFIERS = ("det", "poss", "amod", "compound", "nummod", "predet")
 _HAS_DETERMINER = re.compile(r"^(the|this|that|these|those|my|our|your) |['’]s? ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
@@ -23,7 +17,9 @@ _WORD = re.compile(r"[^\W_]+")
 
 def can_be_replaced(phrase: Span) -> bool:
     """Return whether it is a whole, definite phrase that the sentence uses to refer."""
-    is_definite = phrase[0].lower_ in _DEFINITE or _has_owner(phrase) or name_in(phrase) is not None
+    is_definite = (
+        phrase[0].lower_ in DEFINITE_DETERMINERS or _has_owner(phrase) or _is_proper(phrase)
+    )
     return (
         is_definite
         and _conjunction_head(phrase.root).dep_ in _ARGUMENTS
@@ -40,7 +36,7 @@ def says_more(new: str, is_name: bool, old: Span) -> bool:
     if ours <= theirs:
         return False
     if ours & theirs:
-        if old[0].lower_ in _DEFINITE and not _HAS_DETERMINER.search(new):
+        if old[0].lower_ in DEFINITE_DETERMINERS and not _HAS_DETERMINER.search(new):
             return False  # "the award" may be "the Service Award", but "the park" is "Hyde Park"
         return all(word in ours or is_name and word in TITLE_OF for word in theirs)
     is_described = old.root.i + 1 < old.end and not old[-1].is_title
@@ -48,7 +44,11 @@ def says_more(new: str, is_name: bool, old: Span) -> bool:
 
 
 def _content(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower())) - _SAY_NOTHING
+    return set(_WORD.findall(text.lower())) - UNINFORMATIVE_WORDS
+
+
+def _is_proper(phrase: Span) -> bool:
+    return phrase.root.tag_.startswith("NNP") and phrase[0].lower_ not in ("a", "an")
 
 
 def _has_owner(phrase: Span) -> bool:
@@ -62,7 +62,7 @@ def _conjunction_head(word: Token) -> Token:
 
 
 def _is_whole(phrase: Span) -> bool:
-    """Not so ``IRS`` in "the IRS Reform Act", nor the start of "the work that we do"."""
+    """Return whether it is a whole phrase, unlike ``IRS`` in "the IRS Reform Act"."""
     root, first, last = phrase.root, phrase[0], phrase[-1]
     if any(token.text.count("\n") > 1 or token.is_quote or token.is_bracket for token in phrase):
         return False
@@ -91,14 +91,14 @@ def _is_whole(phrase: Span) -> bool:
 
 
 def _gives_a_name(phrase: Span) -> bool:
-    """As after "known as" and "is called", or on either side of "means"."""
+    """Return whether it follows "known as" or "is called", or stands beside "means"."""
     root = _conjunction_head(phrase.root)
     verb = root.head
     if root.dep_ == "pobj":
         if verb.lower_ != "as":
             return False
         verb = verb.head.head if verb.head.dep_ == "prep" else verb.head
-        return verb.lemma_.lower() in _NAMING_VERBS
+        return verb.lemma_.lower() in DEFINING_VERBS
     if verb.lemma_ == "mean":
         return True
-    return root.dep_ == "dobj" and verb.tag_ == "VBN" and verb.lemma_.lower() in _NAMING_VERBS
+    return root.dep_ == "dobj" and verb.tag_ == "VBN" and verb.lemma_.lower() in DEFINING_VERBS

@@ -5,6 +5,22 @@ from itertools import chain, islice
 
 from spacy.tokens import Token
 
+from ..english.edit_words import (
+    ACTS,
+    ADDRESSED_GROUPS,
+    FILLER_PHRASES,
+    FORMULAS,
+    GENDERED_PRONOUNS,
+    IMPERSONAL_VERBS,
+    MASS_NOUNS,
+    MOVE_SOMEONE,
+    NEED_RECIPIENT,
+    NEVER_OWNED,
+    PARTITIVES,
+    TAKE_COMPLEMENT,
+    TAKE_INFINITIVE,
+    TAKE_RECIPIENT,
+)
 from ..english.pronouns import (
     DETERMINER,
     POSSESSIVE,
@@ -19,51 +35,10 @@ from .agreement import is_contraction
 from .casing import neighbours
 from .quoted_words import is_in_title, is_spoken_of
 
-# Verbs that are hardly used without a recipient, and verbs that can take one.
-_NEED_RECIPIENT = frozenset("give offer hand lend grant owe wish award tell teach".split())
-_TAKE_RECIPIENT = frozenset(
-    "show send bring buy pay serve feed sell promise deny ask cook bake read fetch pass cost "
-    "cause prescribe allow spare".split()
-)
-# Verbs whose object can have a complement without a determiner: "elected her president".
-_TAKE_COMPLEMENT = frozenset(
-    "name call elect appoint crown declare dub vote make consider deem nominate proclaim pronounce "
-    "label brand christen rank rate".split()
-)
-# Verbs whose object can have a bare infinitive, and infinitives that are nouns too: "saw her duck".
-_TAKE_INFINITIVE = frozenset("see hear watch feel notice let help have".split())
-_ACTS = frozenset(
-    "cry laugh smile sigh scream shout call cough whisper talk duck fall run walk jump move dance "
-    "play work study struggle fight escape leave return approach change start stop sleep rest swim "
-    "ride drive climb act blush frown nod wave shiver plan practice exercise cook answer".split()
-)
-_MOVE_SOMEONE = frozenset("send take bring drive walk fly carry follow get see welcome".split())
-_IMPERSONAL = frozenset("strike occur dawn seem appear happen turn follow matter".split())
-_MASS_NOUNS = frozenset(
-    "advice information money cash food water tea coffee milk medicine medication permission "
-    "access credit hope time help support treatment trouble pain luck work custody asylum "
-    "confidence strength courage comfort feedback breakfast lunch dinner oxygen control".split()
-)
 _REST_OF_WORD = re.compile(r"[-'’‘\"´`.]?[^\W\d_]|-\d")
 _MAX_ECHO = 30  # tokens
 _MAX_CLAUSES = 8  # that share one subject
-_GENDERED = frozenset("he she him her his hers".split())
-# Set phrases in which "I" and "you" are no longer about anyone.
-_FORMULAS = frozenset(
-    tuple(formula.split("-"))
-    for formula in (
-        "thank-you mind-you bless-you excuse-me pardon-me dear-me poor-me poor-you lucky-you oh-my "
-        "my-god my-gosh my-goodness my-dear my-lord my-bad damn-it darn-it"
-    ).split()
-)
-_FILLERS = frozenset({("you", "know"), ("you", "see"), ("i", "mean")})
-_QUANTITIES = frozenset(
-    "all both each either neither none one two three four five any some many most few several "
-    "which rest".split()
-)
-_ADDRESSED = frozenset("guys folks people lot two three".split())  # after "you"
 _DETERMINERS = ("det", "predet")
-_NEVER_OWNED = frozenset("a an the some any no this that these those another".split())
 
 
 def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> bool | None:
@@ -75,7 +50,7 @@ def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> 
         return pronoun.case in (DETERMINER, POSSESSIVE)
     before, after = (next(neighbours(token, step, 1), token) for step in (-1, 1))
     is_one_of = [word.lower_ for word in neighbours(token, 1, 2)] == ["one", "of"]
-    if is_one_of or after.lower_ in _NEVER_OWNED or after.text in ".,;:!?)" or after == token:
+    if is_one_of or after.lower_ in NEVER_OWNED or after.text in ".,;:!?)" or after == token:
         return False
     governor = before.lemma_.lower() if before.tag_.startswith("VB") else ""
     if token.dep_ != "poss":
@@ -83,29 +58,29 @@ def is_possessive(token: Token, pronoun: Pronoun, is_subjects: bool = False) -> 
             return True
         if token.dep_ not in ("dobj", "pobj", "dative"):
             return None if token.tag_ == "PRP$" and governor else token.tag_ == "PRP$"
-        takes_two = governor in _NEED_RECIPIENT | _TAKE_RECIPIENT | _TAKE_COMPLEMENT
+        takes_two = governor in NEED_RECIPIENT | TAKE_RECIPIENT | TAKE_COMPLEMENT
         is_before_noun = after.tag_ in ("NN", "NNS") and after.ent_type_ not in ("DATE", "TIME")
         return None if is_before_noun and not takes_two else False
     if not is_subjects and _may_be_object(token, governor):
         return None
     noun, verb = token.head, token.head.head
-    needs_no_determiner = noun.tag_ == "NNS" or noun.lower_ in _MASS_NOUNS
+    needs_no_determiner = noun.tag_ == "NNS" or noun.lower_ in MASS_NOUNS
     if is_subjects or noun.dep_ != "dobj" or not needs_no_determiner or _has_recipient(verb):
         return True
     lemma = verb.lemma_.lower() or verb.lower_
-    if lemma in _NEED_RECIPIENT:
+    if lemma in NEED_RECIPIENT:
         return False  # "giving her drops"
-    return None if lemma in _TAKE_RECIPIENT else True
+    return None if lemma in TAKE_RECIPIENT else True
 
 
 def _may_be_object(her: Token, governor: str) -> bool:
-    """Whether the words that the parser gave to *her* could be said of her instead."""
+    """Return whether the words that the parser gave to *her* could be said of her instead."""
     noun = her.head
-    if noun.lower_ == "home" and governor in _MOVE_SOMEONE:
+    if noun.lower_ == "home" and governor in MOVE_SOMEONE:
         return True
-    if governor in _TAKE_INFINITIVE and noun.i == her.i + 1:
-        return noun.lower_ in _ACTS or noun.lower_.endswith("ing")
-    return governor in _TAKE_COMPLEMENT or noun.tag_[:2] not in ("NN", "VB", "CD")
+    if governor in TAKE_INFINITIVE and noun.i == her.i + 1:
+        return noun.lower_ in ACTS or noun.lower_.endswith("ing")
+    return governor in TAKE_COMPLEMENT or noun.tag_[:2] not in ("NN", "VB", "CD")
 
 
 def _has_recipient(verb: Token) -> bool:
@@ -158,8 +133,10 @@ def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
         return False
     before = [plain(word) for word in neighbours(token, -1, 1)]
     after = [plain(word) for word in neighbours(token, 1, 2)]
-    is_formula = (*before, plain(token)) in _FORMULAS or (plain(token), *after[:1]) in _FORMULAS
-    is_filler = (plain(token), *after[:1]) in _FILLERS and not any(map(str.isalpha, after[1:]))
+    is_formula = (*before, plain(token)) in FORMULAS or (plain(token), *after[:1]) in FORMULAS
+    is_filler = (plain(token), *after[:1]) in FILLER_PHRASES and not any(
+        map(str.isalpha, after[1:])
+    )
     return not (
         after[:1] == ["own"]
         or "/" in before + after[:1]
@@ -178,7 +155,7 @@ def can_be_a_noun(token: Token, pronoun: Pronoun) -> bool:
 def is_counted(token: Token) -> bool:
     """Return whether it stands as in ``one of them`` or ``both of you``."""
     before = [word.lower_ for word in neighbours(token, -1, 2)]
-    return len(before) == 2 and before[0] == "of" and before[1] in _QUANTITIES
+    return len(before) == 2 and before[0] == "of" and before[1] in PARTITIVES
 
 
 def has_echo(subject: Token, pronoun: Pronoun) -> bool:
@@ -198,20 +175,20 @@ def has_echo(subject: Token, pronoun: Pronoun) -> bool:
 
 
 def _is_dummy(it: Token) -> bool:
-    """As in ``it struck me that`` and ``when it comes to``, where a noun would make no sentence."""
+    """Return whether *it* is empty, as in ``it struck me that`` and ``when it comes to``."""
     if it.lower_ != "it" or it.dep_ != "nsubj":
         return False
     verb = it.head
     if verb.lemma_ == "come":
         return it.doc[max(it.i - 1, 0) : it.i + 3].text.lower() == "when it comes to"
-    return verb.lemma_ in _IMPERSONAL and any(
+    return verb.lemma_ in IMPERSONAL_VERBS and any(
         clause.dep_ == "ccomp" and any(word.lower_ == "that" for word in clause.lefts)
         for clause in verb.rights
     )
 
 
 def _is_part_of_word(token: Token) -> bool:
-    """As in ``he-man``, ``do-it-yourself`` and ``get'em``. A contraction is a word of its own."""
+    """Return whether it lies in a word, as in ``he-man``. A contraction is a word of its own."""
     doc, i = token.doc, token.i
     if i and not doc[i - 1].whitespace_:
         is_hyphened = i > 1 and doc[i - 1].text == "-" and not doc[i - 2].whitespace_
@@ -225,14 +202,16 @@ def _is_part_of_word(token: Token) -> bool:
 
 def _is_he_or_she(token: Token) -> bool:
     """Return whether it is one half of ``he or she``, ``his or her`` or the like."""
-    if token.lower_ not in _GENDERED:
+    if token.lower_ not in GENDERED_PRONOUNS:
         return False
     sides = ([word.lower_ for word in neighbours(token, step, 2)] for step in (-1, 1))
-    return any(len(side) == 2 and side[0] == "or" and side[1] in _GENDERED for side in sides)
+    return any(
+        len(side) == 2 and side[0] == "or" and side[1] in GENDERED_PRONOUNS for side in sides
+    )
 
 
 def _is_modified(token: Token, pronoun: Pronoun, after: list[str]) -> bool:
-    """As in ``he who waits``, ``he (Tom)``, ``ate it all``, ``you guys`` and ``we teachers``."""
+    """Return whether it is modified, as in ``he who waits``, ``ate it all`` and ``you guys``."""
     if pronoun.case == DETERMINER or not after:
         return False
     is_cleft = any(word.lemma_ == "be" for word in neighbours(token, -1, 1))  # "it was he who"
@@ -241,7 +220,7 @@ def _is_modified(token: Token, pronoun: Pronoun, after: list[str]) -> bool:
     following = list(neighbours(token, 1, 2))
     if after[0] in "([" and following[-1].is_title:
         return True
-    if pronoun.base == "you" and after[0] in _ADDRESSED:
+    if pronoun.base == "you" and after[0] in ADDRESSED_GROUPS:
         return True
     if after[0] in FLOATING_QUANTIFIERS:
         opens_phrase = following[0].head.i > following[0].i and following[0].dep_ in _DETERMINERS

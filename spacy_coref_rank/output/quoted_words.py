@@ -2,18 +2,13 @@
 
 from spacy.tokens import Span, Token
 
+from ..english.edit_words import HONORIFICS, MINOR_WORDS, WORDS_FOR_WORDS
 from ..english.pronouns import plain
 from .casing import neighbours, starts_sentence
 
 _CLOSERS = {'"': '"”', "“": '”"', "‘": "’'", "'": "'’", "«": "»", "*": "*", "_": "_", "`": "`"}
 _MAX_TITLE = 14  # tokens
-# The words that a title leaves in lower case.
-_MINOR = frozenset(
-    "a an the and but or nor for of in on at to by as with from into 's n't 'm 're 'll 've".split()
-)
-_WORDS_FOR_WORDS = frozenset("word words pronoun pronouns".split())
 _WORKS = ("WORK_OF_ART", "LAW", "EVENT", "ORG", "FAC")
-_HONORIFICS = frozenset("majesty highness holiness excellency honour honor eminence grace".split())
 _ENDS_CLAUSE = (".", "!", "?", ":", ";", ",", '"', "”", "'", "’", "…")
 
 
@@ -23,7 +18,7 @@ def is_in_title(pronoun: Token) -> bool:
         return False
     doc = pronoun.doc
     before, after = (next(neighbours(pronoun, step, 1), pronoun) for step in (-1, 1))
-    if after.is_title and after.lower_ in _HONORIFICS and pronoun.tag_ == "PRP$":
+    if after.is_title and after.lower_ in HONORIFICS and pronoun.tag_ == "PRP$":
         return True
     if pronoun.text != "I" and not starts_sentence(pronoun) and before.text[-1].isalpha():
         # Capitals throughout are shouting, but "the IT budget" has no pronoun.
@@ -44,7 +39,7 @@ def is_in_title(pronoun: Token) -> bool:
 
 def is_spoken_of(words: Span) -> bool:
     """Return whether they are meant as words: ``the pronoun it``, or ``(the "Company")``."""
-    if any(word.lower_ in _WORDS_FOR_WORDS for word in neighbours(words[0], -1, 1)):
+    if any(word.lower_ in WORDS_FOR_WORDS for word in neighbours(words[0], -1, 1)):
         noun = words.doc[words.start - 1]
         if words.root.dep_ not in ("nsubj", "nsubjpass", "poss") or noun.lower_ == "pronoun":
             return True
@@ -67,7 +62,7 @@ def is_in_heading_or_title(words: Span) -> bool:
 
 
 def _enclosed(words: Span) -> Span | None:
-    """The few words between the quotation marks, or marks of emphasis, around these."""
+    """Return the few words between the quotation marks, or marks of emphasis, around these."""
     doc = words.doc
     for i in range(words.start - 1, max(words.start - _MAX_TITLE, 0) - 1, -1):
         mark = doc[i]
@@ -82,7 +77,9 @@ def _enclosed(words: Span) -> Span | None:
 
 
 def _heading(token: Token) -> Span | None:
-    """The token's line, if it opens with ``#``, or is short and neither is nor ends a sentence."""
+    """Return the token's line, if it opens with ``#``, or is short and neither is nor ends a
+    sentence.
+    """
     doc, start, end = token.doc, token.i, token.i
     while start > 0 and "\n" not in doc[start - 1].text and token.i - start <= _MAX_TITLE:
         start -= 1
@@ -106,4 +103,4 @@ def _is_title_case(stretch: Span) -> bool:
     capitals = [word for word in words[1:] if word.is_title]
     # "Did I?" and "I, Tom" are no titles.
     is_plain = all(word.text == "I" for word in capitals) and len(words) < 3
-    return not is_plain and all(word.is_title or plain(word) in _MINOR for word in words)
+    return not is_plain and all(word.is_title or plain(word) in MINOR_WORDS for word in words)

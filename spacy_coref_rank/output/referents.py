@@ -10,10 +10,11 @@ from functools import cached_property
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations import storage
+from ..annotations.known import entry_at, known_name
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..english.main_mention import is_nominal, main_mention
-from ..english.names import name_in
+from ..english.names import Named
 from ..english.pronouns import Pronoun, as_pronoun
 from ..entities.groups import Group, find_groups
 from .languages import foreign_tokens
@@ -29,21 +30,23 @@ class Referent:
 
     rows: list[int]
     mentions: list[Span]
+    names: list[Named | None]  # the one in each mention
+    known_name: str | None = None  # the name that the user has given it
 
     @cached_property
     def main(self) -> Span:
         """The mention, or part of one, that is inserted for the others."""
-        return main_mention(self.mentions)
+        return main_mention(self.mentions, self.names)
 
     @cached_property
     def key(self) -> str:
         """The bare wording of the main mention, which clusters of one name share."""
-        return bare(self.main.text)
+        return bare(self.known_name or self.main.text)
 
     @cached_property
     def is_named(self) -> bool:
         """Whether the main mention is a name, rather than a description."""
-        return name_in(self.main) is not None
+        return self.known_name is not None or any(self.names)
 
     @cached_property
     def words(self) -> set[str]:
@@ -69,12 +72,21 @@ class Referents:
         places = [(doc, *at) for doc, at in zip(self.docs, prediction.tokens.tolist(), strict=True)]
         self.spans = [Span(prediction.docs[doc], start, end) for doc, start, end in places]
         self.pronouns: list[Pronoun | None] = [as_pronoun(span) for span in self.spans]
+        self.names = [prediction.named(row) for row in range(len(self.spans))]
         self.is_nominal = [is_nominal(span) for span in self.spans]
         self._row_of_root = {(span.doc, span.root.i): row for row, span in enumerate(self.spans)}
         members = defaultdict(list)
         for row, cluster in enumerate(prediction.cluster.tolist()):
             members[cluster].append(row)
-        self.all = [Referent(rows, [self.spans[row] for row in rows]) for rows in members.values()]
+        self.all = [
+            Referent(
+                rows,
+                [self.spans[row] for row in rows],
+                [self.names[row] for row in rows],
+                known_name(prediction, rows),
+            )
+            for rows in members.values()
+        ]
         self.of_row = {row: referent for referent in self.all for row in referent.rows}
 
     def row_of(self, token: Token) -> int | None:
@@ -99,17 +111,20 @@ class Referents:
 
     @cached_property
     def _bears_name(self) -> list[bool]:
-        def bears_name(span: Span, referent: Referent) -> bool:
+        def bears_name(span: Span, name: Named | None, referent: Referent) -> bool:
             if overlap(span, referent.main) or bare(span.text) == referent.key:
                 return True
             # A person can go by any part of a name, but Hong Kong is not Hong Kong Airport.
             head, main_head = span.root, referent.main.root
             is_part = main_head.ent_type_ == "PERSON" and head.lower_ in referent.words
             has_name = is_part or head.lower_ == main_head.lower_
-            return has_name and referent.is_named and name_in(span) is not None
+            return has_name and name is not None
 
         return [
-            self.is_nominal[row] and bears_name(span, self.of_row[row])
+            self.is_nominal[row]
+            and bears_name(span, self.names[row], self.of_row[row])
+            or (entry := entry_at(self.prediction, row)) is not None
+            and entry.links
             for row, span in enumerate(self.spans)
         ]
 
@@ -188,7 +203,10 @@ class Referents:
         return {int(voice) for voice in self.prediction.columns.get("voice", ()) if voice}
 
     def _voice(self, row: int) -> tuple[object, ...]:
-        """Without the ranker's voices, any quotation mark or colon may start another's words."""
+        """Return a value that is equal for two mentions of one speaker.
+
+        Without the ranker's voices, any quotation mark or colon may start another's words.
+        """
         if "voice" not in self.prediction.columns:
             span = self.spans[row]
             return self.speakers[row], span.doc, bisect_right(self._marks[span.doc], span.start)

@@ -14,6 +14,7 @@ from ..english.pronouns import Pronoun
 from ..entities.groups import Group
 from .confidence import Evidence, default_min_score
 from .edits import Change
+from .generic_you import is_generic
 from .grammar import change, has_no_possessive, noun_changes, pronoun_changes
 from .pronoun_uses import can_be_a_noun, is_possessive, subject_of_clause
 from .referents import Referent, Referents, overlap
@@ -144,7 +145,10 @@ class Replacer:
         return has_its_noun or referents.bears_name(row)
 
     def _score(self, row: int) -> float:
-        """Speakers and clusters that the user gave are taken as true."""
+        """Return the probability of a mention's replacement.
+
+        Speakers and clusters that the user gave are taken as true.
+        """
         prediction = self.referents.prediction
         if group := self.referents.groups.get(row):
             return group.score
@@ -156,6 +160,10 @@ class Replacer:
         referents = self.referents
         token, referent = referents.spans[row][0], referents.of_row[row]
         if pronoun.base == "you" and referents.calls_another(row, phrase.text):
+            return []
+        if pronoun.base == "you" and referents.speakers[row] and is_generic(token):
+            return []
+        if pronoun.base == "you" and referents.speakers[row] and is_generic(token):
             return []
         if pronoun.base == "it" and referent in self._speakers:
             return []

@@ -48,8 +48,11 @@ class Resolver:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """The clusters in text order. A cluster's mentions may lie in several Docs."""
-        span = self._prediction.span
-        return [Cluster(i, [span(row) for row in rows]) for i, rows in enumerate(self._groups)]
+        span, named = self._prediction.span, self._prediction.named
+        return [
+            Cluster(i, list(map(span, rows)), list(map(named, rows)))
+            for i, rows in enumerate(self._groups)
+        ]
 
     @cached_property
     def _cluster_of_row(self) -> dict[int, Cluster]:
@@ -137,7 +140,11 @@ def as_edits(
 
 
 def _as_inserted(cluster: Cluster, replacement: Replacement) -> Cluster:
-    """An edit's cluster has as its main mention the one that the edit inserts."""
+    """Return the cluster to put on an edit.
+
+    An edit's cluster has as its main mention the one that the edit inserts.
+    """
     if replacement.main is None:
         return cluster
-    return cluster.with_main(main_mention([cluster[replacement.main]]))
+    own = slice(replacement.main, replacement.main + 1)
+    return cluster.with_main(main_mention(cluster.mentions[own], cluster.names[own]))

@@ -36,7 +36,10 @@ def _ends_turn(word: Token) -> bool:
 
 
 def _is_called(word: Token, is_next: bool = False) -> bool:
-    """Whether it ends a name that stands apart. Next to the *you*, any noun may be a name."""
+    """Return whether it ends a name that stands apart.
+
+    Next to the *you*, any noun may be a name.
+    """
     is_name = word.tag_ == "NNP" or is_next and word.tag_ == "NN"
     after = next(neighbours(word, 1, 1), None)
     if not is_name or after is None or (word.ent_type_ in _NOT_PEOPLE and not is_next):

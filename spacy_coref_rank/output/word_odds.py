@@ -88,7 +88,10 @@ def _row(text: str) -> int:
 
 
 def _is_known(word: str, known: Collection[str]) -> bool:
-    """The tables' nouns of two letters are mostly abbreviations, such as LA."""
+    """Return whether a word looks English.
+
+    The tables' nouns of two letters are mostly abbreviations, such as LA.
+    """
     return any(len(stem) > 2 and stem in known for stem in (word, word.removesuffix("s")))
 
 
@@ -125,7 +128,10 @@ def _tables() -> _Tables:
 
 
 def _stop_words(language: str) -> set[str]:
-    """The list's file is run by itself, since importing its package compiles a whole tokenizer."""
+    """Return spaCy's stop words for a language.
+
+    The list's file is run by itself, since importing its package compiles a whole tokenizer.
+    """
     file = Path(spacy.lang.__file__).parent / language / "stop_words.py"
     listed = {word.lower() for word in runpy.run_path(str(file))["STOP_WORDS"]}
     return listed | _UNLISTED.get(language, set())

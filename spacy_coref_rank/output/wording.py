@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
+from ..english.edit_words import USED_AS_NAMES
+from ..english.entity_types import ANIMAL, OBJECT, ORGANIZATION, PERSON, PLACE
 from ..english.main_mention import is_nominal
 from ..english.pronouns import REFLEXIVE, pronoun_of
 from .casing import is_capitalised_by_position, starts_sentence
@@ -26,6 +28,8 @@ from .word_odds import is_first_name
 # Past these a pronoun stays: "his son" ... "his son" would grow without end.
 MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")
+_DETERMINING = ("DT", "PDT", "PRP$", "POS", "CD", "WDT", "WP$")
+_COUNTABLE = (ANIMAL, OBJECT, ORGANIZATION, PERSON, PLACE)
 _TO_THE_OTHER = {"my": "your", "your": "my"}  # "Your order has left." "Where is my order?"
 
 
@@ -86,6 +90,8 @@ class Wording:
     def _phrase_at(self, row: int, place: int) -> Phrase | None:
         """Return the phrase for a mention, as the speaker of the mention ``place`` would say it."""
         referents = self._referents
+        if phrase := _known_phrase(referents.of_row[row]):
+            return phrase
         name = referents.given_name(row)
         if name and not name.isspace():
             return Phrase.of_name(name)
@@ -136,11 +142,27 @@ class Wording:
         if self._is_missed_name(referent):
             return Phrase(text, names=(*names,))
         text = self._in_mid_sentence(text, main)
+        if text[0].islower() and self._is_bare_count_noun(referent):
+            text = f"the {text}"
         if len(text) > MAX_PHRASE:
             return None
         ends_in_plural = text.endswith("s") and main[-1].tag_ in ("NNS", "NNPS")
         keeps_case = main[0].ent_type_ == "PRODUCT" and main[0].tag_.startswith("NNP")
         return Phrase(text, is_plural(main), ends_in_plural, (*names,), (*sources,), keeps_case)
+
+    def _is_bare_count_noun(self, referent: Referent) -> bool:
+        """Return whether the main mention lacks its article, as "man" does in "Man bites dog"."""
+        main, referents = referent.main, self._referents
+        opening = main.doc[main.start : main.root.i]
+        if referent.is_named or main.root.tag_ != "NN" or is_plural(main):
+            return False
+        if main.text.lower() in USED_AS_NAMES or any(w.tag_ in _DETERMINING for w in opening):
+            return False
+        pronouns = (referents.pronouns[row] for row in referent.rows)
+        if any(pronoun and pronoun.base in ("he", "she") for pronoun in pronouns):
+            return True
+        types = referents.prediction.columns.get("types")
+        return types is not None and int(types[referent.rows].sum(0).argmax()) in _COUNTABLE
 
     def _is_missed_name(self, referent: Referent) -> bool:
         """Return whether one word is a name that was tagged as a common noun, as "Ines" may be."""
@@ -174,8 +196,28 @@ class Wording:
         return text
 
 
+def _known_phrase(referent: Referent) -> Phrase | None:
+    """Return the name that the user has given a referent, with the article that the text uses."""
+    name, main = referent.known_name, referent.main
+    if name is None:
+        return None
+    if (
+        main[0].lower_ == "the"
+        and main[1:].text == name
+        or main.text == name
+        and _lacks_article(referent)
+    ):
+        name = f"the {name}"
+    keeps_capital = main[0].text == "The" and not is_capitalised_by_position(main[0])
+    text = name if keeps_capital else re.sub("^The ", "the ", name)
+    is_many = name.endswith("s") and is_plural(main)
+    return Phrase(text, is_many, is_many, (referent.key,))
+
+
 def _lacks_article(referent: Referent) -> bool:
-    """Whether the main mention is as a heading's "Senate", which sentences call "the Senate"."""
+    """Return whether the main mention is as a heading's "Senate", which sentences call "the
+    Senate".
+    """
     main = referent.main
     has_determiner = main[0].tag_ in ("DT", "PRP$") or main[0].lower_ in ("the", "a", "an")
     if not referent.is_named or has_determiner or not main[0].text[0].isupper():

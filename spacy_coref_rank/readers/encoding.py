@@ -112,7 +112,10 @@ class TextFile:
         return codecs.getincrementaldecoder(self._encoding or "utf-8")("surrogateescape")
 
     def _detect(self, head: bytes, data: bytes, number: int) -> None:
-        """A later line with bad bytes must not change how the sound ones are read."""
+        """Detect the encoding.
+
+        A later line with bad bytes must not change how the sound ones are read.
+        """
         import chardet
 
         sample = data if 0 in data else _TO_FIRST_ACCENTED_LINE.match(data)[0]  # type: ignore[index]
@@ -156,7 +159,10 @@ class TextFile:
                 yield number, line.removeprefix("\ufeff")  # files may have been joined
 
     def _cut(self, blocks: Iterable[str]) -> Iterator[str | None]:
-        """None stands for a line that is too long, as soon as that is known."""
+        """Yield the lines of a stream.
+
+        None stands for a line that is too long, as soon as that is known.
+        """
         parts: list[str] = []
         size = 0
         for block in blocks:

@@ -86,7 +86,7 @@ def split_at_page_numbers(lines: Sequence[Line]) -> list[Sequence[Line]]:
 
 
 def _is_in_a_sentence(lines: Sequence[Line], place: int) -> bool:
-    """Whether a sentence goes on after this line, or after a header that follows it."""
+    """Return whether a sentence goes on after this line, or after a header that follows it."""
     for line in lines[place + 1 : place + MAX_LINES]:
         if line.text[0].islower():
             return True
@@ -96,7 +96,7 @@ def _is_in_a_sentence(lines: Sequence[Line], place: int) -> bool:
 
 
 def _key(line: Line) -> str:
-    """A line as it is on any page, or nothing if it is too long to be furniture."""
+    """Return a line as it is on any page, or nothing if it is too long to be furniture."""
     if len(line.text) > MAX_LENGTH:
         return ""
     if _ROMAN.fullmatch(line.text):
@@ -105,7 +105,7 @@ def _key(line: Line) -> str:
 
 
 def _counts_on(first: Line, second: Line, pages: int) -> bool:
-    """Whether a number in a line has grown as the page's number has."""
+    """Return whether a number in a line has grown as the page's number has."""
     pairs = zip(_NUMBER.findall(first.text), _NUMBER.findall(second.text), strict=False)
     return [int(b) - int(a) for a, b in pairs if a != b] == [pages]
 

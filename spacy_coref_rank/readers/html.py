@@ -235,7 +235,10 @@ class _Parser(HTMLParser):
         self._page.close(tag)
 
     def handle_data(self, data: str) -> None:
-        """Text runs to the next ``<``, and a ``<`` that starts no tag comes by itself."""
+        """Add a run of text to the prose.
+
+        Text runs to the next ``<``, and a ``<`` that starts no tag comes by itself.
+        """
         source, start = self._page.source, self._start + self.getpos()[1]
         if start < self._end:
             end = start + 1 if source[start] == "<" else source.find("<", start, self._end)

@@ -51,7 +51,10 @@ class _Hyphens:
                 yield start, gap.end(), _UNSEEN * (gap.end() - start)
 
     def _is_own(self, head: str, tail: str) -> bool:
-        """The text's own spelling elsewhere decides, and else the look of the halves."""
+        """Return whether a hyphen at a line's end belongs to the word.
+
+        The text's own spelling elsewhere decides, and else the look of the halves.
+        """
         if f"{head}-{tail}".lower() in self._words:
             return True
         if (head + tail).lower() in self._words:

@@ -123,7 +123,7 @@ def heads(line: str) -> Iterator[Head]:
 
 
 def _may_have(mark: Mark, head: str) -> bool:
-    """A quick test, which spares most lines of prose the patterns."""
+    """Return whether a line could have this mark. The test is far quicker than the patterns."""
     if mark is Mark.COLON:
         return ":" in head or "：" in head
     if mark is Mark.BRACKETS:

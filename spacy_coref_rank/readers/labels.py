@@ -35,6 +35,7 @@ _TALK = re.compile(
 _ADDRESS = re.compile(r"\b(?:we|us|our|you|your|yes|hello)\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"\A[\"'“‘]?[A-Z].*[.!?…][\"'”’]?\Z", re.DOTALL)
 _SELF = re.compile(r"\bI\b(?!\))")
+_POSSESSIVE = re.compile(r"\w['’]s\b")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r")
 _BLANK_LINES = re.compile(rf"(?:{_BLANK_LINE.pattern})\s*")
 _LAST_LINE = re.compile(r"[.!?…][\"'”’)\]]*[ \t]*[\r\n]")
@@ -117,7 +118,7 @@ def find_labels(text: str, *, spoken: bool = False) -> list[Label]:
 
 
 def _is_an_answer(text: str, last: _Candidate, new: _Candidate, counts: Counter[str]) -> bool:
-    """Whether a line such as "Sure", right under a speaker's name, is what that speaker says."""
+    """Return whether a line such as "Sure", right under a name, is what that speaker says."""
     return (
         new.shape == _Shape(Mark.LINE_END, is_timed=False)
         and counts[new.label.speaker] < counts[last.label.speaker]
@@ -131,7 +132,10 @@ def _with_turns(labels: Sequence[Label], length: int) -> list[Label]:
 
 
 def _namesakes_apart(text: str, candidates: Sequence[_Candidate]) -> list[Label]:
-    """Two speakers, such as "Sales - Ann" and "Sales - Ben", may need their whole labels."""
+    """Return the candidates' labels, with a firm where it tells speakers apart.
+
+    Two speakers, such as "Sales - Ann" and "Sales - Ben", may need their whole labels.
+    """
     firms = defaultdict(set)
     for label, _, firm_end, _ in candidates:
         if firm_end > label.name_end:
@@ -145,7 +149,10 @@ def _namesakes_apart(text: str, candidates: Sequence[_Candidate]) -> list[Label]
 
 
 def _up_to_a_notice(text: str, label: Label) -> Label:
-    """A day and a time before the words of a line open a new message, if the label has them too."""
+    """Return the label with its turn cut at a chat program's notice.
+
+    A day and a time before the words of a line open a new message, if the label has them too.
+    """
     if find_notices(text, label.start, label.end):
         for notice in find_notices(text, label.end, label.turn_end):
             return label._replace(turn_end=notice.start)
@@ -153,7 +160,10 @@ def _up_to_a_notice(text: str, label: Label) -> Label:
 
 
 def _without_narration(text: str, labels: list[Label]) -> list[Label]:
-    """In a book that quotes short exchanges, the pages after each are not the last speaker's."""
+    """Return the labels with their long turns cut short.
+
+    In a book that quotes short exchanges, the pages after each are not the last speaker's.
+    """
     lengths = [label.turn_end - label.end for label in labels]
     if mean(lengths) <= MAX_TURN or median(lengths) > SHORT_TURN:
         return labels
@@ -168,7 +178,7 @@ def _without_narration(text: str, labels: list[Label]) -> list[Label]:
 
 
 def _lines(text: str) -> list[_Line]:
-    """The lines that are not blank."""
+    """Return the lines that are not blank."""
     lines, position, follows_blank = [], 0, True
     for line in text.splitlines(keepends=True):
         if line.strip():
@@ -178,8 +188,13 @@ def _lines(text: str) -> list[_Line]:
 
 
 def _is_own_stamp(line: str) -> bool:
-    """Whether the line under a name is its time, and not the next cue's."""
+    """Return whether the line under a name is its time, and not the next cue's."""
     return is_stamp(line) and "-->" not in line
+
+
+def _runs_on(line: _Line) -> bool:
+    """Return whether a line continues the sentence of the line before it."""
+    return not line.follows_blank and line.text.lstrip()[:1].islower()
 
 
 def _is_title(line: _Line) -> bool:
@@ -205,6 +220,8 @@ def _candidates(text: str, spoken: bool) -> Iterator[_Candidate]:
                     start = earlier.start  # the number of a cue
             elif not stamp and mark is Mark.LINE_END and _is_own_stamp(after.text):
                 end, stamp = after.start + len(after.text.rstrip()), after.text
+            elif not stamp and mark is Mark.LINE_END and firm_end > high and _runs_on(after):
+                continue  # "Ida Crane, the harbour master, can be reached" is a wrapped sentence
             opens = opens or before.text.rstrip().endswith(_SENTENCE_ENDS)
             opens = (
                 opens or _is_title(before) and (mark is not Mark.LINE_END or earlier is _NO_LINE)
@@ -222,7 +239,7 @@ def _candidates(text: str, spoken: bool) -> Iterator[_Candidate]:
 
 
 def _is_conversation(text: str, candidates: Sequence[_Candidate]) -> bool:
-    """Whether the candidates of one shape are the labels of a conversation."""
+    """Return whether the candidates of one shape are the labels of a conversation."""
     if any(candidate.is_sure for candidate in candidates):
         return True
     if len(candidates) < 2:
@@ -261,7 +278,9 @@ def _is_conversation(text: str, candidates: Sequence[_Candidate]) -> bool:
     if is_settings:
         return talks and (recurs or starts_text and share(_SELF) == 1)
     if talks:
-        is_close = paragraphs <= MAX_TURN_PARAGRAPHS * len(labels) and (is_dense or starts_text)
+        # Long sections under "Ida Crane's View:" have headings, and no speakers.
+        is_opening = starts_text and not any(map(_POSSESSIVE.search, names))
+        is_close = paragraphs <= MAX_TURN_PARAGRAPHS * len(labels) and (is_dense or is_opening)
         return is_close or recurs and (len(names) > 1 or is_timed or starts_text)
     if is_timed and recurs:
         return True

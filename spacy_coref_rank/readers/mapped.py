@@ -158,6 +158,6 @@ class ProseBuilder:
 
 
 def _hold_markup(text: MappedText, starts: Array, ends: Array) -> Array:
-    """For each range of prose, whether a later character is locked or follows a gap."""
+    """Return, for each range of prose, whether a later character is locked or follows a gap."""
     seams = np.flatnonzero((text.ends[:-1] != text.starts[1:]) | (text.flags[1:] & LOCKED > 0))
     return seams.searchsorted(starts) < seams.searchsorted(ends - 1)

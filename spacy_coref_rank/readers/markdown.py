@@ -80,7 +80,7 @@ def read_markdown(source: str) -> MappedText:
 
 
 def _blanked(text: str, ranges: Sequence[Offsets]) -> str:
-    """The text with empty lines in place of the ranges, which may overlap."""
+    """Return the text with empty lines in place of the ranges, which may overlap."""
     parts, position = [], 0
     for start, end in sorted(ranges):
         if end > position:
@@ -90,7 +90,7 @@ def _blanked(text: str, ranges: Sequence[Offsets]) -> str:
 
 
 def _expressions(text: str) -> Iterator[Offsets]:
-    """The ranges in braces outside code: MDX's expressions, attributes and a template's tags."""
+    """Yield the ranges in braces outside code: MDX's expressions, attributes and template tags."""
     opened = []
     for brace in _BRACE.finditer(_blanked(text, list(code_ranges(text))) if "{" in text else ""):
         if brace[0] == "{":
@@ -122,7 +122,10 @@ def _events(prose: str) -> Iterator[_Event]:
 
 
 def _named(variant: Any) -> tuple[str, Any]:
-    """The parser gives an event or a tag as its name, or as a dict from its name to its details."""
+    """Return the name and the details of one of the parser's events or tags.
+
+    The parser gives an event or a tag as its name, or as a dict from its name to its details.
+    """
     return (variant, None) if isinstance(variant, str) else next(iter(variant.items()))
 
 
@@ -176,14 +179,20 @@ class _Reader:
             self._depth_at_block = self.page.depth
 
     def _take_html_block(self) -> None:
-        """In a block quote each line of it starts with a ``>``, so that it is no range of HTML."""
+        """Read a block of HTML.
+
+        In a block quote each line of it starts with a ``>``, so that it is no range of HTML.
+        """
         lines, self._html_lines = self._html_lines, []
         if not any(self.prose[end:start].strip() for (_, end), (start, _) in pairwise(lines)):
             self._html_blocks.append((lines[0][0], lines[-1][1]))
             self.page.add_html(*self._html_blocks[-1])
 
     def _take_code(self, event: _Event) -> None:
-        """A mention of code is what stands between its marks, where that is what it shows."""
+        """Read inline code.
+
+        A mention of code is what stands between its marks, where that is what it shows.
+        """
         code, written = event.value.strip(), self.prose[event.start : event.end]
         inside = written.lstrip(_CODE_MARKS[event.kind]).lstrip()
         if code and inside.startswith(code):
@@ -204,7 +213,7 @@ def _escape(
 
 
 def _fits(source: str, text: str, start: int, end: int) -> bool:
-    """Whether the signs beside a range mean what they did, once ``text`` is written there."""
+    """Return whether the signs beside a range keep their meaning with ``text`` written there."""
     before, after = source[max(start - 1, 0) : start], source[end : end + 2]
     if (
         before in ("\\", "<", "&")

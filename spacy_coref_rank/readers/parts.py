@@ -62,12 +62,15 @@ class Parts(NamedTuple):
         return edited
 
     def _goes_on(self, end: int, start: int, part: Part) -> bool:
-        """A recogniser cuts speech anywhere, while a typed message often ends without a stop."""
+        """Return whether a sentence continues in the next part.
+
+        A recogniser cuts speech anywhere, while a typed message often ends without a stop.
+        """
         return _is_timed(part) or ends_sentence(self.text, end) or self.text[start].islower()
 
 
 def has_segments(record: Mapping[str, Any]) -> bool:
-    """Tell whether ``segments`` holds a recogniser's segments, and not something of the user's."""
+    """Return whether ``segments`` holds a recogniser's segments, and not the user's own data."""
     segments = record.get("segments")
     return isinstance(segments, list) and any(
         isinstance(segment, Mapping) and "text" in segment for segment in segments
@@ -145,7 +148,7 @@ def _are_segments(parts: Sequence[Part]) -> bool:
 
 
 def _places(texts: Sequence[str], whole: str) -> list[Offsets]:
-    """Where each text lies in a whole that has nothing else but spaces; or no ranges."""
+    """Return where each text lies in a whole that has nothing else but spaces, or else []."""
     ranges, end = [], 0
     for text in texts:
         start = whole.find(text, end)
@@ -157,7 +160,7 @@ def _places(texts: Sequence[str], whole: str) -> list[Offsets]:
 
 
 def _with_sentences_joined(parts: Parts) -> str:
-    """The text with one line end in place of the blank line, where a sentence goes on past it."""
+    """Return the text with one line end for each blank line that lies inside a sentence."""
     pages = [lines for start, end in parts.ranges if (lines := lines_of(parts.text, start, end))]
     changes = []
     for (*_, last), (first, *_) in pairwise(pages):

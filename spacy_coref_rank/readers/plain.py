@@ -49,7 +49,7 @@ def read_plain(
 
 
 def _labels_of(text: str, turns: Sequence[Turn], written: Sequence[Label]) -> list[Label]:
-    """For each known turn that starts a sentence, the label written there or an empty one."""
+    """Return a label for each known turn that starts a sentence, empty if none is written."""
     at = {place: label for label in written for place in range(label.start, label.end + 2)}
     labels: list[Label] = []
     for start, end, name in turns:
@@ -63,7 +63,7 @@ def _labels_of(text: str, turns: Sequence[Turn], written: Sequence[Label]) -> li
 
 
 def _in_prose(text: MappedText, turns: Sequence[Turn]) -> list[Turn]:
-    """Turns over the source become turns over the prose, without what was added at their ends."""
+    """Return turns over the source as turns over the prose, less what was added at their ends."""
     placed = []
     for turn in turns:
         start, end = text.to_prose(turn.start, turn.end)

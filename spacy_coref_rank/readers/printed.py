@@ -60,7 +60,7 @@ def _pages(text: str, given: Sequence[Offsets] | None) -> list[Sequence[Line]]:
 
 
 def _page_gaps(text: str, given: Sequence[Offsets] | None) -> Iterator[Overwrite]:
-    """The ranges before, between and after the pages' lines, with the break that each one is."""
+    """Yield the ranges before, between and after the pages' lines, each with its kind of break."""
     pages = _pages(text, given)
     if len(pages) < 2 and given is None and "\f" not in text:
         return
@@ -80,7 +80,7 @@ def _page_gaps(text: str, given: Sequence[Offsets] | None) -> Iterator[Overwrite
 
 
 def _width(lines: Sequence[Line]) -> int:
-    """The length of a page's full lines, or 0 if its lines are not wrapped."""
+    """Return the length of a page's full lines, or 0 if its lines are not wrapped."""
     width = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
     is_wrapped = any(line.text[0].islower() for line in lines[1:])
     return width if is_wrapped and MIN_WIDTH <= width <= MAX_WIDTH else 0
@@ -91,7 +91,10 @@ def _is_full(line: Line, following: Line, width: int) -> bool:
 
 
 def _line_gaps(text: str, lines: Sequence[Line], width: int) -> Iterator[Overwrite]:
-    """One extractor marks no paragraph, and another leaves blank lines inside sentences."""
+    """Find the breaks between the lines of a page that need mending.
+
+    One extractor marks no paragraph, and another leaves blank lines inside sentences.
+    """
     opens = True  # whether the line starts a sentence
     for line, following in pairwise(lines):
         is_ended, is_full = ends_sentence(text, line.end), _is_full(line, following, width)

@@ -49,7 +49,7 @@ class Repeats:
         self._repeated = sorted(self._copies)
 
     def _overlap(self, earlier: list[_Word], words: list[_Word]) -> list[tuple[_Word, _Word]]:
-        """The most lines at the end of one cue that the next one starts with, word by word."""
+        """Return the words of a cue's last lines that the next cue starts with, in pairs."""
         prose = self._text.prose
         line_starts = [
             i
@@ -86,7 +86,7 @@ class Repeats:
 
 
 def _words(prose: str, cues: Sequence[Cue], voices: Sequence[Offsets]) -> Iterator[list[_Word]]:
-    """Each cue's words. The name in a voice's tag is none of them."""
+    """Yield each cue's words. The name in a voice's tag is none of them."""
     pending, speaker = list(reversed(voices)), ""
     for cue in cues:
         words, position = [], cue.start

@@ -70,7 +70,10 @@ def read_rst(source: str) -> MappedText:
 
 
 def _escape(source: str, text: str, start: int, end: int) -> str | None:
-    """A line break in the range stays, since the next line's indentation is markup."""
+    """Return a replacement as reStructuredText, or None if it cannot be written there.
+
+    A line break in the range stays, since the next line's indentation is markup.
+    """
     if any(line_end in source[start:end] for line_end in "\r\n"):
         return None
     return _SPECIAL.sub(r"\\\g<0>", text)
@@ -85,7 +88,10 @@ def _lines(source: str) -> Iterator[_Line]:
 
 
 def _blocks(source: str) -> Iterator[_Block]:
-    """The paragraphs and titles. A title cannot be edited, or it would outgrow its underline."""
+    """Yield the paragraphs and titles.
+
+    A title cannot be edited, or it would outgrow its underline.
+    """
     lines = [*_lines(source), _Line(len(source), 0, "")]
     at = 0
     while at < len(lines) - 1:
@@ -126,7 +132,10 @@ def _next_blank(lines: list[_Line], at: int) -> int:
 
 
 def _paragraph_end(lines: list[_Line], at: int, is_item: bool) -> int:
-    """An item's further lines are indented. After another line, indentation starts a definition."""
+    """Return where a paragraph ends.
+
+    An item's further lines are indented. After another line, indentation starts a definition.
+    """
     first, at = lines[at], at + 1
     while (line := lines[at]).text and not _EXPLICIT.match(line.text):
         if line.indent <= first.indent if is_item else line.indent != first.indent:
@@ -144,7 +153,10 @@ def _after_indented(lines: list[_Line], at: int, indent: int) -> int:
 
 
 def _after_literal(lines: list[_Line], at: int, indent: int) -> int:
-    """The block after ``::`` is indented, or else each of its lines starts with a sign."""
+    """Return where the text goes on after a literal block.
+
+    The block after ``::`` is indented, or else each of its lines starts with a sign.
+    """
     while at < len(lines) - 1 and not lines[at].text:
         at += 1
     if lines[at].indent > indent:
@@ -153,7 +165,10 @@ def _after_literal(lines: list[_Line], at: int, indent: int) -> int:
 
 
 def _after_simple_table(lines: list[_Line], at: int) -> int:
-    """It may hold blank lines, and ends with the border that one follows."""
+    """Return where the text goes on after a simple table.
+
+    It may hold blank lines, and ends with the border that one follows.
+    """
     at += 1
     while at < len(lines) - 1:
         at += 1

@@ -43,7 +43,10 @@ def read_srt(source: str) -> MappedText:
 
 
 def _unless_markup(text: str, start: int, end: int) -> str | None:
-    """SRT has no escapes, and a number alone on a line would start a cue."""
+    """Return a replacement, or None if it would be read as markup.
+
+    SRT has no escapes, and a number alone on a line would start a cue.
+    """
     return None if _TAG.search(text) or ARROW in text or text.isdigit() else text
 
 
@@ -116,7 +119,10 @@ def _without(prose: str, repeated: list[Offsets]) -> str:
 
 
 def _labels(prose: str, voices: list[Offsets], changes: list[int]) -> list[Label]:
-    """A turn runs to the next voice, ``Name:`` or change of speaker."""
+    """Find the speakers' labels in the cues.
+
+    A turn runs to the next voice, ``Name:`` or change of speaker.
+    """
     labels: dict[int, Label | None] = dict.fromkeys(changes)
     labels.update((label.start, label) for label in find_labels(prose, spoken=True))
     for start, end in voices:
@@ -130,7 +136,10 @@ def _labels(prose: str, voices: list[Offsets], changes: list[int]) -> list[Label
 
 
 def _cues(source: str, is_vtt: bool) -> list[tuple[_Line, list[_Line]]]:
-    """Each cue's times and text. Blank lines and cue numbers may be missing, as players allow."""
+    """Return each cue's times and text.
+
+    Blank lines and cue numbers may be missing, as players allow.
+    """
     cues: list[tuple[_Line, list[_Line]]] = []
     lines = [_Line(n, m.start(1), m[1]) for n, m in enumerate(_LINE.finditer(source), 1)]
     timings = [ARROW in line.text and _is_timing(line, is_vtt) for line in lines]
@@ -157,7 +166,10 @@ def _cues(source: str, is_vtt: bool) -> list[tuple[_Line, list[_Line]]]:
 
 
 def _is_timing(line: _Line, is_vtt: bool) -> bool:
-    """An arrow in words is text. After a digit it must be a cue's times."""
+    """Return whether a line gives a cue's times.
+
+    An arrow in words is text. After a digit it must be a cue's times.
+    """
     head = line.text.strip()[:MAX_LABEL]
     if _TIMING.match(head):
         return True

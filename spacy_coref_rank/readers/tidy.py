@@ -114,7 +114,10 @@ class _Writer:
         self._starts_with_capital = False  # the last turn
 
     def add_between_turns(self, start: int, end: int) -> None:
-        """A chat's notice is read without its stamp. Its *you* is unknown, so it is not edited."""
+        """Add text that lies in no speaker's turn.
+
+        A chat's notice is read without its stamp. Its *you* is unknown, so it is not edited.
+        """
         for notice in find_notices(self.text, start, end) if self.name_speakers else ():
             self.add_words(start, notice.start, PARAGRAPH)
             self.add_words(notice.words_start, notice.end, PARAGRAPH, LOCKED)
@@ -146,7 +149,7 @@ class _Writer:
         self.turns.append(Turn(start, builder.length, label.speaker))
 
     def is_interrupted(self, label: Label, run_on: bool | None) -> bool:
-        """Whether a label only repeats the speaker in the middle of a sentence."""
+        """Return whether a label only repeats the speaker in the middle of a sentence."""
         last = self.turns[-1] if self.turns else None
         if not last or last.speaker != label.speaker or last.end < self.builder.length:
             return False
@@ -160,7 +163,7 @@ class _Writer:
         self.turns[-1] = self.turns[-1]._replace(end=self.builder.length)
 
     def _add_speech(self, label: Label) -> None:
-        """A time at the start of a line is no part of what is said."""
+        """Add the words of a turn. A time at the start of a line is no part of what is said."""
         position, gap, said = label.end, " ", []
         times = find_times(self.text, label.end, label.turn_end) if self.name_speakers else []
         for start, end in [*times, (label.turn_end, label.turn_end)]:
@@ -188,7 +191,10 @@ class _Writer:
             previous = run
 
     def _add_space(self, before: _Run, after: _Run, flags: int) -> None:
-        """A rule on a line of its own is a paragraph."""
+        """Add the space or the break between two runs of words.
+
+        A rule on a line of its own is a paragraph.
+        """
         space = self.text[before.end : after.start]
         breaks = len(_LINE_BREAK.findall(space)) + (NEW_PARAGRAPH in space)
         if breaks > 1 or breaks and (before.is_rule or after.is_rule):

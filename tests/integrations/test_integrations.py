@@ -175,3 +175,57 @@ def test_only_consecutive_pages_of_one_source_are_joined(nlp, split, first, seco
     texts, kept = zip(*split(nlp, metadatas), strict=True)
     assert texts == (FIRST, expected)
     assert all(given.items() <= own.items() for given, own in zip(metadatas, kept, strict=True))
+
+
+LINE = "Context: Hilda Marsh (she)."
+
+
+@pytest.mark.parametrize(("mode", "text"), [("context", f"{LINE}\n{SECOND}"), ("metadata", SECOND)])
+def test_a_splitter_leaves_the_text_and_gives_a_line(nlp, mode, text):
+    splitter = CorefTextSplitter(by_paragraph(), nlp, mode=mode)
+    first, second = splitter.create_documents([TEXT])
+    assert (first.page_content, first.metadata["context"]) == (FIRST, "")
+    assert second.page_content == text
+    assert second.metadata == {"entities": ["Hilda Marsh"], "context": LINE}
+    own = splitter.create_documents([TEXT], [{"context": "mine"}])[1].metadata
+    assert (own["context"], own["coref_context"]) == ("mine", LINE)
+
+
+@pytest.mark.parametrize("mode", ["context", "metadata"])
+def test_a_node_embeds_its_line_once(nlp, mode):
+    parser = CorefNodeParser(MarkdownNodeParser(), nlp, mode=mode)
+    first, second = parser([IndexDocument(text=PAGE)])
+    plain = MarkdownNodeParser()([IndexDocument(text=PAGE)])
+    assert second.text == (f"{LINE}\n" if mode == "context" else "") + plain[1].text
+    assert second.metadata["context"] == LINE
+    assert second.get_content(MetadataMode.EMBED).count(LINE) == 1
+    assert first.get_content(MetadataMode.EMBED) == plain[0].get_content(MetadataMode.EMBED)
+
+
+def test_a_line_before_html_is_escaped(nlp):
+    page = "<p>Rain fell.</p><p>Brisk grew.</p>"
+    settings = {"mode": "context", "known": [{"name": "Brisk & <Sons>", "aliases": ["Brisk"]}]}
+    (marked,) = resolve_chunks(nlp, page, "html", ["<p>Brisk grew.</p>"], settings)
+    assert marked.text == "Context: Brisk &amp; &lt;Sons&gt;.\n<p>Brisk grew.</p>"
+    assert marked.context == "Context: Brisk & <Sons>."
+
+
+@pytest.mark.filterwarnings("error")
+def test_known_entries_reach_the_chunks_and_the_stored_parser(nlp, tmp_path):
+    file = tmp_path / "known.csv"
+    file.write_text("name,aliases\nHilda Thorne,Hilda Marsh\nNobody Here,\n")
+    splitter = CorefTextSplitter(by_paragraph(), nlp, known=file)
+    assert splitter.create_documents([TEXT])[1].metadata["entities"] == ["Hilda Thorne"]
+    stored = CorefNodeParser(MarkdownNodeParser(), nlp, mode="context", known=file).to_dict()
+    file.unlink()
+    nodes = CorefNodeParser.from_dict(stored, nlp=nlp)([IndexDocument(text=PAGE)])
+    assert nodes[1].text.startswith("Context: Hilda Thorne (")
+
+
+def test_a_wrong_mode_or_budget_is_refused_at_once(nlp):
+    with pytest.raises(ValueError, match="mode is 'prefix'"):
+        CorefTextSplitter(by_paragraph(), nlp, mode="prefix")
+    with pytest.raises(ValueError, match="mode='replace' writes none"):
+        CorefTextSplitter(by_paragraph(), nlp, budget=80)
+    with pytest.raises(ValueError, match="budget is '80'"):
+        CorefNodeParser(MarkdownNodeParser(), nlp, mode="context", budget="80")

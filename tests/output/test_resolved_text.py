@@ -55,6 +55,10 @@ REPLACED = {
         "Tom and Tom's wife came. Tom and his wife sat."
     ),
     "[1 Actor] dies. [1 The actor] knew [1 he] had.": "Actor dies. The actor knew the actor had.",
+    "Dog bites [1 man]. [1 His] face is sore.": "Dog bites man. The man's face is sore.",
+    "Police hunt [1 bank robber]. [1 He] fled.": "Police hunt bank robber. The bank robber fled.",
+    "We asked [1 mum], and [1 she] agreed.": "We asked mum, and mum agreed.",
+    "We boil [1 water] and pour [1 it].": "We boil water and pour water.",
     "[1 Our car] broke, so we sold [1 it].": "Our car broke, so we sold our car.",
     "[1 The Lumen X2] is small. I like [1 it].": "The Lumen X2 is small. I like the Lumen X2.",
     "I went to [1 The Hague] and liked [1 it].": "I went to The Hague and liked The Hague.",
@@ -143,6 +147,20 @@ def test_given_speakers_are_named_where_the_text_never_names_them(nlp):
     assert resolve(nlp(doc), persons=(1, 2)).text == (
         "Anna has fixed the gate. Thank you. Anna works fast, and agent 7 likes agent 7's gate."
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "stays"),
+    [
+        ("When you get older, the nights get short.", True),
+        ("Well, you can't make an omelette without breaking eggs.", True),
+        ("Did you miss the train?", False),
+        ("I will call you on Monday.", False),
+    ],
+)
+def test_a_you_that_means_anyone_stays(nlp, said, stays):
+    reading = read(nlp, f"Nadia Ferris: I am late.\nColin Webb: {said}\nNadia Ferris: Yes.")
+    assert ("you" in reading.resolve(persons=(2,)).text) == stays
 
 
 def test_another_speaker_names_the_owner(base):

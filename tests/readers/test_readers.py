@@ -117,6 +117,13 @@ def test_a_header_and_a_line_inside_a_turn_are_no_labels():
         "Editor's Note: I cut this.\nKey Points: Do you agree?\nEditor's Note: I did.\n",
         "Lemma. I is finite.\n\nProof. I counted.\n\nLemma. So is J.\n\nProof. I did.\n",
         pytest.param("Boats\nHulls: Why wood?\nSails: Why not?\n" + "Read on. " * 400, id="essay"),
+        pytest.param(
+            "Ida Crane's View: Why wood?\n{0}\n\nTom Hale's View: Why not?\n{0}".format(
+                "Go. " * 500
+            ),
+            id="viewpoints",
+        ),
+        'Boats\nIda Crane\n"I love the sea."\n-Tom Hale\nI sailed.\nIda Crane, a pilot, is\nin.',
         "By Sea\n\nBy Sea\n\nI sailed.\n\nOn Land\n\nI walked.\n",
         "# First Days\nI arrived.\n# Last Days\nI left.\n",
     ],
