@@ -83,7 +83,6 @@ class Analysis:
     ) -> "Analysis":
         """Take the trees, speakers and (under the key ``mentions``) mentions that the Docs have."""
         words = Words.from_docs(docs, one_document=one_document)
-        known_entities = entities(words) if entities else None  # first, since it retags words
         speakers, labels = find_speakers(words, docs)
         spans = None
         if mentions is not None:
@@ -97,7 +96,7 @@ class Analysis:
             speakers=speakers,
             labels=labels,
             known=known,
-            entities=known_entities,
+            entities=entities(words) if entities else None,
             events=events,
             tuned=tuned,
             encoder=encoder,
@@ -136,7 +135,8 @@ class Analysis:
     def names(self) -> FoundNames:
         labels = [(label.name_start, label.name_end) for label in self.labels]
         scores = None if self.encoded is None else self.encoded.name_scores()
-        return find_names(self.words, self.weights, labels, scores)
+        found = find_names(self.words, self.weights, labels, scores)
+        return self.entities.with_names(found) if self.entities else found
 
     @lazy
     def spans(self) -> Spans:
@@ -157,12 +157,13 @@ class Analysis:
         words, spans, tables = self.words, self.spans, self.word_tables
         if not len(spans.start):
             return zero_table(0, MENTION)
+        names = self.names  # first, since known entries retag their words
         mentions, at_head = describe(words, self.forest, spans, tables, self.known)
         if self.events:
             mark_events(mentions, words.records)
         if self.entities:
             self.entities.describe(mentions)
-        self.identities = settle_identities(mentions, self.names, self.weights)
+        self.identities = settle_identities(mentions, names, self.weights)
         if self.entities:
             self.entities.link(mentions)
         self.dialogue = add_dialogue(mentions, words, at_head, self.speakers, self.labels)
