@@ -10,12 +10,12 @@ from spacy.tokens import Doc, Span
 
 from ..core.arrays import Array
 from ..core.known import Entry
-from ..english.entity_types import ENTITY_TYPES
-from ..english.names import name_in
+from ..english.names import Named
 from . import storage, tables, views
+from .naming import NAME, stored_name
 from .tables import NEW, NO_CANDIDATE
 
-__all__ = ["ENTITY_TYPES", "NEW", "NO_CANDIDATE", "Prediction"]
+__all__ = ["NEW", "NO_CANDIDATE", "Prediction"]
 
 _INTEGER, _FLOAT = np.dtype("<i4"), np.dtype("<f4")  # as they are stored
 
@@ -85,9 +85,16 @@ class Prediction:
         start, end = self.tokens[row].tolist()
         return Span(self.docs[self.doc[row]], start, end)
 
-    def name(self, row: int) -> Span | None:
+    def named(self, row: int) -> Named | None:
         """Return the name that a mention is or has in apposition, or None if it has none."""
-        return name_in(self.span(row))
+        if NAME in self.columns and not self.columns[NAME].item(row, 1):
+            return None  # most mentions, for which no Span is needed
+        return stored_name(self.span(row), self.columns, row)
+
+    def name(self, row: int) -> Span | None:
+        """Return the words of that name."""
+        named = self.named(row)
+        return named.span if named else None
 
     def groups(self, singletons: bool = False, rows: slice = slice(None)) -> list[list[int]]:
         """Return the rows of each cluster, among the given rows."""

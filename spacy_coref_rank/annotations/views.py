@@ -13,7 +13,10 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, Token
 
 from ..core.spans import Offsets
+from ..english.main_mention import main_mention
+from ..english.names import Named, read_name
 from . import storage, tables
+from .naming import stored_name
 from .storage import Table
 
 T = TypeVar("T")
@@ -22,8 +25,17 @@ T = TypeVar("T")
 class Cluster:
     """The mentions of one entity, in text order."""
 
-    def __init__(self, i: int, mentions: list[Span]) -> None:
+    def __init__(
+        self, i: int, mentions: list[Span], names: list[Named | None] | None = None
+    ) -> None:
         self.i, self.mentions = i, mentions
+        if names is not None:
+            self.names = names
+
+    @cached_property
+    def names(self) -> list[Named | None]:
+        """The name in each mention, or None. Where the ranker gave none, they are read anew."""
+        return list(map(read_name, self.mentions))
 
     @cached_property
     def main(self) -> Span:
@@ -37,9 +49,7 @@ class Cluster:
         return other
 
     def _find_main(self) -> Span:
-        from ..english.main_mention import main_mention
-
-        return main_mention(self.mentions)
+        return main_mention(self.mentions, self.names)
 
     @property
     def offsets(self) -> list[Offsets]:
@@ -79,6 +89,11 @@ class _StoredCluster(Cluster):
     @property
     def offsets(self) -> list[Offsets]:
         return list(self._index.clusters[self.i])
+
+    @cached_property
+    def names(self) -> list[Named | None]:
+        stored = ((mention, *_row(mention, storage.SCORES)) for mention in self.mentions)
+        return [stored_name(mention, table, row) for mention, row, table in stored]
 
     def _find_main(self) -> Span:
         find = super()._find_main

@@ -5,12 +5,11 @@ from itertools import filterfalse
 
 from spacy.tokens import Span, Token
 
-from .names import fullest_name
+from .names import Named, fullest_name, read_name
 from .pronouns import plain, pronoun_of
-from .wordlists import DEMONSTRATIVES, TITLES
+from .wordlists import DEMONSTRATIVES, RELATIVE_PRONOUNS
 
 _CLAUSES = {"relcl", "acl", "advcl", "ccomp", "parataxis"}
-_RELATIVE = {"that", "which", "who", "whom", "whose"}  # whatever the parser made of the clause
 _BREAKS = {"(", "[", "—", "–", "--", ":", ";"}
 _EDGE = {",", ":", "HYPH", "-LRB-", "CC", "POS"}
 _BULLETS = {"•", "·", "▪", "◦", "#"}
@@ -61,7 +60,7 @@ def trimmed(mention: Span) -> Span:
             for word in below
         )
         comma = token.text == "," and not (doc[token.i - 1].like_num and token.ent_iob_ == "I")
-        opens_clause = token.text in _RELATIVE and doc[token.i - 1].tag_.startswith("NN")
+        opens_clause = token.text in RELATIVE_PRONOUNS and doc[token.i - 1].tag_.startswith("NN")
         if loose or opens_clause or comma or token.text in _BREAKS and not _joins(token):
             end = token.i
             break
@@ -84,7 +83,7 @@ def trimmed(mention: Span) -> Span:
 
 
 def _continues_name(word: Token, first: Token) -> bool:
-    """``Apollo 11``, ``vitamin D``: an apposition with no comma that is part of the name."""
+    """Recognise an apposition without a comma that is part of a name: "Apollo 11", "vitamin D"."""
     return word == first and word.i == word.head.i + 1 and (word.like_num or len(word) == 1)
 
 
@@ -131,18 +130,13 @@ def _has_determiner(mention: Span) -> bool:
     )
 
 
-def _is_rank(mention: Span) -> bool:
-    """Return whether it is as "the Emperor of Japan", which is long but not its bearer's name."""
-    root = mention.root
-    return root.lower_ in TITLES and root.i + 1 < mention.end and root.nbor().lower_ == "of"
+def main_mention(mentions: Sequence[Span], names: Sequence[Named | None] | None = None) -> Span:
+    """Return the fullest name, else the first noun phrase's core, else the first mention.
 
-
-def main_mention(mentions: Sequence[Span]) -> Span:
-    """Return the fullest name, else the first noun phrase's core, else the first mention."""
-    without_ranks = list(filterfalse(_is_rank, mentions))
-    main = fullest_name(without_ranks)
-    if main is None and len(without_ranks) < len(mentions):
-        main = fullest_name(mentions)
+    ``names`` has the name in each mention. Without it, they are read anew.
+    """
+    names = list(map(read_name, mentions)) if names is None else names
+    main = fullest_name(mentions, names, as_phrase=True)
     if main is None:
         descriptions = [mention for mention in mentions if is_nominal(mention)]
         main = _shortened(trimmed(_first_whole(descriptions))) if descriptions else mentions[0]

@@ -37,9 +37,14 @@ TITLES = (
         "baron congressman congresswoman chairman coach nurse mx mx. cousin old young"
     )
 )
+# Of those, the ones that only a man or only a woman has.
+SURE_TITLES = _words("mr mr. mister sir lord mrs mrs. ms ms. miss lady dame madame")
 NAME_SUFFIXES = _words("inc inc. corp corp. co co. ltd ltd. llc plc esq esq. phd ph.d. md m.d.")
 GENERATIONS = _words("jr jr. sr sr. ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")
 DEMONSTRATIVES = _words("this that these those")
+POINTERS = _words("it this that")  # they can take up what a verb said
+LONE_WORDS = DEMONSTRATIVES | _words("both all here there")  # each can be a mention by itself
+RELATIVE_PRONOUNS = _words("that which who whom whose")
 WEATHER_WORDS = _words(
     "rain rains rained raining snow snows snowed snowing drizzle drizzled drizzling hailing "
     "sleeting thundering rainy snowy sunny cloudy overcast windy foggy misty stormy humid"
@@ -70,17 +75,6 @@ GREETINGS = _words(
     "goodbye farewell please sorry"
 )
 NAME_PARTICLES = _words("de del della der den di da du dos la le van von bin ibn al el ter")
-# The endings that make a name a company's, without their full stops.
-LEGAL_FORMS = _words(
-    "inc incorporated corp corporation co ltd limited llc llp lp plc gmbh ag sa nv bv pty pte"
-)
-# Last words of an organisation's name that are no surname.
-ORGANIZATION_WORDS = LEGAL_FORMS | _words(
-    "company group holdings industries labs laboratories systems technologies airlines airways "
-    "motors partners associates university institute association foundation agency committee "
-    "commission ministry department"
-)
-
 # Sounds of hesitation and assent in a transcript, which a tagger takes for names.
 FILLERS = frozenset(
     "ah aha ahh eh er erm hm hmm hmmm huh mhm mm mmhm mmm nah nope oh ohh okay ooh oops uh uhh "

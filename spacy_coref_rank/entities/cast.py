@@ -1,27 +1,28 @@
 """From clusters of mentions to entities."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Span
 
-from ..annotations.known import listed_rows
-from ..annotations.naming import NAMING, Naming
+from ..annotations.known import linking_key, listed_rows
+from ..annotations.naming import BEARER, NAMING, TYPES, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..core.spans import Offsets
-from ..english.main_mention import main_mention
-from ..english.names import fullest_name, name_in, spelled
+from ..english.main_mention import is_nominal, main_mention
+from ..english.name_parts import folded
+from ..english.names import Named, fullest_name, spelled
 from .entity import Entity
 from .groups import find_groups
 from .kinds import pronoun_for, pronouns_used, type_of
 
 MIN_GROUP_SCORE = 0.5
 _MAX_INNER = 40  # mentions between a name and the phrase that it ends
-_UNNAMED_LABELS = ("NORP", "LANGUAGE")  # "Italian", when it occurs once, names nothing
+_IN_CLAUSE = frozenset("nsubj nsubjpass dobj dative pobj poss".split())
 
 
 class Cast(NamedTuple):
@@ -50,14 +51,15 @@ def find_entities(
     needed.update(listed_rows(prediction))
     clusters, repeats = _clusters(prediction, naming)
     cast, numbers = Cast([], [], {}), {}
-    for rows in clusters:
-        if len(rows) == 1 and rows[0] not in needed and not _is_name(prediction.span(rows[0])):
+    for rows in _joined_by_name(prediction, naming, clusters):
+        inner = [repeat for row in rows for repeat in repeats.get(row, ())]
+        names = [prediction.named(row) for row in rows + inner]
+        if not any(names) and needed.isdisjoint(rows) and not _is_described(prediction, rows):
             continue
         offsets = [(start, end) for start, end in map(offsets_of, rows) if start < end]
         if offsets:
-            inner = [repeat for row in rows for repeat in repeats.get(row, ())]
             numbers.update(dict.fromkeys(rows + inner, len(cast.entities)))
-            cast.entities.append(_entity(prediction, naming, rows, inner, len(cast.rows), offsets))
+            cast.entities.append(_entity(prediction, naming, rows, names, len(cast.rows), offsets))
             cast.rows.append(rows)
     for group in groups:
         number, members = numbers[group.rows[0]], [numbers[row] for row in group.members]
@@ -71,7 +73,7 @@ def find_entities(
 def _clusters(
     prediction: Prediction, naming: Array
 ) -> tuple[list[list[int]], dict[int, list[int]]]:
-    """The rows of each cluster, and for a row the lone names inside it that repeat it."""
+    """Return the rows of each cluster, and for a row the lone names inside it that repeat it."""
     clusters: dict[int, list[int]] = {}
     for row, cluster in enumerate(prediction.cluster.tolist()):
         clusters.setdefault(cluster, []).append(row)
@@ -84,7 +86,7 @@ def _clusters(
 
 
 def _outer(prediction: Prediction, row: int, clusters: dict[int, list[int]]) -> int | None:
-    """The nearest mention around a row that has not been given to another."""
+    """Return the nearest mention around a row that has not been given to another."""
     for other in range(row - 1, max(row - _MAX_INNER, 0) - 1, -1):
         around = prediction.tokens[other, 1] >= prediction.tokens[row, 1]
         in_same_doc = prediction.doc[other] == prediction.doc[row]
@@ -93,53 +95,88 @@ def _outer(prediction: Prediction, row: int, clusters: dict[int, list[int]]) -> 
     return None
 
 
-def _is_name(mention: Span) -> bool:
-    """Whether a lone mention is a name, and not the end of one: "Institute of *Technology*"."""
+def _joined_by_name(
+    prediction: Prediction, naming: Array, clusters: list[list[int]]
+) -> list[list[int]]:
+    """Put "Lisbon" in "the Lisbon office" with the city, though the ranker left it unlinked.
+
+    A cluster is joined to another only if all of its names are that loose.
+    """
+    if BEARER not in prediction.columns:
+        return clusters
+    bearers, is_loose = prediction.columns[BEARER].tolist(), (naming & Naming.LOOSE).tolist()
+    homes: dict[int, list[int]] = {}
+    for rows in clusters:
+        for row in rows:
+            if bearers[row] and not is_loose[row]:
+                homes.setdefault(bearers[row], rows)
+    kept = []
+    for rows in clusters:
+        named = [row for row in rows if bearers[row]]
+        is_free = (
+            named and all(is_loose[row] for row in named) and not linking_key(prediction, rows)
+        )
+        home = homes.setdefault(bearers[named[0]], rows) if is_free else rows
+        if home is rows:
+            kept.append(rows)
+        else:
+            home += rows
+    return sorted(sorted(rows) for rows in kept)
+
+
+def _is_described(prediction: Prediction, rows: list[int]) -> bool:
+    """Return whether the text comes back to something, and has more than pronouns for it.
+
+    Words with a capital that are no name, such as "Perfect.", need more than their repetition.
+    """
+    if len(rows) == 1:
+        return False
+    phrases = [span for span in map(prediction.span, rows) if is_nominal(span)]
+    return 0 < len(phrases) < len(rows) or any(map(_is_common_phrase, phrases))
+
+
+def _is_common_phrase(mention: Span) -> bool:
     root = mention.root
-    is_piece = mention[0].ent_iob_ == "I" and root.ent_type_ != "PERSON"
-    return not is_piece and root.ent_type_ not in _UNNAMED_LABELS and name_in(mention) is not None
+    is_argument = root.dep_ in _IN_CLAUSE and root.tag_ != "NNP"
+    return root.is_lower or is_argument or mention[0].tag_ in ("DT", "PRP$")
 
 
 def _entity(
     prediction: Prediction,
     naming: Array,
     rows: list[int],
-    inner: list[int],
+    names: list[Named | None],
     number: int,
     offsets: list[Offsets],
 ) -> Entity:
-    mentions = [prediction.span(row) for row in rows]
-    name = fullest_name(mentions)
-    main, pronouns = name or main_mention(mentions), pronouns_used(mentions)
-    types = prediction.columns.get("types")
-    entity_type = type_of(mentions, pronouns, None if types is None else types[rows], naming[rows])
-    is_term = bool((naming[rows] & Naming.TERM).all())
+    """``names`` are those of the rows, and then those that repeat them."""
+    mentions, own = [prediction.span(row) for row in rows], names[: len(rows)]
+    name = fullest_name(mentions, own)
+    main, pronouns = name or main_mention(mentions, own), pronouns_used(mentions)
+    types = prediction.columns.get(TYPES)
+    entity_type = type_of(mentions, own, None if types is None else types[rows], naming[rows])
     return Entity(
         i=number,
         name=spelled(main),
         type=entity_type,
         pronoun=pronoun_for(main, entity_type, pronouns, naming[rows]),
-        aliases=_aliases(spelled(main), mentions + [prediction.span(row) for row in inner]),
+        aliases=_aliases(spelled(main), filter(None, names)),
         offsets=offsets,
-        is_named=name is not None and not is_term,
+        is_named=any(each and not each.is_term for each in own),
     )
 
 
-def _aliases(name: str, mentions: list[Span]) -> list[str]:
-    """The other names, the most used first. Capitals and "the" make no new one."""
-    wordings = Counter(mention.text for mention in mentions)
-    uses: Counter[str] = Counter()
-    for mention in mentions:
-        if (count := wordings.pop(mention.text, 0)) and (alias := name_in(mention)):
-            uses[_without_article(spelled(alias))] += count
-    aliases = {_without_article(name).casefold(): name}
-    for wording, _ in uses.most_common():
-        aliases.setdefault(wording.casefold(), wording)
+def _aliases(name: str, names: Iterable[Named]) -> list[str]:
+    """Return the other names, the most used first. Capitals and "the" make no new one."""
+    aliases = {_alias_key(name): name}
+    for wording, _ in Counter(spelled(each.span) for each in names).most_common():
+        aliases.setdefault(_alias_key(wording), wording)
     return list(aliases.values())[1:]
 
 
-def _without_article(name: str) -> str:
-    return name[4:] if name.startswith(("the ", "The ", "THE ")) else name
+def _alias_key(name: str) -> tuple[str, ...]:
+    words = tuple(map(folded, name.split()))
+    return words[1:] if words[0] in ("the", "this") else words
 
 
 def _as_group(entity: Entity, members: list[Entity]) -> Entity:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..annotations.naming import NAMING, Naming
-from ..annotations.prediction import ENTITY_TYPES, Prediction
+from ..annotations.naming import NAMING, TYPES, Naming
+from ..annotations.prediction import Prediction
+from ..english.entity_types import PERSON
 from ..english.pronouns import as_pronoun, pronoun_of
 from ..english.wordlists import FLOATING_QUANTIFIERS
 
@@ -16,7 +17,6 @@ MAX_GAP = 40  # tokens from the last member to the pronoun
 # Rough probabilities that a group is right; docs/entities.md has the few cases that they rest on.
 _CLEAR, _DOUBTFUL = 0.7, 0.25
 _LIKELY_PERSON = 128  # of the ranker's 255
-_PERSON = ENTITY_TYPES.index("person")
 _ARGUMENTS = frozenset("nsubj nsubjpass dobj dative pobj conj appos npadvmod".split())
 _SUBJECTS = ("nsubj", "nsubjpass", "npadvmod")  # the parser takes some subjects for the last
 
@@ -74,7 +74,7 @@ def _group(prediction: Prediction, rows: list[int]) -> Group | None:
 
 
 def _recent(prediction: Prediction, row: int) -> Iterator[tuple[int, Span]]:
-    """The mentions before a pronoun in its own sentence and the one before, the latest first."""
+    """Yield the mentions before a pronoun in its sentence and the one before, latest first."""
     pronoun = prediction.span(row)
     doc, start, sentences = pronoun.doc, pronoun.start, 0
     while start > max(pronoun.start - MAX_GAP, 0):
@@ -100,17 +100,17 @@ def _is_plural(mention: Span) -> bool:
 def _is_person(prediction: Prediction, row: int, mention: Span) -> bool:
     if pronoun := as_pronoun(mention):
         return pronoun.base in ("he", "she")
-    types, naming = prediction.columns.get("types"), prediction.columns.get(NAMING)
+    types, naming = prediction.columns.get(TYPES), prediction.columns.get(NAMING)
     if naming is not None and naming[row] & (Naming.PERSON | Naming.MALE | Naming.FEMALE):
         return True
     if types is None:
         return mention.root.ent_type_ == "PERSON"
     recognised = mention.root.ent_type_ == "PERSON"
-    return bool(types[row, _PERSON] >= (_LIKELY_PERSON // 2 if recognised else _LIKELY_PERSON))
+    return bool(types[row, PERSON] >= (_LIKELY_PERSON // 2 if recognised else _LIKELY_PERSON))
 
 
 def _is_counted(pronoun: Token) -> bool:
-    """Whether it stands as in "they both" or "together they"."""
+    """Return whether it stands as in "they both" or "together they"."""
     around = pronoun.doc[max(pronoun.i - 1, 0) : pronoun.i + 2]
     return any(token.lower_ in FLOATING_QUANTIFIERS | {"together"} for token in around)
 

@@ -1,4 +1,4 @@
-"""An entity's type and pronoun, by the vote of all its mentions."""
+"""An entity's type and pronoun, from all its mentions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,26 +6,37 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Span
 
-from ..annotations.naming import Naming
-from ..annotations.prediction import ENTITY_TYPES
+from ..annotations.naming import CERTAINTY, Naming
 from ..core.arrays import Array
+from ..english.entity_types import (
+    ANIMAL,
+    ENTITY_TYPES,
+    OBJECT,
+    ORGANIZATION,
+    PERSON,
+    PUBLIC_TYPES,
+    TYPE_OF_LABEL,
+)
+from ..english.names import Named
 from ..english.pronouns import as_pronoun
 from ..english.titles import TITLE_OF
-from ..english.wordlists import LEGAL_FORMS
 
-_TYPE_OF_LABEL = {
-    "PERSON": "person",
-    "ORG": "organization",
-    **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
-    "EVENT": "event",
-    "PRODUCT": "object",
-    **dict.fromkeys(("WORK_OF_ART", "LAW", "LANGUAGE"), "abstract"),
-    **dict.fromkeys(("DATE", "TIME"), "time"),
+# The weight of the names' mean probabilities and of the descriptions', and what is added to each
+# probability so that neither kind of mention can rule a type out alone.
+_OF_NAMES, _OF_DESCRIPTIONS = (1.0, 0.01), (0.6, 0.05)
+
+
+def _fit(others: float, fits: dict[int, float]) -> Array:
+    return np.array([fits.get(number, others) for number in range(len(ENTITY_TYPES))], np.float64)
+
+
+# How much less likely a pronoun is for each type than for the one that it suits best, as a log.
+_FIT_OF_PRONOUN = {
+    **dict.fromkeys(("he", "she"), _fit(-3.5, {PERSON: 0, ANIMAL: -0.7, OBJECT: -2.5})),
+    **dict.fromkeys(("I", "you"), _fit(-3.0, {PERSON: 0, ANIMAL: -1.5, ORGANIZATION: -1.5})),
+    "we": _fit(-1.5, {PERSON: 0, ORGANIZATION: 0}),
+    "it": _fit(0, {PERSON: -2.5}),
 }
-# The ranker's probabilities give each mention one vote in all. These are the other votes.
-_RECOGNISED, _PERSONAL_PRONOUN, _CLEARLY_A_PERSON, _LEGAL_FORM = 0.6, 1.0, 2.0, 5.0
-_CLEARLY_A_THING, _GENDERED = 2.0, 0.5
-_FULL_PROBABILITY = 255  # as it is stored
 
 
 def pronouns_used(mentions: Sequence[Span]) -> Counter[str]:
@@ -34,27 +45,36 @@ def pronouns_used(mentions: Sequence[Span]) -> Counter[str]:
 
 
 def type_of(
-    mentions: Sequence[Span], pronouns: Counter[str], types: Array | None, naming: Array
+    mentions: Sequence[Span], names: Sequence[Named | None], types: Array | None, naming: Array
 ) -> str:
-    """Return the type. ``types`` has the ranker's probabilities, if it gave any."""
-    votes = dict.fromkeys(ENTITY_TYPES, 0.0)
-    if types is not None:
-        votes.update(zip(ENTITY_TYPES, (types.sum(0) / _FULL_PROBABILITY).tolist(), strict=True))
-    for mention in mentions:
-        root = mention.root
-        if label := _TYPE_OF_LABEL.get(root.ent_type_):
-            votes[label] += _RECOGNISED
-        if root.lower_.replace(".", "") in LEGAL_FORMS and len(mention) > 1 and root.tag_ != "NN":
-            votes["organization"] += _LEGAL_FORM * len(mentions)
-    animate = "animal" if votes["animal"] > votes["person"] else "person"
-    votes[animate] += _PERSONAL_PRONOUN * sum(pronouns[base] for base in ("he", "she", "I", "you"))
-    votes["person"] += _CLEARLY_A_PERSON * np.count_nonzero(naming & Naming.PERSON)
-    votes["person"] -= _CLEARLY_A_THING * np.count_nonzero(naming & Naming.THING)
-    votes["person"] += _GENDERED * np.count_nonzero(naming & (Naming.MALE | Naming.FEMALE))
-    if pronouns["it"] and not (naming & Naming.PERSON).any():
-        votes["person"] -= _PERSONAL_PRONOUN * pronouns["it"]
-    best = max(votes, key=votes.__getitem__)
-    return "other" if best == "abstract" or votes[best] <= 0 else best
+    """Return the likeliest type, given the names, the descriptions and the pronouns.
+
+    ``types`` has the ranker's probabilities, if it gave any. Repeats are not independent, so the
+    weight of each kind of evidence grows only with the logarithm of its count.
+    """
+    if (naming & Naming.SPEAKER).any():
+        return PUBLIC_TYPES[PERSON]
+    named = [name.types for name in names if name and not name.is_term]
+    described = [
+        _described(mention, None if types is None else types[number])
+        for number, (mention, name) in enumerate(zip(mentions, names, strict=True))
+        if (name is None or name.is_term and not named) and not as_pronoun(mention)
+    ]
+    scores = np.zeros(len(ENTITY_TYPES), np.float64)
+    for rows, (weight, floor) in ((named, _OF_NAMES), (described, _OF_DESCRIPTIONS)):
+        if rows:
+            scores += weight * np.log1p(len(rows)) * np.log(np.mean(rows, axis=0) + floor)
+    for pronoun, count in pronouns_used(mentions).items():
+        scores += np.log1p(count) * _FIT_OF_PRONOUN.get(pronoun, 0)
+    return PUBLIC_TYPES[scores.argmax()]
+
+
+def _described(mention: Span, ranked: Array | None) -> Array:
+    """Return the ranker's probabilities for a description, or else its recognised label's."""
+    if ranked is not None:
+        return ranked / CERTAINTY
+    label = TYPE_OF_LABEL.get(mention.root.ent_type_)
+    return _fit(0, {} if label is None else {label: 1})
 
 
 def pronoun_for(name: Span, entity_type: str, pronouns: Counter[str], naming: Array) -> str | None:

@@ -31,8 +31,8 @@ _LISTS = {
     "is_floating": wordlists.FLOATING_QUANTIFIERS,
     "is_plural": wordlists.PLURAL_WORDS,
     "is_of": ["of"],
-    "is_pointer": ["it", "this", "that"],  # they can take up a verb
-    "stands_alone": "this that these those both all here there".split(),
+    "is_pointer": wordlists.POINTERS,
+    "stands_alone": wordlists.LONE_WORDS,
     "is_weather": wordlists.WEATHER_WORDS,
     "is_clock": wordlists.CLOCK_WORDS,
     "is_raising": wordlists.RAISING_VERBS,

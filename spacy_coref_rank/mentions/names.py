@@ -1,7 +1,8 @@
 """The mention table's fields for names: their titles, given names, acronyms and genders.
 
-These are features of the ranker, read from left to right, so stored weights depend on what they
-mean. ``identities`` then settles the names over the whole document.
+These are input features of the ranker and of the papers' systems, read from left to right, and
+stored weights depend on exactly how they are computed. Nothing that a user reads comes from here:
+``english.name_reader`` finds the names, and ``names`` settles them over the whole document.
 """
 
 from collections.abc import Iterator
@@ -72,7 +73,7 @@ def proper_nouns(words: Words, word_tables: WordTables) -> Bools:
 
 
 def _spellings(words: Words, chosen: Array) -> Iterator[tuple[int, int]]:
-    """The document of each chosen word, and its hash in lower case."""
+    """Return the document of each chosen word, and its hash in lower case."""
     return zip(words.document[chosen].tolist(), words.lower[chosen].tolist(), strict=True)
 
 
@@ -155,7 +156,7 @@ class _NameReader:
         return _Parts(start, forms, title, generation)
 
     def _looks_personal(self, parts: _Parts, given: Entry, head: int) -> bool:
-        """Whether a name without a title is a person's, by the recogniser or by its words."""
+        """Return whether an untitled name is a person's, by the recogniser or by its words."""
         words, tables = self.words, self.word_tables
         if words.entity.item(head) == _PERSON_ENTITY:
             return True

@@ -1,5 +1,6 @@
 """Which names stand for one entity: people, things, defined terms and acronyms.
 
-The mention table goes in, and comes out with each name's identity. After the decoder, ``merging``
-joins the clusters that share a name.
+``finding`` gives the names of a batch, and ``spans`` makes each a mention. ``identities`` then
+fills in the mention table which entity each one names, as the classifier in ``linking`` judges it.
+After the decoder, ``merging`` joins the clusters that share a name.
 """

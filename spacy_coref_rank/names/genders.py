@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..core.arrays import Array
 from ..english.word_tables import FEMALE
 from ..mentions import schema as s
-from .uses import Name
+from .uses import Spelling
 
 MAX_AHEAD, MAX_BACK = 8, 12  # mentions searched for the pronoun, and for a rival antecedent
 RIVAL_SEGMENTS = 2
@@ -14,8 +14,8 @@ _REFLEXIVE, _SAME_CLAUSE, _SAME_SENTENCE, _NEXT_SENTENCE = 4.0, 2.0, 1.4, 1.0
 _WITH_RIVAL = 0.4  # the share of that which is left when another mention fits the pronoun
 
 
-def add_pronoun_evidence(names: Iterable[Name], mentions: Array, stretch: Array) -> None:
-    """Add to each name's ``female`` the *he* or *she* that follows each of its uses as a subject.
+def add_pronoun_evidence(spellings: Iterable[Spelling], mentions: Array, stretch: Array) -> None:
+    """Set each spelling's ``female`` by the *he* or *she* after each of its uses as a subject.
 
     The pronoun counts only if no other person is mentioned between the two.
     """
@@ -27,11 +27,11 @@ def add_pronoun_evidence(names: Iterable[Name], mentions: Array, stretch: Array)
         s.IS_NOMINAL[mentions["kind"]] & (mentions["semclass"] == s.PERSON)
         | (mentions["personal_name"] > 0)
     ).tolist()
-    for name in names:
-        own = {use.row for use in name.uses}  # and the pronouns that were counted for them
+    for spelling in spellings:
+        own = {use.row for use in spelling.uses}  # and the pronouns that were counted for them
         votes = []
-        for use in name.uses:
-            if not use.is_subject:
+        for use in spelling.uses:
+            if use.role != s.SUBJECT:
                 continue
             for k in range(use.row + 1, min(use.row + MAX_AHEAD, len(kind))):
                 if segment[k] > use.segment + 1 or document[k] != document[use.row]:
@@ -58,7 +58,7 @@ def add_pronoun_evidence(names: Iterable[Name], mentions: Array, stretch: Array)
                 break
         # One pronoun is for the ranker to resolve: as evidence it would only confirm itself.
         if len(votes) > 1 or abs(sum(votes)) == _REFLEXIVE:
-            name.female = sum(votes)
+            spelling.female = sum(votes)
 
 
 def _weight(role: int, same_sentence: bool, same_clause: bool) -> float:

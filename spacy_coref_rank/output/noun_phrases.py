@@ -5,9 +5,9 @@ import re
 from spacy.tokens import Span, Token
 
 from ..english.edit_words import BINDERS, INDEFINITE_ARTICLES
+from ..english.legal import LEGAL_FORMS
 from ..english.main_mention import conjoined_heads
 from ..english.pronouns import plain
-from ..english.wordlists import LEGAL_FORMS
 from .agreement import finite_verbs
 
 _QUANTITIES = ("lot", "number", "couple")

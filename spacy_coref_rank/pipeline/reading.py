@@ -41,8 +41,8 @@ class LongResult(NamedTuple):
 class SourceCluster(Cluster):
     """A Reading's cluster. Its Spans lie in Docs of tidy prose; its offsets index the source."""
 
-    def __init__(self, i: int, mentions: list[Span], locate: Callable[[Span], Offsets]) -> None:
-        super().__init__(i, mentions)
+    def __init__(self, cluster: Cluster, locate: Callable[[Span], Offsets]) -> None:
+        super().__init__(cluster.i, cluster.mentions, cluster.names)
         self._locate = locate
 
     @property
@@ -235,9 +235,9 @@ class Reading:
 
     @cached_property
     def _all_clusters(self) -> list[SourceCluster]:
-        """With those that are clusters only by an added label, as one *I* and its speaker are."""
+        """The clusters, with those that only an added label makes one, as for a lone *I*."""
         clusters = self._resolver.clusters if self._resolver else []
-        return [SourceCluster(cluster.i, cluster.mentions, self.offsets) for cluster in clusters]
+        return [SourceCluster(cluster, self.offsets) for cluster in clusters]
 
     @cached_property
     def _scores(self) -> dict[tuple[Doc, int, int], float]:
@@ -286,13 +286,13 @@ class Reading:
         return Resolution(apply_edits(self.text[start:end], changes), edits)
 
     def _repeated(self, edits: list[Edit]) -> Iterator[Edit]:
-        """The same edits wherever the source shows their words again."""
+        """Yield the same edits wherever the source shows their words again."""
         for edit in edits:
             for start, end in self.mapped.repeats(edit.start_char, edit.end_char):
                 yield edit._replace(start_char=start, end_char=end)
 
     def _edits(self, start: int, end: int, **settings: Any) -> list[Edit]:
-        """The source's edits for a range of the prose.
+        """Return the source's edits for a range of the prose.
 
         Whether a replacement can be written in the markup is known only once it is chosen. Where
         one cannot, the choice is made again without it, so that its verbs stay too.
@@ -312,7 +312,7 @@ class Reading:
 
     def _in_source(self, edit: Edit) -> Edit | None:
         start, end = self.mapped.to_source(edit.start_char, edit.end_char)
-        cluster = SourceCluster(edit.cluster.i, edit.cluster.mentions, self.offsets)
+        cluster = SourceCluster(edit.cluster, self.offsets)
         cluster.main = edit.cluster.main
         written = self.mapped.escape(edit.replacement, start, end)
         if written is None:

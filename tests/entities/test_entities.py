@@ -2,12 +2,19 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from helpers import with_clusters
 from spacy.tokens import Doc, DocBin
 
 from spacy_coref_rank import read
-from spacy_coref_rank.entities import Entity
+from spacy_coref_rank.annotations.naming import BEARER, NAME
+from spacy_coref_rank.annotations.prediction import Prediction
+from spacy_coref_rank.english.entity_types import PERSON, PLACE
+from spacy_coref_rank.english.name_span import CERTAIN
+from spacy_coref_rank.english.names import Named
+from spacy_coref_rank.entities import Entity, find_entities
+from spacy_coref_rank.entities.kinds import type_of
 from spacy_coref_rank.entities.register import Register, Row
 
 CONTRACT = (
@@ -34,6 +41,10 @@ def by_name(entities):
         ("[1 The University of Leeds] grew. [1 It] hired.", "The University of Leeds"),
         ("[1 Acme Widgets, Inc.] sells tools. [1 It] is small.", "Acme Widgets, Inc."),
         ("[1 Helen\nMarsh] wrote. [1 She] slept.", "Helen Marsh"),
+        ("[1 Roux] came. [1 Roux] sat. We saw [1 Papa Roux]. [1 Roux] ate. [1 Roux] left.", "Roux"),
+        ("[1 Amos Trell] won. [1 Amos Trell, Sr.] sat. [1 Amos Trell] left.", "Amos Trell"),
+        ("We saw [1 the former Soviet Union]. [1 It] was large.", "the Soviet Union"),
+        ("We flew to [1 the UK]. We liked [1 the United Kingdom].", "the United Kingdom"),
         ("[1 The son of Mr. and Mrs. Gale] came. [1 He] left.", "The son of Mr. and Mrs. Gale"),
     ],
 )
@@ -55,6 +66,51 @@ def test_each_term_reaches_its_party(nlp):
     seller, buyer = found["Orlo Ltd"], found["Brant Foods plc"]
     assert (seller.type, seller.aliases, buyer.aliases) == ("organization", ["Seller"], ["Buyer"])
     assert (len(seller.offsets), len(buyer.offsets)) == (4, 3)
+
+
+def rows(nlp, text):
+    return [(entity.name, entity.type) for entity in read(nlp, text).entities]
+
+
+def test_a_suffix_is_no_entity(nlp):
+    text = 'Norvale Foods, Inc. ("NFI") hired Walter Penn, Sr., in 1990.'
+    expected = [("Norvale Foods, Inc.", "organization"), ("Walter Penn, Sr.", "person")]
+    assert rows(nlp, text) == expected
+
+
+def test_each_speaker_is_a_person_and_a_remark_is_nobody(nlp):
+    text = "Ann: Shall we start?\nTom: Perfect.\nAnn: Good.\nTom: Perfect.\nHost: Wait.\nAnn: Why?"
+    assert rows(nlp, text) == [("Ann", "person"), ("Tom", "person"), ("Host", "person")]
+    assert [entity.is_named for entity in read(nlp, text).entities] == [True, True, False]
+
+
+def test_a_numbered_speaker_takes_the_name_that_they_give(nlp):
+    text = "Speaker 1: I'm Omar Haddad.\nSpeaker 2: I'm Ann's brother.\nSpeaker 1: Welcome."
+    found = by_name(read(nlp, text).entities)
+    assert found["Omar Haddad"].aliases == ["Speaker 1"] and "Speaker 2" in found
+
+
+def test_a_modifier_is_listed_with_its_entity(nlp):
+    lisbon = by_name(nlp("The Lisbon office closed. We left Lisbon.")._.coref_entities)["Lisbon"]
+    assert len(lisbon.offsets) == 2
+
+
+def test_pronouns_alone_make_no_entity(nlp):
+    assert rows(nlp, "You should drain it first. Then you dry it.") == []
+
+
+@pytest.mark.parametrize("pronoun, expected", [("She", "person"), ("It", "place")])
+def test_pronouns_settle_the_type_of_a_doubtful_name(base, pronoun, expected):
+    doc = base(f"Adelaide grew. {pronoun} thrived.")
+    name = Named(doc[:1], (CERTAIN[PERSON] + CERTAIN[PLACE]) / 2)
+    assert type_of([doc[:1], doc[3:4]], [name, None], None, np.zeros(2, np.uint8)) == expected
+
+
+def test_a_doc_without_stored_names_has_them_read_anew(nlp):
+    prediction = Prediction.of_doc(nlp("Helen Marsh lives in Lisbon. Marsh writes."))
+    del prediction.columns[NAME], prediction.columns[BEARER]
+    found = [(e.name, e.type, e.aliases) for e in find_entities(prediction).entities]
+    assert found == [("Helen Marsh", "person", ["Marsh"]), ("Lisbon", "place", [])]
 
 
 def test_entities_survive_storage(nlp):

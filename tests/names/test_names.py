@@ -1,4 +1,4 @@
-"""Names and definitions, as the mention table has them before any ranking."""
+"""Which names are one entity, and what the mention table says of them."""
 
 from unicodedata import normalize
 
@@ -13,7 +13,8 @@ from spacy_coref_rank.mentions import schema as s
 from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.mentions.known import KnownPhrases
 from spacy_coref_rank.mentions.names import name_id
-from spacy_coref_rank.names.definitions import find_definitions, long_form_start
+from spacy_coref_rank.names import linking
+from spacy_coref_rank.names.linking import LinkClassifier
 from spacy_coref_rank.names.spans import without_fillers
 from spacy_coref_rank.syntax.words import Words
 
@@ -30,12 +31,12 @@ def table(nlp, text):
 
 
 def identities(nlp, text):
-    """The wordings of each identity, in text order, less a name inside its own fuller one."""
-    groups = {}
-    for wording, mention in table(nlp, text):
-        if mention["identity_is_sure"]:
-            groups.setdefault(mention["identity"], []).append(wording.strip('"!'))
-    return list(groups.values())
+    """The wordings of each entity's names, in text order."""
+    return [
+        [text[m.start_char : m.end_char].strip('"!') for m in entity.mentions if m.kind == "name"]
+        for entity in nlp(text)._.coref_entities
+        if entity.is_named
+    ]
 
 
 def test_a_surname_stays_with_its_bearer_when_another_name_starts_with_it(nlp):
@@ -101,6 +102,34 @@ def test_the_fields_of_a_name(nlp):
             "Environment Canada lost the files. Canada has strict laws.",
             [["Environment Canada"], ["Canada"]],
         ),
+        (
+            "Edward Snape was a painter. In 1902 King Edward VII bought a picture. Snape was glad.",
+            [["Edward Snape", "Snape"], ["King Edward VII"]],
+        ),
+        (
+            "Owen Tarrant built the mill. Owen Tarrant Jr. sold it.",
+            [["Owen Tarrant"], ["Owen Tarrant Jr."]],
+        ),
+        (
+            "Owen Tarrant Jr. sold the mill. Owen Tarrant was tired of it.",
+            [["Owen Tarrant Jr.", "Owen Tarrant"]],
+        ),
+        (
+            "Alice Lincoln runs a shop. The goods are made in Lincoln.",
+            [["Alice Lincoln"], ["Lincoln"]],
+        ),
+        (
+            "Tom Reed won the race. Another Tom Reed got the medal.",
+            [["Tom Reed"], ["Another Tom Reed"]],
+        ),
+        (
+            "Orlo Ltd makes the pumps. Orlo Inc. sells the pumps.",
+            [["Orlo Ltd"], ["Orlo Inc."]],
+        ),
+        (
+            "José Muñoz came first. Jose Munoz is 24.",
+            [["José Muñoz", "Jose Munoz"]],
+        ),
     ],
 )
 def test_who_is_who(nlp, text, expected):
@@ -141,45 +170,6 @@ def test_two_speakers_with_one_given_name_stay_apart(nlp):
         assert not {"John Smith", "John"} <= {mention.text for mention in cluster}
 
 
-def defined(base, text):
-    words = Words.from_docs([base(text)])
-    return [
-        tuple(at and text[words.start_char[at[0]] : words.end_char[at[1] - 1]] for at in found[:2])
-        for found in find_definitions(words)
-    ]
-
-
-@pytest.mark.parametrize(
-    "text, expected",
-    [
-        ("We added green tracer protein (GTP).", [("GTP", "green tracer protein")]),
-        ("The WHO (World Health Organization) met.", [("WHO", "World Health Organization")]),
-        ("He joined the Bank of the North (BN).", [("BN", "Bank of the North")]),
-        ("It is made with Orlo Ltd (the “Buyer”).", [("Buyer", "Orlo Ltd")]),
-        ("It is made with Orlo Ltd (hereinafter the Buyer).", [("Buyer", "Orlo Ltd")]),
-        ("Orlo Ltd, hereinafter referred to as 'Buyer', pays.", [("Buyer", "Orlo Ltd")]),
-        (
-            'It is between Orlo, Inc., a Texas corporation with offices in Austin ("Orlo" or the '
-            '"Buyer"), and Ann Reed of 2 Mill Road, Hull (the "Seller").',
-            [("Orlo", "Orlo, Inc."), ("Buyer", "Orlo, Inc."), ("Seller", "Ann Reed")],
-        ),
-        ('"Company" means Orlo Ltd, of Hull.', [("Company", "Orlo Ltd")]),
-        ('"Goods" means the items in the order.', [("Goods", None)]),
-        ('Orlo Ltd and Ann Reed (together, the "Parties") agree.', [("Parties", None)]),
-        ("Eric Blair, better known as George Orwell, wrote it.", [("George Orwell", "Eric Blair")]),
-        ('Orlo Ltd ("Buyer") signs. Buyer pays.', [("Buyer", "Orlo Ltd")]),
-        ('The prize went to Ann Reed ("Winter Harbour").', []),
-        ("She acted for Tom Lane (The Last Ferry).", []),
-        ("Bath is known as England's finest spa.", []),
-        ("Omar Haddad, 52, also known as Abu Salim, fled.", [("Abu Salim", "Omar Haddad")]),
-        ("Ann Reed (USA) won the race (see below).", []),
-        ("She was known as a fine singer (", []),
-    ],
-)
-def test_definitions(base, text, expected):
-    assert defined(base, text) == expected
-
-
 def test_a_long_form_and_its_bracketed_acronym_are_one_mention(nlp):
     doc = nlp("Data came from the Northern Water Agency (NWA) in May. NWA checked them.")
     clusters = [[mention.text for mention in cluster] for cluster in doc._.coref_clusters]
@@ -204,12 +194,6 @@ def test_a_link_that_a_name_forces_has_the_rankers_probability(nlp):
     assert 0.5 < second._.coref_score < 1
 
 
-def test_a_long_form_has_each_letter_in_order():
-    assert long_form_start("HMM", "we use a hidden Markov model".split()) == 3
-    assert long_form_start("GNAT", "the Gcn5 related N acetyltransferase".split()) == 1
-    assert long_form_start("HMM", "we use a neural network".split()) is None
-
-
 def test_a_term_that_is_defined_again_has_its_latest_meaning(nlp):
     text = (
         'We hired Orlo Ltd (the "Supplier"). The Supplier failed.\n\n'
@@ -231,3 +215,36 @@ def test_the_lexicon_overrules_the_guess_at_a_name():
 def test_the_lexicon_matches_either_spelling_of_an_accent(base, form):
     words = Words.from_docs([base(normalize(form, "Zoë Marsh left."))])
     assert KnownPhrases({"Zoë Marsh": "female"}).matches(words) == [(0, 2, "female")]
+
+
+@pytest.mark.parametrize("probability, sure", [(0.95, [1, 1]), (0.5, [1, 0]), (0.05, [1, 1])])
+def test_only_a_sure_link_is_forced_or_forbidden(nlp, monkeypatch, probability, sure):
+    monkeypatch.setattr(LinkClassifier, "probability", lambda self, found: probability)
+    doc = nlp("Ruth Okafor won. Okafor smiled.", disable=["coref_ranker"])
+    analysis = nlp.get_pipe("coref_ranker").analyse([doc])
+    full, short = analysis.mentions["identity"]
+    assert analysis.mentions["identity_is_sure"].tolist() == sure
+    assert (full == short, short == 0) == (probability > 0.9, probability == 0.5)
+
+
+def test_the_ranker_adds_the_score_of_a_link_that_is_left_to_it(nlp, monkeypatch):
+    def odds(probability):
+        monkeypatch.setattr(LinkClassifier, "probability", lambda self, found: probability)
+        doc = nlp("Ruth Okafor won. Okafor smiled.")
+        scores = {c.antecedent is None: c.score for c in doc[4:5]._.coref_candidates}
+        return np.log(scores[False] / scores[True])
+
+    assert odds(0.7) - odds(0.3) == pytest.approx(2 * np.log(0.7 / 0.3), abs=0.05)
+
+
+def test_a_long_roster_costs_a_bounded_number_of_comparisons(nlp, monkeypatch):
+    compared = []
+    monkeypatch.setattr(linking, "relation", lambda *arguments: compared.append(1) and "")
+    given = [f"{a}{b}ra" for a in "BDKLMNRSTV" for b in ("a", "e", "i", "o", "u", "au", "ei", "io")]
+    nlp(" ".join(f"Mr. {name} Okafor came." for name in given))
+    assert len(given) < len(compared) <= len(given) * (linking.MAX_NAMESAKES + 2)
+
+
+def test_a_place_is_no_she_and_nor_is_a_man(nlp):
+    found = dict(table(nlp, "Peter Lomax flew to Canada."))
+    assert found["Canada"]["refuses"] & found["Peter Lomax"]["refuses"] & s.TAKES_SHE

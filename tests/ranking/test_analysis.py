@@ -22,6 +22,7 @@ from spacy_coref_rank.mentions import edges
 from spacy_coref_rank.mentions import schema as s
 from spacy_coref_rank.mentions.dummies import DUMMIES
 from spacy_coref_rank.mentions.finder import MentionFinder, given_spans
+from spacy_coref_rank.names.finding import find_names
 from spacy_coref_rank.names.identities import with_names
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.features.mention import MentionFeatures
@@ -204,8 +205,8 @@ def test_the_constructions_in_which_it_may_be_a_dummy(weights, text, pattern, is
 def test_a_filler_is_no_mention_whatever_else_is_in_the_batch(weights, others):
     words = Words.from_docs(map(parsed, ["Mhm/NN/intj/2 she/PRP/nsubj/2 left/VBD/ROOT/2", *others]))
     spans = given_spans(words, np.array([0, 1]), np.array([1, 2]))
-    tables = weights.load("lexicon", word_tables.WordTables)
-    assert with_names(words, spans, tables).start.tolist() == [1]
+    starts = with_names(words, spans, find_names(words, weights)).start.tolist()
+    assert 0 not in starts and 1 in starts
 
 
 def test_docs_without_words_add_none():

@@ -20,7 +20,7 @@ from ..context import Context
 from ..features.catalogue import feature_names
 from ..features.mention import MentionFeatures
 from ..options import Options, Scope
-from ..pair_scores import PairScores
+from ..pair_scores import PairScores, with_name_scores
 from .compiled_network import MARGIN, Activations, Layers
 from .network import N_BLOCKS, N_SIDE, NEW, TYPES, Network, Shape
 
@@ -170,7 +170,8 @@ class NetworkModel:
     def scorer(self, analysis: Analysis) -> "NetworkScorer":
         """Return the scorer for one batch."""
         inputs = MentionInputs(self, analysis, self.context(analysis))
-        return NetworkScorer(self, inputs, analysis.pair_scores)
+        pairs = with_name_scores(analysis.pair_scores, analysis.identities, len(analysis.mentions))
+        return NetworkScorer(self, inputs, pairs)
 
 
 class MentionInputs:
@@ -198,7 +199,7 @@ class NetworkScorer:
         self.model, self.inputs, self.pairs, self.context = model, inputs, pairs, inputs.context
         net, n = model.stacked(), len(inputs.rows)
         self.layers, self._types = net.layers, net.types
-        if pairs:  # they can lift an option that the networks think little of
+        if pairs and pairs.from_encoder:  # they can lift an option that the networks think little of
             self.layers = net.layers._replace(margin=np.inf)
         self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
         for rows in chunks(n):
@@ -249,7 +250,10 @@ class NetworkScorer:
         ]
         if self.pairs and option:
             added = cluster_score(k, options.table["cluster"][option], self.pairs, options.state)
-            evidence.append(("the encoder's score for the pair", float(added)))
+            if self.pairs.from_encoder:
+                evidence.append(("the encoder's score for the pair", float(added)))
+            elif added:
+                evidence.append(("the score for the two names", float(added)))
         if options.table["doubted"][option]:
             evidence.append(("someone else nearby has the pronoun's gender", -DOUBT))
         return [*evidence, ("the words and their context", float(rest))]
