@@ -60,6 +60,7 @@ BASE = "en_core_web_sm"
 
 
 def say(message: object) -> None:
+    """Write a line to standard error, clear of any progress bar."""
     tqdm.write(str(message), file=sys.stderr)
 
 
@@ -71,12 +72,13 @@ class _Log(io.StringIO):
 
 
 def progress(items: Iterable | None, unit: str, quiet: bool, total: int | None = None) -> tqdm:
+    """Return a progress bar. In a log it writes a line every ten seconds."""
     pace = {"delay": 1} if sys.stderr.isatty() else {"delay": 10, "mininterval": 10, "file": _Log()}
     return tqdm(items, total=total, unit=f" {unit}", disable=quiet, leave=False, **pace)
 
 
 def ranker_settings(**settings: Any) -> str:
-    """Those that were given, as JSON."""
+    """Return the settings that were given, as JSON."""
     return json.dumps({name: value for name, value in settings.items() if value is not None})
 
 
@@ -89,6 +91,7 @@ def protect_inputs(output: Path, inputs: Iterable[Path | None], hint: str = "--o
 
 
 def report_skipped(skipped: Sequence[Exception]) -> None:
+    """List and count the broken mentions that were skipped."""
     for error in skipped:
         say(f"skipped: {error}")
     if skipped:

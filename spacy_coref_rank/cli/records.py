@@ -178,7 +178,7 @@ def _records(source: Source, job: Job, on_error: OnError) -> Iterator[Record]:
 
 
 def _segments(fields: dict[str, Any], text_field: str, name: str, number: int) -> Parts | None:
-    """A record's ``segments``, unless it has turns, or a text that they do not make up."""
+    """Return a record's ``segments``, unless it has turns, or a text that they do not make up."""
     text = fields.get(text_field)
     is_silence = text is None and fields.get("segments") == [] and "messages" not in fields
     if not (has_segments(fields) or is_silence) or jsonl.has_turns(fields):
@@ -194,13 +194,13 @@ def _segments(fields: dict[str, Any], text_field: str, name: str, number: int) -
 
 
 def _messages(fields: dict[str, Any], text_field: str) -> Any:
-    """A record's ``messages``, if it has no text. A data frame fills in null or an empty string."""
+    """Return a record's ``messages`` if its text is missing, or empty as a data frame leaves it."""
     text, messages = fields.get(text_field), fields.get("messages")
     has_no_text = text is None or text == "" and isinstance(messages, list) and bool(messages)
     return messages if has_no_text and not jsonl.has_turns(fields) else None
 
 
 def _spelling(field: str, fields: dict[str, Any]) -> str:
-    """The record's own spelling of a field's name, unless it has two."""
+    """Return the record's own spelling of a field's name, unless it has two."""
     matches = spelled_as(field, fields)
     return matches[0] if len(matches) == 1 else field

@@ -59,7 +59,7 @@ def parse_persons(value: str) -> tuple[int, ...]:
 
 
 def _is_folder(output: str, is_parallel: bool) -> bool:
-    """Whether ``--output`` asks for one output for each input."""
+    """Return whether ``--output`` asks for one output for each input."""
     target = Path(output)
     if output != STDIN and (output.endswith(("/", os.sep)) or target.is_dir()):
         return True

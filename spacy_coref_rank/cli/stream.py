@@ -12,7 +12,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..chat.rewriting import rewrite
+from ..chat.rewriting import follow_up
 from ..core.errors import CorpusError
 from ..core.files import STDIN, atomic
 from ..pipeline.coref_ranker import CorefRanker, ranker_of
@@ -119,7 +119,9 @@ def _pieces(nlp: Language, batch: list[Record], writer: Writer, on_error: OnErro
                 if record.messages is None:
                     piece = writer.document(record, next(unwritten))
                 else:
-                    piece = writer.chat(record, rewrite(nlp, record.messages))
+                    piece = writer.chat(
+                        record, follow_up(nlp, record.messages, writer.job.min_score)
+                    )
         except ValueError as error:
             on_error(record.error(error))
         else:

@@ -95,7 +95,7 @@ class _Quotes(_Table):
 
 
 def _wording(record: Record, reading: Reading, start: int, end: int) -> str:
-    """A range of plain text as it stands, and one of a marked-up source as its reader sees it."""
+    """Return a range of the source, without any markup."""
     if record.markup == "text":
         return reading.text[start:end]
     return reading.mapped.prose[slice(*reading.mapped.to_prose(start, end))].strip()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
+from ..chat.rewriting import FollowUp
 from ..corpora import conll2012, conllu, docs, jsonl
 from ..corpora.document import Document
 from ..entities import Entity
@@ -40,7 +41,7 @@ class Writer:
         """Return one document's piece. A ``ValueError`` makes it a bad record."""
         raise NotImplementedError
 
-    def chat(self, record: Record, rewritten: str) -> str:
+    def chat(self, record: Record, question: FollowUp) -> str:
         """Return the piece for a chat, given its last message made to stand alone."""
         raise ValueError("'messages' are rewritten, which only resolve --to jsonl or text can show")
 
@@ -62,8 +63,8 @@ class _Text(Writer):
             text = "\ufeff" + text  # we write UTF-8, and a browser trusts this mark over the page
         return self._piece(record, text)
 
-    def chat(self, record: Record, rewritten: str) -> str:
-        return self._piece(record, rewritten)
+    def chat(self, record: Record, question: FollowUp) -> str:
+        return self._piece(record, question.text)
 
     def _piece(self, record: Record, text: str) -> str:
         if record.format in RECORD_FORMATS:
@@ -93,8 +94,10 @@ class _JsonLines(Writer):
         added["quotes"] = list(map(_quote_fields, reading.quotes))
         return self._line(record, {**record.fields, record.text_field: reading.text}, added)
 
-    def chat(self, record: Record, rewritten: str) -> str:
-        return self._line(record, dict(record.fields), {"resolved": rewritten})
+    def chat(self, record: Record, question: FollowUp) -> str:
+        unresolved = [list(offsets) for offsets in question.unresolved]
+        added = {"resolved": question.text, "topic": question.topic, "unresolved": unresolved}
+        return self._line(record, dict(record.fields), added)
 
     def _line(self, record: Record, fields: dict[str, Any], added: dict[str, Any]) -> str:
         """A record's own fields are all kept. Those that an earlier run added are replaced."""
@@ -157,7 +160,7 @@ def _quote_fields(quote: Quote) -> dict[str, Any]:
 def _resolved_turns(
     turns: list[dict[str, Any]], text: str, resolution: Resolution
 ) -> Iterator[dict[str, Any]]:
-    """Each turn with the edits that lie inside it. The turns occur in ``text``, in order."""
+    """Yield each turn with the edits that lie inside it. The turns occur in ``text``, in order."""
     pending, end = sorted(resolution.edits, key=lambda edit: -edit.start_char), 0
     for turn in turns:
         start = text.index(turn["text"], end)
@@ -211,7 +214,7 @@ class _Conll(Writer):
 
 
 def _tokenised(record: Record, reading: Reading) -> Document:
-    """Over the source where that is plain words, and else over the prose that was read from it."""
+    """Return the tokenised source if it is plain text, and else the prose that was read from it."""
     prose, mapped = _tokenised_prose(record.document, reading), reading.mapped
     words = [mapped.to_source(*word) for word in prose.words]
     if record.markup != "text" or any(start >= end for start, end in words):
@@ -226,7 +229,7 @@ def _tokenised(record: Record, reading: Reading) -> Document:
 
 
 def _tokenised_prose(document: Document, reading: Reading) -> Document:
-    """With the pipeline's words, sentences, tags and dependencies."""
+    """Return the prose with the pipeline's words, sentences, tags and dependencies."""
     starts = reading.starts
     clusters = [
         [(starts[span.doc] + span.start_char, starts[span.doc] + span.end_char) for span in cluster]

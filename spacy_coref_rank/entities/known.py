@@ -17,7 +17,9 @@ def known_name_at(prediction: Prediction, row: int) -> Span | None:
     entry = entry_at(prediction, row)
     if entry is None or not entry.is_listed:
         return None
-    words = _matched(prediction, row)
+    words, name = _matched(prediction, row), prediction.name(row)
+    if name is not None and words.start <= name.start and name.end == words.end:
+        return name  # less any title that it can do without
     if entry.name and spelled(words).casefold() == entry.name.casefold():
         return None if words.text.islower() and words[0].tag_ in ("DT", "PRP$") else words
     has_determiner = words[0].tag_ in ("DT", "PRP$")
@@ -49,7 +51,11 @@ def with_entries(entity: Entity, prediction: Prediction, rows: list[int]) -> Ent
     if not ranked:
         return entity
     said = Entry(*(next(filter(None, values), None) for values in zip(*ranked, strict=True)))
-    wordings = Counter(wording for entry, wording in matched if entry.is_listed)
+    wordings = Counter(
+        spelled(known_name_at(prediction, row) or _matched(prediction, row))
+        for row in rows
+        if (own := entry_at(prediction, row)) and own.is_listed
+    )
     if wordings:
         entity = _renamed(entity, said.name if said.links else None, wordings)
     return replace(

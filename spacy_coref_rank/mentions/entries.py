@@ -12,18 +12,19 @@ from typing import NamedTuple
 from ..core.known import NO_ENTITY, Entry
 from ..english.known_words import BEFORE_MONTHS, MONTHS
 from ..english.legal import LEGAL_FORMS, POST_NOMINALS
+from ..english.name_span import NameIndex
+from ..english.name_words import LINKS
 from ..english.titles import TITLE_OF, Style, Title
-from ..english.wordlists import GENERATIONS, GREETINGS
-from ..syntax.labels import DEP, PROPER, TAG
+from ..english.wordlists import NAME_PARTICLES
+from ..syntax.labels import TAG
 from ..syntax.words import Words
 from .phrases import PhraseIndex, squeezed
 
-MAX_EXTRA_WORDS = 6  # that are looked at on either side of a match
 _AFTER_COMMA = LEGAL_FORMS | POST_NOMINALS
 _ARTICLES = ("the ", "The ", "THE ")
 _STARTS_ORDER_OR_QUESTION = TAG.among("MD VB VBP")
 _FOLLOWS_SUCH_A_VERB = TAG.among("PRP PRP$ DT EX NNP RP")
-_COMPOUND, _OPENING_QUOTE = DEP["compound"], TAG["``"]
+_OPENING_QUOTE = TAG["``"]
 _NO_NAME = Entry(type=NO_ENTITY)
 
 
@@ -59,27 +60,29 @@ def _spellings(phrase: str) -> list[str]:
     return [phrase]
 
 
-def whole_names(words: Words, found: Iterable[tuple[int, int, Sequence[Entry]]]) -> Iterator[Match]:
+def whole_names(words: Words, names: NameIndex, found: Iterable[Match]) -> Iterator[Match]:
     """Yield the ranges that are names of their entries, each grown to the whole name.
 
-    Of the phrases that grow to one name the longest decides: "Mr. Morland" is the entry that has
-    this alias, though another has "Morland".
+    ``names`` are the model's, so any name in its table of entities can be matched. Of the phrases
+    that grow to one name the longest decides: "Mr. Morland" is the entry that has this alias,
+    though another has "Morland".
     """
-    names: dict[tuple[int, int], dict[int, list[Entry]]] = {}
-    for start, end, entries in found:
+    grown: dict[tuple[int, int], dict[int, list[Entry]]] = {}
+    for start, end, listed in found:
+        entries = list(listed)
         if end == start + 1 and _is_ordinary_word(words, start):
             # The word is struck out here, or the model would link it by its spelling.
             entries = [entry for entry in entries if entry.type in (NO_ENTITY, "time")] or [
                 _NO_NAME
             ]
-        first, last = _extent(words, start, end)
+        first, last = _extent(words, names, start, end)
         if (first, last) != (start, end):
             before, after = _lowers(words, first, start), _lowers(words, end, last)
             is_short = len(_lowers(words, start, end)) == 1
             entries = [entry for entry in entries if _fits(entry, before, after, is_short)]
         if entries:
-            names.setdefault((first, last), {}).setdefault(end - start, []).extend(entries)
-    for (first, last), by_length in names.items():
+            grown.setdefault((first, last), {}).setdefault(end - start, []).extend(entries)
+    for (first, last), by_length in grown.items():
         entries = by_length[max(by_length)]
         # A phrase that is struck out in one entry and named in another is a name.
         entries = [entry for entry in entries if entry.type != NO_ENTITY] or entries[:1]
@@ -101,74 +104,30 @@ def _is_ordinary_word(words: Words, word: int) -> bool:
     return starts_clause and bool(_FOLLOWS_SUCH_A_VERB[words.tag[word + 1]])
 
 
-def _extent(words: Words, start: int, end: int) -> tuple[int, int]:
-    """Return the range of the whole name that some words are a part of."""
-    first, last = start, end
-    if _has_capital(words, start):
-        while first > start - MAX_EXTRA_WORDS and (step := _words_before(words, first, end)):
-            first -= step
-    if _has_capital(words, end - 1):
-        while last < end + MAX_EXTRA_WORDS and (step := _words_after(words, last - 1)):
-            last += step
-    return first, last
+def _extent(words: Words, names: NameIndex, start: int, end: int) -> tuple[int, int]:
+    """Return the range of the whole name, with its title, that some words are a part of."""
+    while start and _goes_on(words, names, start, start - 1):
+        start -= 1
+    while end < len(words) and _goes_on(words, names, end - 1, end):
+        end += 1
+    if start and words.segment[start - 1] == words.segment[start]:
+        before, word = words.spelling(start - 1), words.spelling(start)
+        is_title = before.text[0].isupper() and before.lower in TITLE_OF
+        start -= is_title and word.text[0].isupper() and word.lower not in TITLE_OF
+    return start, end
 
 
-def _words_before(words: Words, word: int, end: int) -> int:
-    """Return by how many words a name that ends at ``end`` goes on to the left of this word."""
-    other = word - 1
-    if other < 0 or words.segment[other] != words.segment[word] or _title_at(words, word):
-        return 0
-    is_in_entity = words.continues_entity[word]
-    if _links(words, other, is_in_entity):
-        return 2
-    if not _has_capital(words, other) or words.spelling(other).lower in GREETINGS:
-        return 0
-    if _title_at(words, other):
-        return 1
-    is_compound = words.dep[other] == _COMPOUND and word <= words.head[other] < end
-    return int(
-        PROPER[words.tag[other]] and (is_in_entity or is_compound and not words.entity[word])
-    )
-
-
-def _words_after(words: Words, word: int) -> int:
-    """Return by how many words a name goes on to the right of this word."""
-    other = word + 1
-    if other == len(words) or words.segment[other] != words.segment[word]:
-        return 0
-    is_in_entity, lower = words.continues_entity[other], words.spelling(other).lower
-    if _links(words, other, is_in_entity):
-        return 2
-    if lower == "," and other + 1 < len(words) and words.segment[other + 1] == words.segment[word]:
-        ending = words.spelling(other + 1).lower.replace(".", "")
-        return 2 * (_has_capital(words, other + 1) and ending in LEGAL_FORMS | {"jr", "sr"})
-    if not _has_capital(words, other):
-        return 0
-    is_compound = words.dep[word] == _COMPOUND and words.head[word] > word
-    is_next_name = words.entity[other] and not is_in_entity  # "Acme CEO Jane Doe" has two names
-    if not is_in_entity and (is_next_name or _title_at(words, other)):
-        return 0
-    return int(lower in GENERATIONS or PROPER[words.tag[other]] and (is_in_entity or is_compound))
-
-
-def _links(words: Words, word: int, is_in_entity: bool) -> bool:
-    """Return whether a word joins two parts of a name: "Ashby-Cole", "Bank of America"."""
-    if not 0 < word < len(words) - 1 or words.segment[word - 1] != words.segment[word + 1]:
+def _goes_on(words: Words, names: NameIndex, word: int, other: int) -> bool:
+    """Return whether the model has two neighbours in one name, and they may well be one."""
+    number = names.at.item(word)
+    if number < 0 or names.at[other] != number or words.segment[other] != words.segment[word]:
         return False
-    if not (_has_capital(words, word - 1) and _has_capital(words, word + 1)):
-        return False
-    lower = words.spelling(word).lower
-    if lower == "-":
-        return bool(words.start_char[word + 1] == words.end_char[word - 1] + 1)
-    return lower in ("of", "&") and is_in_entity and bool(words.continues_entity[word])
-
-
-def _has_capital(words: Words, word: int) -> bool:
-    return words.spelling(word).text[0].isupper()
-
-
-def _title_at(words: Words, word: int) -> Title | None:
-    return TITLE_OF.get(words.spelling(word).lower)
+    lower = words.spelling(other).lower
+    if lower == "," and word < other < len(words) - 1:
+        return words.spelling(other + 1).lower.replace(".", "") in _AFTER_COMMA
+    if lower.isalpha() and words.spelling(other).text.islower():
+        return lower in NAME_PARTICLES or lower in LINKS and not names.names[number].is_person
+    return lower not in (",", ";")
 
 
 def _lowers(words: Words, start: int, end: int) -> list[str]:

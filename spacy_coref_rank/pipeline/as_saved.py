@@ -104,7 +104,7 @@ def own_components(nlp: Language) -> list[str]:
 
 
 def _names_in(piece: Piece) -> Iterator[Offsets]:
-    """The opaque runs that become one token each."""
+    """Yield the runs of code or other opaque text that become one token each."""
     for start, end in piece.opaque:
         run = piece.text[start:end]
         if len(run) <= MAX_OPAQUE_PHRASE and "\n" not in run:
@@ -115,7 +115,7 @@ def _names_in(piece: Piece) -> Iterator[Offsets]:
 
 
 def _for_the_parser(piece: Piece) -> str:
-    """A text of the same length with straight quotes, and a made-up name for each piece of code."""
+    """Return a text of equal length with straight quotes, and a made-up name in place of code."""
     parts, position = [], 0
     for start, end in _names_in(piece):
         parts += [piece.text[position:start], "X".ljust(end - start, "x")]
@@ -124,7 +124,7 @@ def _for_the_parser(piece: Piece) -> str:
 
 
 def _tokenised(nlp: Language, piece: Piece) -> Doc:
-    """The parser may not run a heading or a label into what follows it."""
+    """Tokenise a piece, with a sentence boundary after each heading and each speaker's label."""
     text, label_end = piece.text, LABEL_END + " "
     doc = nlp.make_doc(_for_the_parser(piece))
     if "--" in text:
@@ -143,7 +143,7 @@ def _tokenised(nlp: Language, piece: Piece) -> Doc:
 
 
 def _split_at_dashes(nlp: Language, doc: Doc) -> Doc:
-    """spaCy leaves ``Harriet,--"mad`` in one token, since its dash has no letter on each side."""
+    """Split tokens such as ``Harriet,--"mad``. spaCy splits a dash only between two letters."""
     words, norms, spaces = [], [], []
     for token in doc:
         parts = [token]
@@ -157,7 +157,7 @@ def _split_at_dashes(nlp: Language, doc: Doc) -> Doc:
 
 
 def _with_full_stops(doc: Doc, breaks: Container[int]) -> Doc:
-    """A full stop and a space take the place of each of these blank lines.
+    """Put a full stop and a space in the place of each of these blank lines.
 
     The tagger sees no sentence boundaries, and would take "Lakes" and "Hilda" for one name.
     """
@@ -172,7 +172,7 @@ def _with_full_stops(doc: Doc, breaks: Container[int]) -> Doc:
 
 
 def _respelled(parsed: Doc, piece: Piece) -> Doc:
-    """A Doc with the same tokens and annotations over the piece's own text."""
+    """Return a Doc with the same tokens and annotations over the piece's own text."""
     start, length, spaced = parsed.to_array(["IDX", "LENGTH", "SPACY"]).astype(np.int64).T
     is_break = np.isin(start, [match.start() for match in re.finditer(PARAGRAPH, piece.text)])
     is_code = np.isin(start, [name_start for name_start, _ in _names_in(piece)])

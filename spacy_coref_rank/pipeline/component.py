@@ -28,12 +28,14 @@ _ADD_BASE = (
 
 
 def choose(setting: str, value: str, choices: Sequence[str]) -> str:
+    """Return a setting's value, or raise a ``ValueError`` if it is none of the choices."""
     if value not in choices:
         raise ValueError(f"{setting} is {value!r}; choose from {', '.join(map(repr, choices))}.")
     return value
 
 
 def has_words(doc: Doc) -> bool:
+    """Return whether a Doc has a token that is not whitespace."""
     return len(doc) > 0 and not (doc[0].is_space and all(token.is_space for token in doc))
 
 
@@ -59,10 +61,11 @@ class Component:
         extensions.register()  # this may be a new process
 
     def predict(self, docs: Sequence[Doc]) -> Any:
-        """The annotations of Docs that each have a word. The Docs are left as they are."""
+        """Return the annotations of Docs that each have a word, and leave the Docs as they are."""
         raise NotImplementedError
 
     def set_annotations(self, docs: Sequence[Doc], predicted: Any) -> None:
+        """Store on the Docs what ``predict`` returned."""
         raise NotImplementedError
 
     def clear(self, doc: Doc) -> None:
@@ -70,14 +73,15 @@ class Component:
         raise NotImplementedError
 
     def parts(self) -> list[str]:
-        """The weights that the component runs on."""
+        """Return the names of the weights that the component runs on."""
         raise NotImplementedError
 
     def default_trainers(self) -> list[Any]:
+        """Return the trainers that ``initialize`` runs unless the config names others."""
         raise NotImplementedError
 
     def extras(self) -> list[str]:
-        """The package's extras that the component needs."""
+        """Return the package's extras that the component needs."""
         return []
 
     def _declare_extras(self, nlp: Language | None = None) -> None:
@@ -86,9 +90,11 @@ class Component:
             require_extras(nlp, self.extras())
 
     def can_learn_from(self, reference: Doc) -> bool:
+        """Return whether a reference Doc has the annotations that the component learns."""
         return bool(storage.cluster_keys(reference))
 
     def check(self, doc: Doc) -> None:
+        """Raise a ``ValueError`` unless the Doc is tagged and parsed."""
         if len(doc) and (first := doc[0]).tag and first.dep:
             return
         missing = [
@@ -118,6 +124,7 @@ class Component:
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        """Annotate the Docs in batches, and yield them in order."""
         batch: list[Doc] = []
         tokens = 0
         for doc in stream:
@@ -188,11 +195,11 @@ class Component:
             yield Example(doc, example.reference)
 
     def state(self) -> dict[str, Any]:
-        """Settings to save beside the weights."""
+        """Return the settings to save beside the weights."""
         return {}
 
     def restore(self, state: dict[str, Any]) -> None:
-        """The reverse of ``state``."""
+        """Take back the settings that ``state`` returned."""
 
     def _saved_parts(self) -> list[str]:
         """An untrained component saves what it has."""
@@ -224,11 +231,13 @@ class Component:
                 (folder / _OUTDATED).touch()
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the weights and the settings into a folder."""
         self._mark_later_components(Path(path))
         self.weights.to_disk(Path(path), self._saved_parts(), self._settings())
         Path(path, _OUTDATED).unlink(missing_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        """Load what ``to_disk`` saved."""
         if Path(path, _OUTDATED).exists():
             raise WeightsError(
                 f"{path} is left from an earlier pipeline, since saving the new one did not "
@@ -245,10 +254,12 @@ class Component:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialise the weights and the settings."""
         parts = {name: self.weights.data(name) for name in self._saved_parts()}
         return srsly.msgpack_dumps({"state": {"format": FORMAT, **self.state()}, "parts": parts})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        """Load what ``to_bytes`` returned."""
         message = srsly.msgpack_loads(data)
         self._restore(message["state"], f"The saved {self.name}")
         self.weights = Weights()

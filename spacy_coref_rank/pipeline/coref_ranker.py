@@ -136,8 +136,7 @@ class CorefRanker(Component):
         key, entries = self.mentions, known or self.read_known()
 
         def known_entities(words: Words) -> KnownEntities | None:
-            matches = entries.find(words, ruled_matches(words, docs, self.rulers))
-            return KnownEntities(words, matches) if any(matches) else None
+            return entries.entities_in(words, ruled_matches(words, docs, self.rulers))
 
         if key is not None and key != "ents" and not all(key in doc.spans for doc in docs):
             raise ValueError(
@@ -183,6 +182,7 @@ class CorefRanker(Component):
 
 
 def ranker_of(nlp: Language) -> CorefRanker:
+    """Return a pipeline's first active ``coref_ranker``."""
     for _, component in nlp.pipeline:
         if isinstance(component, CorefRanker):
             return component

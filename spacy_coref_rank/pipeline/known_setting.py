@@ -6,13 +6,15 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..core.known import Entry
+from ..english.name_span import NameIndex
 from ..mentions.entries import Match, index_of, whole_names
 from ..mentions.phrases import longest_first
-from ..ranking.known_entities import Matches
+from ..ranking.known_entities import KnownEntities, Matches
 from ..syntax.words import Words
 from .known_files import read_rows
 from .known_rows import Row, entries_of, rows_of_setting
@@ -63,27 +65,41 @@ class Known:
                 both._replaced[ours] = both._replaced[theirs] = theirs._replace(**fields)
         return both
 
-    def find(self, words: Words, ruled: Sequence[Match] = ()) -> Matches:
-        """Return the matches in a batch. Where an entry and a ruler overlap, the entry holds."""
-        names = [Match(*m) for m in longest_first(whole_names(words, self._found(words)))]
+    def entities_in(self, words: Words, ruled: Sequence[Match] = ()) -> KnownEntities | None:
+        """Return what makes a batch obey the entries and rulers, or None if none of them occurs."""
+        found = list(self._found(words))
         hints = [
             Match(start, end, (entries[0],))
             for index in self._hints
             for start, end, entries in index.find(words)
             if len(set(entries)) == 1
         ]
+        if not (found or hints or ruled):
+            return None
+        return KnownEntities(words, partial(self._matches, words, found, hints, ruled))
+
+    def _matches(
+        self,
+        words: Words,
+        found: list[Match],
+        hints: list[Match],
+        ruled: Sequence[Match],
+        tagged: NameIndex,
+    ) -> Matches:
+        """Where an entry and a ruler overlap, the entry holds."""
+        names = [Match(*match) for match in longest_first(whole_names(words, tagged, found))]
         if ruled:
             taken = {word for match in names for word in range(match.start, match.end)}
             free = [self._by_ruler(m) for m in ruled if taken.isdisjoint(range(m.start, m.end))]
             names += [match for match in free if match.entries[0].is_listed]
             hints += [match for match in free if not match.entries[0].is_listed]
         self.matched.update(entry for match in names for entry in match.entries if entry.name)
-        return Matches(*([Match(*m) for m in longest_first(found)] for found in (names, hints)))
+        return Matches(*([Match(*m) for m in longest_first(each)] for each in (names, hints)))
 
-    def _found(self, words: Words) -> Iterator[tuple[int, int, list[Entry]]]:
+    def _found(self, words: Words) -> Iterator[Match]:
         for index in self._names:
             for start, end, entries in index.find(words):
-                yield start, end, [self._replaced.get(entry, entry) for entry in entries]
+                yield Match(start, end, tuple(self._replaced.get(e, e) for e in entries))
 
     def _by_ruler(self, match: Match) -> Match:
         """A ruler's id may be the id of an entry, whose mention the span then is."""

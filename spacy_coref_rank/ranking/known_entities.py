@@ -1,10 +1,10 @@
 """The user's known entries and rulers in the ranking of one batch.
 
-They act at four points: on the words, on the spans, on the mention table, and on the clusters.
+They act at four points: on the names, on the spans, on the mention table, and on the clusters.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..annotations.naming import NAMING, Naming
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array, string_id
 from ..core.known import NO_ENTITY, Entry
+from ..english.name_span import NameIndex
 from ..english.titles import TITLE_OF
 from ..mentions import schema as s
 from ..mentions.entries import Match, is_full_name, may_be_name_of
@@ -21,16 +22,13 @@ from ..mentions.finder import Spans
 from ..mentions.known import (
     describe_as,
     goes_on_with_conjunct,
-    labels_of,
     match_around,
     with_phrases,
 )
-from ..syntax.columns import COLUMNS
-from ..syntax.labels import ENTITY, PROPER, TAG
+from ..mentions.known_names import with_known_names
+from ..names.finding import FoundNames
 from ..syntax.words import Words
 from .shared_aliases import SharedAliases
-
-_CONTINUES = COLUMNS.index("continues_entity")
 
 
 class Matches(NamedTuple):
@@ -43,46 +41,24 @@ class Matches(NamedTuple):
 class KnownEntities:
     """Makes the mentions and clusters of a batch obey its matches."""
 
-    def __init__(self, words: Words, matches: Matches) -> None:
-        """The matched words are tagged as names, so that every later stage reads them so."""
-        self._words, self._hints = words, matches.hints
-        self._struck = [m for m in matches.names if m.entries[0].type == NO_ENTITY]
-        self._names = [m for m in matches.names if m.entries[0].type != NO_ENTITY]
+    def __init__(self, words: Words, find: Callable[[NameIndex], Matches]) -> None:
+        """``find`` gives the matches, once the model has found its own names."""
+        self._words, self._find = words, find
+        self._tagged = NameIndex(words, [])
+        self._names: list[Match] = []
+        self._struck: list[Match] = []
+        self._hints: Sequence[Match] = ()
         self._match: dict[int, Match] = {}  # by the row of a mention
         self._entry: dict[int, Entry] = {}
         self._repeats: set[int] = set()  # rows inside a mention of the same entry
-        for match in matches.names:
-            self._retag(match)
-        words.forget_records()
-        words.n_in_people = words.entity.tolist().count(ENTITY["PERSON"])
 
-    def _retag(self, match: Match) -> None:
-        words, (start, end, entries) = self._words, match
-        capitals = [w for w in range(start, end) if words.spelling(w).text[0].isupper()]
-        if entries[0].type == NO_ENTITY:
-            words.entity[start:end] = 0
-            self._mark_entity(start, end, continues=False)
-            return
-        if not capitals or capitals == [start] and end > start + 1 and not PROPER[words.tag[start]]:
-            return  # a description, such as "The captain"
-        first = next((w for w in capitals if words.spelling(w).lower != "the"), capitals[0])
-        types = {entry.type for entry in entries}
-        is_one_person = types == {"person"} and all(entry.pronoun != "they" for entry in entries)
-        for word in capitals:
-            if word >= first and (is_one_person or not PROPER[words.tag[word]]):
-                words.tag[word] = TAG["NNP"]
-        while first < end - 1 and types == {"person"} and words.spelling(first).lower in TITLE_OF:
-            first += 1  # the recogniser leaves titles out of a name
-        label = words.entity[capitals[-1]]
-        if len(types) == 1 and (entity_type := types.pop()):
-            label = label if label in labels_of(entity_type) else labels_of(entity_type)[0]
-        words.entity[first:end] = label
-        self._mark_entity(first, end, continues=True)
-
-    def _mark_entity(self, start: int, end: int, continues: bool) -> None:
-        for column in (self._words.continues_entity, self._words.columns[_CONTINUES]):
-            column[start : end + 1] = False
-            column[start + 1 : end] = continues
+    def with_names(self, found: FoundNames) -> FoundNames:
+        """Match the entries, and return the model's names with the user's in their places."""
+        self._tagged = found.names
+        matches, self._hints = self._find(found.names)
+        for match in matches:
+            (self._struck if match.entries[0].type == NO_ENTITY else self._names).append(match)
+        return found._replace(names=with_known_names(found.names, matches)) if matches else found
 
     def with_matches(self, spans: Spans) -> Spans:
         """Return the spans with a mention for each name, and none for what is struck out."""
@@ -106,7 +82,7 @@ class KnownEntities:
 
     def link(self, mentions: Array) -> None:
         """Give each entry's mentions one identity. Call this after the names are settled."""
-        aliases = SharedAliases(mentions, self._words, self._entry)
+        aliases = SharedAliases(mentions, self._tagged, self._entry)
         for row, match in self._match.items():
             if row not in self._entry:
                 self._entry[row] = aliases.choose(row, match.entries, match)

@@ -9,12 +9,12 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.known import Entry
+from ..english.entity_types import PUBLIC_TYPES
+from ..english.name_span import NameIndex
 from ..mentions import schema as s
 from ..mentions.entries import Match
-from ..mentions.known import labels_of
 from ..mentions.phrases import squeezed
 from ..syntax.labels import DEP
-from ..syntax.words import Words
 
 # An entry's score is the logarithm of the sum of 1 / distance over its nearest clear mentions,
 # plus those of the log-odds below that apply.
@@ -32,8 +32,8 @@ _PREPOSITIONS_OF_PLACE = ("in", "near", "outside", "across", "throughout")
 class SharedAliases:
     """Chooses among entries by the mentions around that can mean only one of them."""
 
-    def __init__(self, mentions: Array, words: Words, clear: Mapping[int, Entry]) -> None:
-        self._mentions, self._words = mentions, words
+    def __init__(self, mentions: Array, names: NameIndex, clear: Mapping[int, Entry]) -> None:
+        self._mentions, self._names, self._words = mentions, names, names.words
         self._rows: dict[tuple[int, Entry], list[int]] = defaultdict(list)
         self._identities: set[tuple[int, Entry]] = set()
         for row, entry in sorted(clear.items()):
@@ -77,8 +77,8 @@ class SharedAliases:
         is_object = words.dep[head] == DEP["pobj"] and words.head[head] >= 0
         if is_object and words.spelling(words.head.item(head)).lower in _PREPOSITIONS_OF_PLACE:
             return entity_type == "place"
-        # The recogniser's own label is of this place, and the table's may be of the whole text.
-        return (words.entity[head] or self._mentions["entity"][row]) in labels_of(entity_type)
+        number = self._names.at.item(head)
+        return number >= 0 and PUBLIC_TYPES[self._names.names[number].types.argmax()] == entity_type
 
     def _next_pronoun(self, row: int) -> str | None:
         """Return the *he* or *she* that follows a subject closely, before any other name."""

@@ -94,7 +94,7 @@ def _json_entries(text: str, path: Path) -> dict[str, str]:
 
 
 def _is_remark(line: str) -> bool:
-    """Whether the line is empty, a comment, or Excel's note of the separator."""
+    """Return whether the line is empty, a comment, or Excel's note of the separator."""
     return not line.strip(DELIMITERS + ' "\r\n\xa0') or line.lstrip().startswith(("#", "sep="))
 
 
@@ -121,7 +121,7 @@ def _table_entries(text: str, path: Path) -> Iterator[_Entry]:
 
 
 def _header(lines: list[Line]) -> Header | None:
-    """The last line above the first entry that names a column."""
+    """Return the last line above the first entry that names a column."""
     known, found = _VALUE_TITLES.union(*_PHRASE_TITLES), None
     for number, line in lines:
         if _is_remark(line) and not re.match(f"#[{DELIMITERS}]", line):  # '#' may head a column

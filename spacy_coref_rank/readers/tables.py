@@ -41,7 +41,7 @@ class Header(NamedTuple):
 
     @property
     def has_values(self) -> bool:
-        """Whether a cell is a number, a date or a sentence, as titles seldom are."""
+        """Return whether a cell is a number, a date or a sentence, as titles seldom are."""
         return any(map(_LIKE_A_VALUE.search, self.titles))
 
 
@@ -138,7 +138,7 @@ def find_header(lines: Sequence[Line], is_wanted: Callable[[str], bool]) -> Head
 
 
 def _as_headers(lines: Sequence[Line], delimiter: str) -> Iterator[Header]:
-    """Each line as a row of titles. A title in quotation marks may take a few more lines."""
+    """Yield each line as a row of titles. A title in quotation marks may take more lines."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     for at, (_, line) in enumerate(lines):
         texts = (text for _, text in lines[at:])
@@ -152,7 +152,7 @@ def _as_headers(lines: Sequence[Line], delimiter: str) -> Iterator[Header]:
 
 
 def _heads(above: Header, row: Header) -> bool:
-    """Whether a row is data under the row above, and not a header under a remark."""
+    """Return whether a row is data under the row above, and not a header under a remark."""
     if sum(map(bool, above.titles)) < 2:
         return False
     is_as_wide, is_a_phrase = above.width >= row.width, above.is_spaced and not row.is_spaced
@@ -224,12 +224,12 @@ class _EndlessRow(Exception):
 
 
 def _is_plain_row(line: str, header: Header) -> bool:
-    """Whether a line has all the cells of a row between tabs, whatever its quotation marks."""
+    """Return whether a line has all the cells of a row between tabs, whatever its quotes."""
     return header.delimiter == "\t" and header.width <= line.count("\t") + 1 <= len(header.titles)
 
 
 def _swallows_tabs(cells: list[str], lines: Sequence[Line], header: Header) -> bool:
-    """Whether what reads as a quoted cell is several cells of a TSV that quotes nothing."""
+    """Return whether what reads as a quoted cell is several cells of a TSV that quotes nothing."""
     first, last = lines[0][1], lines[-1][1]
     if header.delimiter != "\t" or not any("\t" in cell for cell in cells):
         return False

@@ -12,7 +12,7 @@ from helpers import ROOT
 
 FIRST = (
     "Edgar Lowe runs the mill. He hired Martin Gale. Sparrow paid the wages. "
-    "Mon Dieu was a phrase that he liked. The old cart broke, and it stayed in the yard."
+    "Rex Lomax was a name that he liked. The old cart broke, and it stayed in the yard."
 )
 SECOND = "Sparrow visited Lisbon. He liked the city."
 
@@ -43,7 +43,7 @@ def test_rows_are_merged_renamed_retyped_and_struck_out(run):
         "Sparrow": {"name": "Edgar Lowe"},
         "Lisbon": {"name": "=Lisboa"},
         "Martin Gale": {"type": "organization"},
-        "Mon Dieu": {"type": "none"},
+        "Rex Lomax": {"type": "none"},
         "The old cart": {"type": "event"},
     }
     assert edits.keys() <= {row["name"] for row in rows}

@@ -157,11 +157,11 @@ def test_type_and_pronoun_steer_the_pronouns(nlp):
     assert firm.type == "organization" and firm.pronoun != "he" and who(reading, "He") != firm
 
 
-@pytest.mark.parametrize("text", ["Dora Quill met Mon Dieu. Mon Dieu left.", "Mon Dieu"])
+@pytest.mark.parametrize("text", ["Dora Quill met Rex Lomax. Rex Lomax left.", "Rex Lomax"])
 def test_a_phrase_that_is_struck_out_is_no_entity(nlp, text):
-    assert "Mon Dieu" in rows(read(nlp, text))
-    reading = read(nlp, text, known=[{"name": "Mon Dieu", "type": "none"}])
-    assert who(reading, "Dieu") is None and ("Dora" in text) == ("Dora Quill" in rows(reading))
+    assert "Rex Lomax" in rows(read(nlp, text))
+    reading = read(nlp, text, known=[{"name": "Rex Lomax", "type": "none"}])
+    assert who(reading, "Lomax") is None and ("Dora" in text) == ("Dora Quill" in rows(reading))
 
 
 def test_a_speakers_labels_follow_the_entry(nlp):
