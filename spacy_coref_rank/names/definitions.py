@@ -12,7 +12,7 @@ from .prose import Prose, Range, any_of
 from .term_uses import Definition, term_uses, wording
 
 _SIGNALS = legal.LITIGANTS | legal.MEANING_VERBS | legal.NAMING_WORDS | {"(", "["}
-_THE = r"(?i:the |this )?"
+_THE, _BE = r"(?i:the |this )?", "(?:is|was|are|were)"
 _QUOTED = rf"""(?:"|``|«|(?<!\w)') ?{_THE}(\w[^"()\n\f]{{0,60}}?)[,.]? ?(?:"|»|''?(?!\w))"""
 _TERMS = rf"{_QUOTED}(?:[ ,/]*(?:or |and |and/or )?{_THE}{_QUOTED}){{0,7}}"
 _JOINTLY = r"(?:(?:collectively|together|jointly|individually|also|sometimes),? )*"
@@ -26,13 +26,11 @@ _RENAMED = (
     r"|(?:trading|doing business) as|goes by(?: the name(?: of)?)?) "
 )
 _CUE = re.compile(
-    r"(?:,? (?:who|which)(?: is| was| are| were)? |(?P<copula> (?:is|was|are|were) )|[,(–—-] ?|[ \n])"
-    rf"{_JOINTLY}(?:{_CALLED}|{_RENAMED})(?P<term>{_THE}(?P<quoted>{_TERMS})?)"
+    rf"(?:,? (?:who|which)(?: {_BE})? |(?P<copula> {_BE} )|[,(–—-] ?|[ \n])"
+    rf"{_JOINTLY}(?:{_CALLED}|{_RENAMED})(?P<term>{_THE}(?:{_TERMS})?)"
 )
 _TERM = re.compile(_QUOTED)
-_BRACKET = re.compile(
-    rf"""(?:'s|")?[ \n]?(?P<mark>[(\[])(?P<the>{_THE})([^()\[\]\f]{{1,300}})[)\]]"""
-)
+_BRACKET = re.compile(rf"""(?:'s|")?[ \n]?([(\[])({_THE})([^()\[\]\f]{{1,300}})[)\]]""")
 # Before a term in brackets there may be anything up to a comma, and then the words of a cue.
 _LEAD = re.compile(
     rf'(?i)(?:^ ?|(?<!e\.g\.)(?<!i\.e\.), |\b(?=here)|" ?)(?P<cue>(?:and |or )?{_JOINTLY}'
@@ -67,24 +65,26 @@ def _confirmed(words: Words, found: dict[Range, Definition]) -> list[Definition]
 
 
 def _define(prose: Prose, term: Range, end: int, lead: str, cue: bool) -> Iterator[Definition]:
-    """Yield the definition of a term whose meaning lies before ``end``. Both are in characters."""
+    """Define the characters ``term`` by what lies before ``end``. ``lead`` is the text between."""
     text, place = prose.text[term[0] : term[1]], prose.words_at(*term)
-    if text.lower() not in legal.NEVER_TERMS:
-        is_collective = bool(re.search(r"\b(?:collectively|together|jointly|each|both)\b", lead))
-        if best := best_meaning(prose, text, end, is_collective=is_collective):
-            is_quoted = prose.text[term[1]] != ")"
-            is_clear = best.is_company + best.fits_term + is_quoted > 1
-            if cue or is_quoted or lead or best.is_name and best.fits_term:
-                yield Definition(place, best.words, False, cue or is_clear, best.is_name)
-        elif not text.islower() and text != "We" and (cue or lead or prose.text[term[1]] != ")"):
-            yield Definition(place, None, has_cue=cue)
+    is_collective = bool(re.search(r"\b(?:collectively|together|jointly|each|both)\b", lead))
+    best = best_meaning(prose, text, end, is_collective=is_collective)
+    is_quoted = prose.text[term[1]] != ")"
+    is_marked = cue or is_quoted or bool(lead)  # otherwise it is a mere "(Tenant)"
+    if text.lower() in legal.NEVER_TERMS or text.lower() == "we" and not (best and best.is_company):
+        return
+    if best and (is_marked or best.is_name and best.fits_term):
+        is_clear = best.is_company + best.fits_term + is_quoted > 1
+        yield Definition(place, best.words, has_cue=cue or is_clear, names_party=best.is_name)
+    elif is_marked and not text.islower():
+        yield Definition(place, None, has_cue=cue)
 
 
 def _in_brackets(prose: Prose) -> Iterator[Definition]:
     """Yield ``Norvale Ltd (the "Supplier")``, ``blue marker protein (BMP)`` and the reverse."""
     text, at = prose.text, prose.words_at
     for bracket in prose.matches(_BRACKET, ("(", "[")):
-        (start, end), (opening, inside) = bracket.span(3), bracket.span("mark")
+        (start, end), (opening, inside) = bracket.span(3), bracket.span(1)
         short, before = re.split("[,;] ", bracket[3])[0], bracket.start()
         word = re.split(r"[\s(]", text[max(before - 12, 0) : before])[-1]
         if long := long_form(short, text, before):
@@ -93,7 +93,7 @@ def _in_brackets(prose: Prose) -> Iterator[Definition]:
         elif " " in bracket[3] and long_form(word, text, end) == (start, end):
             yield Definition(at(before - len(word), before), at(inside, end), is_acronym=True)
         elif text[end] == ")" and name_at(text, start) == (start, end):
-            yield from _define(prose, (start, end), opening, bracket["the"], False)
+            yield from _define(prose, (start, end), opening, bracket[2], False)
         for term in _TERM.finditer(text, start, end):
             if lead := _LEAD.search(text[inside : term.start()]):
                 has_cue = bool(lead["cue"]) or text.startswith(" or ", term.end())

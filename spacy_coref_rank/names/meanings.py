@@ -30,7 +30,7 @@ _BEFORE_NAME = {
     r"\b[a-z\d]+ (?:and|the) $|(?i:between|among|\)\W*and|\s\(\w\))\W*(?i:the )?$": 1.0,
     r"(?i:\ban? )$": -5.0,  # "a Delaware corporation"
     r"(?i:\b(?:at|in|of|as|dba|[dfa]/[bk]/a/?) (?:the )?)$": -2.0,
-    r"[A-Z][a-z]+, $": -1.0,
+    r"[A-Z][a-z]+, $": -1.0,  # "Dover, Kent"
     r"(?i:represented by) $": -5.0,
     rf"(?:{_ADDRESS}|\d)[.,]?(?:(?:\s[A-Z]\w+){{1,3}},)*\s$": -3.0,  # the name ends an address
 }
@@ -47,12 +47,11 @@ _NAME_TO_TERM = {
     r"^[^(]*\)": -4.0,  # the name is inside brackets that have closed
     r'"[,.)]|\([A-Z][a-z]+\)[.,;]': -2.5,  # the name has a term already
     r'"\)?[\s,;.-]*(?:(?i:and)\W+(?:the )?|[A-Z]\w+ )[A-Z]|\s\(\d\) ': -4.0,  # another follows
+    r"(?:\band|;) ?(?:___|\[|, an? )": -6.0,  # a blank for another party follows
     r"[a-z]{4}\.\s[A-Z]|\b(?:shall|will|agrees|hereby|between|among)\b": -4.0,
 }
-_WEIGHTS = [
-    [(re.compile(pattern), weight) for pattern, weight in table.items()]
-    for table in (_BEFORE_NAME, _IN_NAME, _NAME_TO_TERM)
-]
+_TABLES = _BEFORE_NAME, _IN_NAME, _NAME_TO_TERM
+_WEIGHTS = [{re.compile(pattern): weight for pattern, weight in t.items()} for t in _TABLES]
 _NEXT_PARTY = re.compile(r'[^\f]{0,500}?[,;)"\n]\W*(?i:and)\b')
 
 
@@ -84,7 +83,7 @@ def _as_name(prose: Prose, term: str, place: Range, end: int) -> Meaning:
     gap, head = text[place[1] : end], term.split()[-1].lower()
     score = -4.5 + 0.001 * len(name) - 0.002 * len(gap) - 0.3 * gap.count("\n")
     for part, weights in zip((before, name, gap), _WEIGHTS, strict=True):
-        score += sum(weight for pattern, weight in weights if pattern.search(part))
+        score += sum(weight for pattern, weight in weights.items() if pattern.search(part))
     is_company, likeness = legal.has_legal_form(name), _likeness(term, name)
     is_role, label = head in legal.PARTY_ROLES or head == "we", words.entity[stop - 1]
     score += 2.0 * is_company + 3.0 * likeness + 1.5 * is_role
@@ -94,8 +93,8 @@ def _as_name(prose: Prose, term: str, place: Range, end: int) -> Meaning:
     for word in range(first + 1, stop - 1):  # "Ann Reed and Orlo Ltd" and "Ann Reed of Hull"
         if words.spelling(word).lower in ("and", "of") and not words.continues_entity[word]:
             score -= 3.0 * (ENTITY["PERSON"] in (words.entity[word - 1], words.entity[word + 1]))
-    if " and " in name.lower() and "between" in before[-12:].lower():
-        score -= 3.0 * (not _NEXT_PARTY.match(text, place[1]))  # this "and" parts the parties
+    has_and = " and " in name.lower() and "between" in before[-12:].lower()
+    score -= 3.0 * (has_and and not _NEXT_PARTY.match(text, place[1]))  # it joins two parties
     between = slice(stop, prose.words_at(end, end)[0])
     is_verb = _IS_FINITE[words.tag[between]] & (words.shape[between] == LOWER)
     score -= (is_verb & (words.dep[between] == DEP["ROOT"])).any() * (1.5 if is_company else 3.0)
@@ -127,10 +126,8 @@ def _phrases(prose: Prose, term: str, start: int, end: int) -> Iterator[Meaning]
         is_date = head == "date" and noun == last and words.entity[noun] == ENTITY["DATE"]
         is_near = noun == outer > last - _MAX_MODIFIER and head not in _NEVER_VAGUE
         if is_alike or is_date or is_near and not term.islower() and _IS_COMMON[words.tag[noun]]:
-            first = noun
-            while first > low and (
-                _MODIFIES[words.tag[first - 1]] or words.continues_entity[first]
-            ):
-                first -= 1
+            at = noun
+            while at > low and (_MODIFIES[words.tag[at - 1]] or words.continues_entity[at]):
+                at -= 1
             score = 0.3 + 1.2 * (is_alike or is_date) - 0.01 * (last - noun)
-            yield Meaning(score, (first, noun + 1), fits_term=bool(is_alike))
+            yield Meaning(score, (at, noun + 1), fits_term=bool(is_alike))

@@ -50,7 +50,10 @@ def term_uses(words: Words, definitions: list[Definition]) -> Iterator[TermUse]:
         if meaning and (is_acronym or names_party) and meaning[1] - meaning[0] > 1:
             defined[wording(words, *meaning)].append(index)
     lengths, done = sorted({len(lowers) for _, lowers in defined}, reverse=True), 0
-    for start in np.flatnonzero(words.has_form({lowers[0] for _, lowers in defined})).tolist():
+    may_start = words.has_form({lowers[0] for _, lowers in defined})
+    for name in (each.meaning for each in definitions if each.meaning and each.names_party):
+        may_start[name[0] : name[1]] = False  # "ORLO COMPANY, INC." has no use of "Company"
+    for start in np.flatnonzero(may_start).tolist():
         for end in (start + n for n in lengths if start >= done and start + n <= len(words)):
             known = defined.get(wording(words, start, end), [])
             while len(known) > 1 and definitions[known[1]].term[0] <= start:
