@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spacy.strings import hash_string
+from .arrays import string_id
 
 NO_ENTITY = "none"  # the type of a phrase that refers to nothing
 
@@ -33,4 +33,4 @@ class Entry(NamedTuple):
     def key(self) -> int:
         """A positive number that is the same in every process. A ruler's id alone decides it."""
         content = self.id if self.id and not self.name else tuple(self)
-        return hash_string(ascii(content)) >> 1 or 1
+        return string_id(ascii(content)) or 1

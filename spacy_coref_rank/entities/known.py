@@ -50,7 +50,8 @@ def with_entries(entity: Entity, prediction: Prediction, rows: list[int]) -> Ent
     ranked = sorted(entries, key=lambda entry: (not entry.links, -entries[entry]))
     if not ranked:
         return entity
-    said = Entry(*(next(filter(None, values), None) for values in zip(*ranked, strict=True)))
+    # Each field comes from the first entry that has it, so a ruler's label can supply the type.
+    said = Entry._make(next(filter(None, values), None) for values in zip(*ranked, strict=True))
     wordings = Counter(
         spelled(known_name_at(prediction, row) or _matched(prediction, row))
         for row in rows

@@ -33,7 +33,8 @@ def test_an_unchanged_table_changes_no_name(run):
     run("entities", "-o", "cast.csv")
     again = run("entities", "--known", "cast.csv")
     before, after = table(Path("cast.csv").read_text("utf-8-sig")), table(again.out)
-    assert [(r["name"], r["type"]) for r in before] == [(r["name"], r["type"]) for r in after]
+    assert {(r["name"], r["type"]) for r in before} == {(r["name"], r["type"]) for r in after}
+    assert len(before) == len(after)
     assert "note" not in again.err and "warning" not in again.err
 
 

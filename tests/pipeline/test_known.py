@@ -3,13 +3,17 @@
 import pickle
 import warnings
 
+import numpy as np
 import pytest
 import spacy
-from helpers import pipeline, texts
+from helpers import ROOT, pipeline, texts
 from spacy.tokens import Doc, DocBin
+from test_odd_input import WORDS, odd_doc
 
-from spacy_coref_rank import CorpusError, read
-from spacy_coref_rank.pipeline.known_setting import UnmatchedEntryWarning
+from spacy_coref_rank import CorpusError, UnmatchedEntryWarning, read
+from spacy_coref_rank.annotations.known import entry_at
+from spacy_coref_rank.annotations.naming import Naming
+from spacy_coref_rank.pipeline.known_setting import known_for_call
 
 THORNE = {"name": "Wilhelmina Thorne", "aliases": ["Billie"], "type": "person", "pronoun": "she"}
 BILLIE = "Billie opened the shop. She sold bread."
@@ -240,6 +244,42 @@ def test_entries_are_saved_with_the_pipeline(tmp_path):
     file.unlink()
     assert loaded() == [("Mina", "Billie")]
     assert loaded(known=[{"name": "Other"}]) == [("Other",)]
+
+
+def test_stored_entries_still_open(nlp):
+    """The fixtures are frozen: never make them again."""
+    folder = ROOT / "tests/fixtures/known-entries"
+    (doc,) = DocBin().from_disk(folder / "doc.spacy").get_docs(nlp.vocab)
+    entity = doc._.coref_entities[0]
+    assert (entity.name, entity.known_id, entity.aliases) == ("Wilhelmina Thorne", "W1", ["Billie"])
+    ranker = spacy.blank("en").add_pipe("coref_ranker", config={"pretrained": None})
+    (entry,) = ranker.from_disk(folder).read_known().entries
+    assert entry[:5] == ("Wilhelmina Thorne", ("Billie",), "person", "she", "W1")
+
+
+def test_each_entry_is_one_cluster_of_its_own_whatever_the_parse(nlp):
+    rng, ranker, n_matched = np.random.default_rng(0), nlp.get_pipe("coref_ranker"), 0
+    phrases = [*WORDS[19:25], "Mr. Tom", "Tom and Nora", "the lamp", "US"]
+    for _ in range(80):
+        entries = [
+            {
+                "name": f"Entry {number}",
+                "aliases": rng.choice(phrases, 2).tolist(),
+                "type": rng.choice(["person", "place", "none", ""]),
+                "pronoun": rng.choice(["she", "they", ""]),
+            }
+            for number in range(3)
+        ]
+        found = ranker.predict([odd_doc(rng), odd_doc(rng)], True, known_for_call(entries))
+        assert (found.cluster[found.cluster] == found.cluster).all()
+        pairs = {
+            (entry.name, cluster)
+            for row, cluster in enumerate(found.cluster.tolist())
+            if (entry := entry_at(found, row)) and not found.columns["naming"][row] & Naming.REPEAT
+        }
+        assert len(pairs) == len(dict(pairs)) == len({cluster for _, cluster in pairs})
+        n_matched += len(pairs)
+    assert n_matched > 50
 
 
 def test_the_lexicon_works_beside_the_entries():
