@@ -21,6 +21,7 @@ LOCKED = 1  # edits must leave it
 OPAQUE = 2  # it is no English, as code is not: a run of these is read as one name
 CODE = LOCKED | OPAQUE
 
+_COLOURS = re.compile(r"(?:\x1b\[[\d;]{0,20}m)+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -75,6 +76,16 @@ class MappedText:
     def overwritten(self, changes: Iterable[Overwrite]) -> "MappedText":
         """Return the text with ranges of its prose, given in order, written over."""
         return replace(self, prose=overwritten(self.prose, changes))
+
+    def without_colours(self) -> "MappedText":
+        """Return the text with spaces for a terminal's colour codes, unless one is in a word."""
+        prose = self.prose
+        spans = (code.span() for code in _COLOURS.finditer(prose))
+        return self.overwritten(
+            (start, end, " " * (end - start))
+            for start, end in spans
+            if not (prose[start - 1 : start].isalnum() and prose[end : end + 1].isalnum())
+        )
 
     def to_source(self, start: int, end: int) -> Offsets:
         """Return the source range of some prose, which must not be empty."""

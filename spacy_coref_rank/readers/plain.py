@@ -27,7 +27,7 @@ def read_plain(
     With ``name_speakers`` each turn opens with ``Name: ``, whatever label it had. Without, the
     prose has the words of the source and no others. Speech has no layout to read through.
     """
-    text = MappedText.of(source)
+    text = MappedText.of(source).without_colours()
     for start, end in code_ranges(source):
         text.flags[start:end] |= LOCKED
     has_layout = name_speakers and not (speakers or is_speech)

@@ -96,7 +96,7 @@ def _seconds(time: str) -> float:
 
 
 def _speech(text: MappedText, is_vtt: bool) -> MappedText:
-    transcript = _Transcript(text, is_vtt)
+    transcript = _Transcript(text.without_colours(), is_vtt)
     for timing, cue_lines in _cues(text.source, is_vtt):
         transcript.add_cue(timing, cue_lines)
     lines = transcript.builder.build()

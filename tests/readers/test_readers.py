@@ -142,6 +142,7 @@ SAVED = {
     "double-spaced": lambda text: text.replace("\n", "\n\n"),
     "with doubled spaces": lambda text: text.replace(" ", "  "),
     "with non-breaking spaces": lambda text: text.replace(" ", "\xa0"),
+    "in a terminal's colours": lambda text: re.sub(r"(?m)^(Mira.*)", "\x1b[1m\\1\x1b[0m", text),
     "under a title": lambda text: "Budget meeting\n" + text,
 }
 
