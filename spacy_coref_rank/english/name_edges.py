@@ -35,7 +35,7 @@ class NameEdges:
     def tidied(self, names: Iterable[Name]) -> Iterator[Name]:
         """Yield the clean names."""
         last = None
-        for name in names:
+        for name in (part for whole in names for part in self._conjuncts(whole)):
             if last and name.end <= last.end:
                 continue
             if last and self._continues(last, name):
@@ -50,6 +50,12 @@ class NameEdges:
                 last = self._with_suffix(self._with_aside(self._with_title(name, low)))
         if last:
             yield last
+
+    def _conjuncts(self, name: Name) -> list[Name]:
+        """Make two people of "Henry and Catherine"."""
+        inner = range(name.start + 1, name.end - 1) if name.is_person else ()
+        cut = next((word for word in inner if self._lower(word) == "and"), None)
+        return [name] if cut is None else [name._replace(end=cut), name._replace(start=cut + 1)]
 
     def _lower(self, word: int) -> str:
         return self.words.spelling(word).lower
@@ -125,7 +131,13 @@ class NameEdges:
 
     def _is_filling(self, word: int) -> bool:
         form = self.words.spelling(word)
-        return form.lower == "the" or form.text in LINKS or not any(map(str.isalnum, form.text))
+        is_function_word = form.shape == LOWER and self.words.tag.item(word) == TAG["TO"]
+        return (
+            is_function_word
+            or form.lower == "the"
+            or form.text in LINKS
+            or not any(map(str.isalnum, form.text))
+        )
 
     def _closes(self, start: int, word: int) -> bool:
         return self._lower(word) == ")" and any(self._lower(w) == "(" for w in range(start, word))
@@ -197,16 +209,16 @@ class NameEdges:
         return is_legal_form(text) and not is_word
 
     def _continues(self, first: Name, second: Name) -> bool:
-        """Return whether two ranges are one name that a hyphen or a nickname interrupts."""
+        """Return whether two ranges are one name that a stop, a hyphen or a nickname interrupts."""
         between = [self._lower(word) for word in range(first.end, second.start)[: _MAX_ASIDE + 3]]
-        if not between or self.words.paragraph[first.start] != self.words.paragraph[second.start]:
+        if not first.is_person or not self._next_to(first.start, second.start - first.start):
             return False
-        if first.is_person and second.is_person and between == ["-"]:
-            return (
-                self._is_hyphen(first.end)
-                and min(first.end - first.start, second.end - second.start) == 1
-            )
-        if first.is_person and not _MARKS.isdisjoint(between):
+        if between in ([], ["."]):  # after a middle initial
+            return len(self._lower(first.end - 1).rstrip(".")) == 1 < first.end - first.start
+        if between == ["-"]:
+            is_double = first.end - first.start > 1 and second.end - second.start == 1
+            return is_double and self._is_hyphen(first.end)
+        if not _MARKS.isdisjoint(between):
             is_marked = between[-1] in _MARKS and (len(between) == 1 or between[0] in _MARKS)
             return is_marked and self._has_aside(first.start, second.end)
         return False

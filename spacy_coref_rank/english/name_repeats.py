@@ -4,12 +4,15 @@ from collections import Counter
 
 import numpy as np
 
-from ..syntax.forms import TITLE
+from ..core.lazy import lazy
+from ..syntax.forms import LOWER, TITLE
 from ..syntax.labels import DEP, NOUN, TAG
 from ..syntax.words import Words
+from .entity_types import ORGANIZATION, PLACE
 from .name_parts import folded
 from .name_span import Name
-from .name_words import OATHS
+from .name_words import DOCUMENT_PARTS, OATHS
+from .titles import TITLE_OF, Style
 from .word_facts import Dictionary
 
 WELL_KNOWN = 3  # uses
@@ -20,9 +23,11 @@ _Wording = tuple[int, str]  # a document, and the letters of some words in it
 
 
 def with_repeats(names: list[Name], words: Words, dictionary: Dictionary) -> list[Name]:
-    """Return the names less stray words and exclamations, and with the uses that were missed."""
+    """Return the names less stray words and common nouns, and with the uses that were missed."""
     repeats = _Repeats(names, words, dictionary)
-    kept = [repeats.without_stray_word(name) for name in names if not repeats.is_remark(name)]
+    tests = repeats.is_remark, repeats.is_role, repeats.is_common_noun
+    proper = (name for name in names if not any(test(name) for test in tests))
+    kept = list(map(repeats.without_stray_word, proper))
     missed = repeats.missed(kept) if kept else []
     return sorted(kept + missed, key=lambda name: name.start) if missed else kept
 
@@ -59,15 +64,45 @@ class _Repeats:
         )
         return bool(is_alone and is_once and is_loose and self._is_ordinary(last))
 
+    def is_role(self, name: Name) -> bool:
+        """Recognise "Prime Minister" and "Chief Executive Officer", which name nobody."""
+        title = TITLE_OF.get(self.words.spelling(name.end - 1).lower)
+        is_office = title is not None and title.style == Style.OFFICE
+        return is_office and name.is_person and self._is_ordinary(name.start)
+
+    def is_common_noun(self, name: Name) -> bool:
+        """Recognise "Section 4", and "the Event" in a text that also speaks of an event."""
+        is_part = self.words.spelling(name.start).lower in DOCUMENT_PARTS
+        is_numbered = self._tag_beside(name.start, "next") == TAG["CD"]
+        if is_part and is_numbered and name.end - name.start <= 2:
+            return True
+        if name.end - name.start > 1 or name.is_person or not self._is_ordinary(name.start):
+            return False
+        if name.types.argmax() in (ORGANIZATION, PLACE):
+            return False
+        key = self.words.document.item(name.start), self.words.lower.item(name.start)
+        is_noun = self.dictionary(self.words.spelling(name.start).lower).name_class == "none"
+        return is_noun and key in self._lower
+
+    @lazy
+    def _lower(self) -> set[tuple[int, int]]:
+        """The words that each document has in lower case."""
+        words, chosen = self.words, self.words.shape == LOWER
+        return set(zip(words.document[chosen].tolist(), words.lower[chosen].tolist(), strict=True))
+
     def without_stray_word(self, name: Name) -> Name:
         """Read "Stupid Harriet" as "Harriet", and a sentence's opening "Quit Bath" as "Bath"."""
         start, end = name.start, name.end
         if end - start == 1 or self.counts[self._wording(start + 1, end)] < WELL_KNOWN:
             return name
         is_rare = self.counts[self._wording(start, end)] == 1
-        is_word = self._is_ordinary(start) and len(self.words.spelling(start).text) > 2
+        first, second = (
+            self.dictionary(self.words.spelling(at).lower) for at in (start, start + 1)
+        )
+        is_stray = not first.name_frequency and second.is_given_name or self._is_ordinary(start)
         is_anyway_capital = name.is_person or self.words.records["previous"].item(start) < 0
-        if is_rare and is_word and is_anyway_capital and name.own_start(self.words) == start:
+        is_own = len(self.words.spelling(start).text) > 2 and name.own_start(self.words) == start
+        if is_rare and is_stray and is_anyway_capital and is_own:
             return name._replace(start=start + 1)
         return name
 

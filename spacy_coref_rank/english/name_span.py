@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, ranges
+from ..core.arrays import Array, filled
+from ..core.lazy import lazy
 from ..syntax.labels import NOUN, PLURAL, TAG
 from ..syntax.words import Words
 from .entity_types import ENTITY_TYPES, PERSON
@@ -56,11 +57,22 @@ class NameIndex:
 
     def __init__(self, words: Words, names: list[Name]) -> None:
         self.words, self.names = words, names
-        self.start = np.array([name.start for name in names], np.int64)
-        self.end = np.array([name.end for name in names], np.int64)
-        self.at = np.full(len(words) + 1, -1, np.int64)  # [word]: its name; the last is no word
-        number, word = ranges(self.start, self.end)
-        self.at[word] = number
+
+    @lazy
+    def start(self) -> Array:
+        return np.array([name.start for name in self.names], np.int64)
+
+    @lazy
+    def end(self) -> Array:
+        return np.array([name.end for name in self.names], np.int64)
+
+    @lazy
+    def at(self) -> Array:
+        """The number of the name that each word is in, or -1. The last entry is for no word."""
+        at = filled(len(self.words) + 1, -1, np.int64)
+        for number, name in enumerate(self.names):
+            at[name.start : name.end] = number
+        return at
 
     def of_mention(self, start: int, end: int, head: int) -> int:
         """Return the number of the name that a mention is or has in apposition, or -1.

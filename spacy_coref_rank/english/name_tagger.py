@@ -84,21 +84,27 @@ def candidate_words(words: Words, word_tables: WordTables) -> Atoms | None:
     """Describe the words that could be in a name, or return None if there are none."""
     has_capital = np.array([form.text != form.text.lower() for form in words.forms], bool)
     capitals = (has_capital[words.form] | PROPER[words.tag]).nonzero()[0].tolist()
-    tag, segment = words.tag.item, words.segment.item
-    # "I" begins no name, and nor does a sentence's first "The", unless a capital follows it.
     capitals = [
         word
         for word, following in zip(capitals, [*capitals[1:], -1], strict=False)
-        if not _FUNCTION_WORD[tag(word)]
-        or following == word + 1
-        or word > 0
-        and segment(word - 1) == segment(word)
-        and (words.spelling(word).text != "I" or words.shape.item(word - 1) != LOWER)
+        if following == word + 1 or not _has_capital_anyway(word, words, word_tables)
     ]
     if not capitals:
         return None
     rows = np.array(list(_Describer(words, word_tables, capitals).rows()), np.int64)
     return Atoms(np.ndarray(len(rows), _CANDIDATE, rows), _word_table(words, word_tables))
+
+
+def _has_capital_anyway(word: int, words: Words, word_tables: WordTables) -> bool:
+    """Recognise "I", and a sentence's first word if nothing suggests that it is a name."""
+    tag = words.tag.item(word)
+    if word and words.segment.item(word - 1) == words.segment.item(word):
+        is_i = words.spelling(word).text == "I" and words.shape.item(word - 1) == LOWER
+        return is_i and bool(_FUNCTION_WORD[tag])
+    if _FUNCTION_WORD[tag] or NOUN[tag] or words.entity.item(word):
+        return bool(_FUNCTION_WORD[tag])
+    entry = word_tables.entry(word_tables.lookup(words).singular.item(word))
+    return bool(entry.vector) and not entry.name_frequency
 
 
 @lru_cache(maxsize=2)

@@ -15,7 +15,7 @@ GENERATION_OF = {
 }
 # The generations that are part of a name even after a comma, wherever the tagger ends it.
 ABBREVIATED_GENERATIONS = _words("jr jnr sr snr ii iii")
-POST_NOMINALS = _words("esq phd md qc kc obe mbe cbe mp")
+POST_NOMINALS = _words("esq phd md qc kc obe mbe cbe mp msp mep am")
 USUAL_LEGAL_FORM = {"limited": "ltd", "incorporated": "inc", "corporation": "corp"}
 # Last words of an organisation's name that are no surname.
 ORGANIZATION_WORDS = _words(
@@ -36,6 +36,11 @@ LOCATIVES = _words("in into near at")
 DIRECTIONS = _words("to from")
 # The last words of exclamations that look like a call to someone.
 OATHS = _words("god lord christ jesus heaven heavens jove gosh goodness dieu dio dios gott")
+# With a number after it, each points to a part of the document.
+DOCUMENT_PARTS = _words(
+    "annex appendix article chapter clause exhibit figure page paragraph part schedule section "
+    "table"
+)
 QUOTATION_MARKS = frozenset(['"', "``", "''", "«", "»"])
 DIMINUTIVE_ENDINGS = ("y", "ie", "ey", "sy")
 # The words with which speakers give their own names.

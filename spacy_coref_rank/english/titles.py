@@ -61,6 +61,7 @@ TITLE_OF = {
     for spelling in spellings.split("/")
     for stop in ("", ".")
 }
+WOMENS_STYLES = frozenset({Style.MARRIED, Style.UNMARRIED})
 # Abbreviations whose full stop the tokenizer takes for the end of a sentence.
 CLIPPED_TITLES = frozenset("mr mrs ms dr mme mlle capt col lt lieut sgt maj cpl cmdr".split())
 # Titles that begin no name of a firm or place, as General, Prince and Justice do.

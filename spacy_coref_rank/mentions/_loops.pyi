@@ -14,7 +14,6 @@ COREFERS: int
 N_OUTPUTS: int
 PRONOUN: Bools
 NEVER_HEAD: Bools
-SURE_TITLES: frozenset[str]
 CANDIDATE: np.dtype[np.void]
 NAME_ROW: np.dtype[np.void]
 

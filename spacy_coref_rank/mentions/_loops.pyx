@@ -26,6 +26,7 @@ from .dummies import IS_SURE_DUMMY
 from .schema import CLASSES, MENTION
 from ..english.word_facts import COMMON_GIVEN_NAME
 from ..english.word_tables import ENTRY, SUPERSENSES
+from ..english.wordlists import SURE_TITLES
 
 cdef Handover constants = Handover()
 

@@ -3,7 +3,6 @@
 cdef enum:
     MAX_NAME = 10  # words on either side of the head
 
-SURE_TITLES = frozenset("mr mr. mister sir lord mrs mrs. ms ms. miss lady dame madame".split())
 cdef Int N_SURE_TITLES = len(SURE_TITLES), COMMON_FREQUENCY = COMMON_GIVEN_NAME
 cdef Int* SURE_TITLE_IDS = constants.ints(
     np.array(list(map(string_id, SURE_TITLES)), INT), N_SURE_TITLES

@@ -14,11 +14,18 @@ import numpy as np
 from ..core.arrays import Array, Bools, Ints, Records, string_id
 from ..english.word_facts import ALL_FEMALE, ALL_MALE, COMMON_GIVEN_NAME
 from ..english.word_tables import FEMALE, MALE, SUPERSENSES, UNKNOWN, Entry, WordTables
-from ..english.wordlists import FEMALE_TITLES, GENERATIONS, MALE_TITLES, NAME_SUFFIXES, TITLES
+from ..english.wordlists import (
+    FEMALE_TITLES,
+    GENERATIONS,
+    MALE_TITLES,
+    NAME_SUFFIXES,
+    SURE_TITLES,
+    TITLES,
+)
 from ..syntax.forms import LOWER, TITLE, UPPER, Form
 from ..syntax.labels import ENTITY, PROPER, TAG
 from ..syntax.words import Words
-from ._loops import NAME_ROW, SURE_TITLES, list_named, mark_proper, write_names
+from ._loops import NAME_ROW, list_named, mark_proper, write_names
 
 _GENDER_OF_SHARE = (UNKNOWN, MALE, MALE, UNKNOWN, UNKNOWN, UNKNOWN, FEMALE, FEMALE)
 _ENDINGS = NAME_SUFFIXES | {",", "."}

@@ -11,7 +11,6 @@ from ..syntax.labels import ENTITY
 from .identity import SURE, Identity
 
 CLEAR = 0.9  # the probability of a type from which the ranker is told of it
-MODE = [1]
 _LEANING = 1.0  # the log-odds from which the document's pronouns give a gender
 
 _AS_ORGANIZATION = {
@@ -58,7 +57,7 @@ def describe(mentions: Array, rows: Iterable[int], identity: Identity) -> None:
         elif mention["number"] != s.PLURAL or abs(identity.shown) >= SURE:
             _describe_person(mention, identity.shown, identity.female)
             # Women hardly ever have a man's usual name, though the reverse is common abroad.
-            if MODE[0] and identity.has_a_mans_name and identity.shown <= 0:
+            if identity.has_a_mans_name and identity.shown <= 0:
                 mention["refuses"] = int(mention["refuses"]) | s.TAKES_SHE
 
 

@@ -7,21 +7,20 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..english.entity_types import ENTITY_TYPES, PLACE
+from ..english.entity_types import ENTITY_TYPES, ORGANIZATION, PLACE
 from ..english.name_words import DIRECTIONS, LOCATIVES, REGNAL_NUMBERS
-from ..english.titles import Style, Title
+from ..english.titles import WOMENS_STYLES, Style, Title
 from ..english.word_facts import VERY_COMMON_GIVEN_NAME, Dictionary
 from ..mentions import schema as s
 from .company import latest_before, share, shared_scenes, side_by_side
-from .identity import LIKELY, Identity, shown_gender
+from .identity import LIKELY, TITLED, Identity, shown_gender
 from .uses import Spelling, Use
 
 HABIT = 3  # the uses from which the way that a name is used is evidence
 _MAX_USES = 200  # of a spelling, that are compared with the uses of another
 _OFTEN_BESIDE = 0.05
 _SLIP = 0.15  # a title that is this much rarer than another may be a slip or a joke
-_CLEARLY_A_PLACE = 0.8
-_WOMENS = {Style.MARRIED, Style.UNMARRIED}
+_CLEARLY = 0.8  # the probability of a type
 
 Features = dict[str, float]
 
@@ -48,14 +47,27 @@ def conflict(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) -
         return "legal forms"
     if _generations_differ(spelling, identity.fullest):
         return "generations"
-    own = shown_gender(spelling)
-    if not parts.title and len(parts.words) > 1:
-        own += dictionary(parts.words[0]).female * (candidate.relation == "same words")
-    if own * identity.female < 0 and min(abs(own), abs(identity.female)) >= LIKELY:
+    if _genders_differ(spelling, identity, dictionary):
         return "genders"
     if identity.personal > 0.5 and all(map(_is_used_as_place, spelling.uses)):
         return "place and person"
+    is_named_after = candidate.relation == "last word" and dictionary(parts.words[0]).is_place
+    if is_named_after and min(spelling.types[PLACE], identity.types[ORGANIZATION]) > _CLEARLY:
+        return "place and organization"
     return "titles" if _titles_differ(spelling, identity) else ""
+
+
+def _genders_differ(spelling: Spelling, identity: Identity, dictionary: Dictionary) -> bool:
+    """Return whether one has a title such as Mr, and the other is likely not of that gender."""
+    own, title = shown_gender(spelling), spelling.parts.title
+    if (
+        not title
+        and spelling.words[0] == identity.fullest.words[0]
+        and len(identity.fullest.words) > 1
+    ):
+        own += dictionary(spelling.words[0]).female  # John is not Mrs. John Dashwood
+    weaker, stronger = sorted((abs(own), abs(identity.female)))
+    return own * identity.female < 0 and weaker >= LIKELY and stronger >= TITLED / 2
 
 
 def _generations_differ(ours: Spelling, theirs: Spelling) -> bool:
@@ -85,18 +97,23 @@ def _are_exclusive(first: Title, second: Title, familiar: bool) -> bool:
     styles = {first.style, second.style}
     if first == second or styles & {Style.KIN, Style.OFFICE} or styles == {Style.LEARNED}:
         return False
+    if "ms" in (first.word, second.word):
+        return False
     # A report calls one man Dr and Mr. A story that uses given names keeps to one title for each.
-    is_other_kind = familiar and "ms" not in (first.word, second.word)
-    return styles in (_WOMENS, {Style.RANK}) or is_other_kind
+    is_womans = not styles.isdisjoint(WOMENS_STYLES) and Style.LEARNED not in styles
+    return familiar or is_womans or styles == {Style.RANK}
 
 
 def features(
     spelling: Spelling, candidates: Sequence[Candidate], dictionary: Dictionary
 ) -> Iterator[Features]:
-    """Yield the features of each candidate. Their names are stored with their weights."""
+    """Yield the features of each candidate. Their names are stored with their weights.
+
+    The candidates are in the order of their first uses.
+    """
     uses = spelling.uses[:: 1 + len(spelling.uses) // _MAX_USES]
     latest = [[latest_before(use, c.identity.uses) for c in candidates] for use in uses]
-    claims = [1 + c.identity.uses_of(spelling.words[-1]) for c in candidates]
+    claims = [1 + c.identity.uses_like(spelling) for c in candidates]
     for number, (identity, relative, relation) in enumerate(candidates):
         is_person, beside = identity.personal > 0.5, side_by_side(uses, identity.uses)
         agreement = math.log(0.02 + float(spelling.types @ identity.types))
@@ -121,6 +138,7 @@ def features(
         if len(candidates) > 1:
             found["rivals"] = math.log(len(candidates))
             found["share of the uses"] = claims[number] / sum(claims) - 0.5
+            found["named first"] = (number == 0) - 1 / len(candidates)
             found["named last"] = share(0 <= rows[number] == max(rows) for rows in latest) - 0.5
         own = _of_person if is_person else _of_thing
         found.update(own(spelling, candidates[number], dictionary))
@@ -133,7 +151,7 @@ def _of_person(spelling: Spelling, candidate: Candidate, dictionary: Dictionary)
     title, first = spelling.parts.title, dictionary(spelling.words[0])
     styles = {other.parts.title.style for other in identity.spellings if other.parts.title}
     style, familiar = title.style.name.lower() if title else "untitled", identity.goes_by_given_name
-    is_surname = len(spelling.words) == 1 and relation in ("last word", "same words")
+    is_surname = len(spelling.words) == 1 and relation in ("last word", "same word")
     female = shown_gender(spelling) + (0 if title or is_surname else first.female)
     return {
         f"{relation}, {style}": 1,
@@ -143,7 +161,7 @@ def _of_person(spelling: Spelling, candidate: Candidate, dictionary: Dictionary)
         "other title": bool(title and identity.titles) and title not in identity.titles,
         "used as a place": share(map(_is_used_as_place, spelling.uses[:_MAX_USES])),
         "elder": spelling.is_elder,
-        "bare surname of a Mrs or Miss": is_surname and not title and bool(styles & _WOMENS),
+        "bare surname of a Mrs or Miss": is_surname and not title and bool(styles & WOMENS_STYLES),
         "always titled": not title and all(other.parts.title for other in identity.spellings),
         "genders agree": math.tanh(female / LIKELY) * math.tanh(identity.female / LIKELY),
         f"{relation}, given name": first.is_given_name,
@@ -157,7 +175,7 @@ def _of_person(spelling: Spelling, candidate: Candidate, dictionary: Dictionary)
 
 def _is_used_as_place(use: Use) -> bool:
     is_located = use.before in LOCATIVES or use.before in DIRECTIONS
-    return is_located and use.role != s.POSSESSOR and use.name.types.item(PLACE) > _CLEARLY_A_PLACE
+    return is_located and use.role != s.POSSESSOR and use.name.types.item(PLACE) > _CLEARLY
 
 
 def _of_thing(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) -> Features:
@@ -180,7 +198,7 @@ def _of_thing(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) 
         f"{relation}, letters": min(len(spelling.words[0]), 4) - 3 if spelling.is_acronym else 0,
         "added words": math.log(len(added) or 1),
     }
-    if added and relation not in ("acronym", "synonym"):
+    if added and relation not in ("acronym", "synonym", "same word", "same words"):
         word = added[-1]
         found[f"{side}, adds {word}"] = 1
         found[f"{side}, adds a word for {dictionary(word).noun_class}"] = 1

@@ -32,7 +32,7 @@ from .linking import PART, Judge, LinkClassifier, Linker
 from .prose import Range
 from .spans import with_whole_names, without_fillers
 from .term_mentions import with_terms
-from .terms import settle_terms
+from .terms import settle_terms, undefined_terms
 from .uses import Spelling, Use, quotation_stretches, spellings_by_document
 
 SURE_NAME = 0.7  # the tagger's probability from which a use is tied to its identity
@@ -87,6 +87,9 @@ def settle_identities(mentions: Array, found: FoundNames, weights: Weights) -> I
             _note_uses(mentions, words, spellings, linker.of_row, identities)
     if definitions := find_definitions(words):
         _note_terms(mentions, *settle_terms(mentions, words, definitions, keys), identities)
+        dictionary = dictionary_of(weights.load("lexicon", WordTables))
+        for row in undefined_terms(keys, identities.names, words, definitions, dictionary):
+            identities.flags[row] |= Naming.TERM
     if keys:
         _fill(mentions, words, keys, identities)
     mark_they_of_two(mentions, words)
@@ -138,7 +141,8 @@ def _note_uses(
     for identity, own in uses.items():
         is_person, types = is_clearly_a_person(identity), identity.types
         for spelling, (row, name, *_, before) in own:
-            identities.names[row] = max(name.shown_start(words), start.item(row)), name.end
+            first = name.shown_start(words) if name.score else name.start  # all of "Speaker 1"
+            identities.names[row] = max(first, start.item(row)), name.end
             identities.types[row] = (spelling.types + types) / 2
             flags = Naming.PERSON if is_person else Naming(0)
             if spelling.is_speaker:

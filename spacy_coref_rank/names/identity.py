@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from ..core.arrays import Array
 from ..english.entity_types import PERSON
-from ..english.titles import Title
+from ..english.titles import WOMENS_STYLES, Title
 from .uses import Spelling, Use
 
 LIKELY, SURE = 2.4, 5.0  # log-odds of a gender
-_OF_TITLE = {"she": 50.0, "he": -50.0, None: 0.0}  # what a title such as Mrs adds to them
+TITLED = 50.0  # what a title such as Mrs adds to them
+_OF_TITLE = {"she": TITLED, "he": -TITLED, None: 0.0}
 
 
 @dataclass(eq=False)
@@ -55,9 +56,18 @@ class Identity:
             for spelling in self.spellings
         )
 
-    def uses_of(self, word: str) -> int:
-        """Return how many of its uses have this word."""
-        return sum(len(spelling.uses) for spelling in self.spellings if word in spelling.words)
+    def uses_like(self, spelling: Spelling) -> int:
+        """Return how many of its uses have the last word of a spelling.
+
+        Where women are called Mrs and Miss, that says nothing of who goes by the bare surname.
+        """
+        word, title = spelling.words[-1], spelling.parts.title
+        return sum(
+            len(other.uses)
+            for other in self.spellings
+            if word in other.words
+            and (title or not other.parts.title or other.parts.title.style not in WOMENS_STYLES)
+        )
 
     def add(self, spelling: Spelling) -> None:
         """Count all the uses of a spelling as this entity's."""

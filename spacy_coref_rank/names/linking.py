@@ -20,7 +20,7 @@ from .relations import index_keys, relation
 from .uses import Spelling, Use
 
 PART = "name_links"
-SURE, DOUBTFUL = 0.75, 0.2  # the probabilities between which the ranker decides
+SURE, DOUBTFUL = 0.75, 0.3  # the probabilities between which the ranker decides
 # The ranker sees one use at a time. A spelling with more uses than this is the classifier's alone.
 MAX_OPEN_USES = 4
 MAX_NAMESAKES = 24  # identities compared under one key, so that a long roster costs linear time
@@ -65,9 +65,8 @@ def _claims(
 
     The classifier has learned from short texts. In a book, it also counts who is named most often.
     """
-    is_person = spelling.personal > 0.5
     claims = {
-        identity: score * (1 + is_person * identity.uses_of(spelling.words[-1]))
+        identity: score * (1 + identity.uses_like(spelling) if identity.personal > 0.5 else 1)
         for (identity, _, _), score in zip(candidates, scores, strict=True)
         if score
     }
@@ -131,8 +130,9 @@ class Linker:
         claims = _claims(spelling, candidates, scores)
         likeliest = max(claims, key=claims.__getitem__, default=None)
         # People often share a name, and the classifier divides the probability among them.
-        probability = min(sum(scores), _MOST) if spelling.personal > 0.5 else max(scores, default=0)
-        if len(claims) > 1 and probability >= SHARED and spelling.personal > 0.5:
+        are_people = bool(claims) and all(identity.personal > 0.5 for identity in claims)
+        probability = min(sum(scores), _MOST) if are_people else max(scores, default=0)
+        if len(claims) > 1 and probability >= SHARED and are_people:
             self._share(spelling, claims)
             return
         is_open = len(spelling.uses) <= MAX_OPEN_USES and not spelling.is_speaker
@@ -180,7 +180,7 @@ class Linker:
                 ranks = {
                     identity: (
                         not stands_beside(use, identity.uses),
-                        claim * (_BACKGROUND + salience(identity, use.segment)),
+                        math.sqrt(claim) * (_BACKGROUND + salience(identity, use.segment)),
                     )
                     for identity, claim in self._shared[owner].items()
                 }

@@ -21,7 +21,7 @@ def relation(short: Spelling, long: Spelling, dictionary: Dictionary) -> str:
     """Name the relation of a spelling to one that has no fewer words, or return "" for none."""
     ours, theirs = short.words, long.words
     if "".join(ours) == "".join(theirs):
-        return "same words"
+        return "same words" if len(theirs) > 1 else "same word"
     if short.is_acronym and ours[0] in _acronyms(long):
         return "acronym"
     if (sense := _sense(short, dictionary)) and sense == _sense(long, dictionary):

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..core.arrays import Array, indices, mix
-from ..english.entity_types import PLACE
 from ..english.name_span import NameIndex
 from ..english.wordlists import FILLERS
 from ..mentions.finder import Spans, head_words
@@ -14,7 +13,6 @@ from ..syntax.words import Words
 from .prose import Range
 
 _ARGUMENT = DEP.among("nsubj nsubjpass dobj pobj poss")
-MODE = [1]
 
 
 def without_fillers(words: Words, spans: Spans) -> Spans:
@@ -44,7 +42,7 @@ def with_whole_names(spans: Spans, index: NameIndex) -> Spans:
         return spans
     is_piece = is_own & is_missing[name]
     is_inner = is_dropped & ~is_piece
-    is_dropped[is_inner] = ~_may_refer(spans.take(is_inner), index) if MODE[0] else False
+    is_dropped[is_inner] = ~_may_refer(spans.take(is_inner), index)
     start, end, refers = first.copy(), stop.copy(), np.zeros(len(first), bool)
     np.minimum.at(start, name[is_piece], spans.start[is_piece])
     np.maximum.at(end, name[is_piece], spans.end[is_piece])
@@ -56,8 +54,7 @@ def with_whole_names(spans: Spans, index: NameIndex) -> Spans:
 def _may_refer(pieces: Spans, index: NameIndex) -> Array:
     """Tell "Texas" in "Bank of Texas", and "Lisbon" in "Lisbon Metro" if the text has the city."""
     words = index.words
-    places = [name.end - 1 for name in index.names if name.types.argmax() == PLACE or MODE[0] == 2]
-    keys = mix(words.lower[places], words.document[places])
+    keys = mix(words.lower[index.end - 1], words.document[index.start])
     recurs = np.isin(mix(words.lower[pieces.end - 1], words.document[pieces.start]), keys)
     return recurs | (pieces.end >= index.end[index.at[pieces.head]])
 

@@ -1,8 +1,11 @@
 """Give each use of a defined term the identity of what the term stands for."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterator
 
 from ..core.arrays import Array
+from ..english.entity_types import ABSTRACT
+from ..english.word_facts import Dictionary
 from ..mentions import schema as s
 from ..mentions.finder import Spans
 from ..syntax.words import Words
@@ -10,6 +13,8 @@ from .identity import Identity
 from .prose import Range
 from .spans import rows_of
 from .term_uses import Definition, term_uses, wording
+
+_MANY_TERMS = 3
 
 
 def settle_terms(
@@ -45,6 +50,26 @@ def settle_terms(
     if renamed:
         keys.update({row: renamed.get(key, key) for row, key in keys.items()})
     return terms, long_forms
+
+
+def undefined_terms(
+    keys: dict[int, Hashable],
+    names: dict[int, Range],
+    words: Words,
+    definitions: list[Definition],
+    dictionary: Dictionary,
+) -> Iterator[int]:
+    """Yield the rows of names such as "Subscription License" in a text that defines many terms.
+
+    A contract gives capitals to all its terms, including those that it defines elsewhere.
+    """
+    defined = Counter(words.document.item(d.term[0]) for d in definitions if not d.is_acronym)
+    for row, (start, _) in names.items():
+        key = keys.get(row)
+        if defined[words.document.item(start)] >= _MANY_TERMS and isinstance(key, Identity):
+            is_ordinary = (dictionary(w).is_word for each in key.spellings for w in each.words)
+            if key.types.argmax() == ABSTRACT and all(is_ordinary):
+                yield row
 
 
 def _is_person(key: Hashable) -> bool:

@@ -39,7 +39,7 @@ class Spelling:
     """One way of writing a name in one document, with its uses in text order."""
 
     parts: NameParts
-    written: tuple[str, ...]  # the words as they first occur
+    written: tuple[str, ...]  # the words of one of its uses
     uses: list[Use] = field(default_factory=list)
     female: float = 0.0  # the log-odds that the pronouns after it give; below 0, for male
     # Two speakers of a transcript are never one entity, and nor are two parties to a contract.
@@ -107,7 +107,8 @@ def spellings_by_document(
 def _spellings(by_wording: dict[tuple[str, ...], list[Use]]) -> list[Spelling]:
     """Join the wordings that differ only in their case and punctuation."""
     spellings: dict[tuple[NameParts, int], Spelling] = {}
-    for written, uses in by_wording.items():
+    # Of the wordings with equal letters, the one in most words says where those are.
+    for written, uses in sorted(by_wording.items(), key=lambda item: -len(item[0])):
         is_person = 2 * sum(use.name.types.item(PERSON) for use in uses) > len(uses)
         parts = take_apart(written, is_person)
         letters = parts._replace(words=("".join(parts.words),))  # FlowMate is Flow-Mate
@@ -117,9 +118,9 @@ def _spellings(by_wording: dict[tuple[str, ...], list[Use]]) -> list[Spelling]:
             if key not in spellings:
                 spellings[key] = Spelling(parts, written, is_contrasted=is_contrasted)
             spellings[key].uses.append(use)
-    found = list(spellings.values())
-    for spelling in found:
+    for spelling in spellings.values():
         spelling.uses.sort(key=lambda use: use.row)
+    found = sorted(spellings.values(), key=lambda spelling: spelling.first_row)
     _read_m_as_title(found)
     return found
 

@@ -15,7 +15,7 @@ from spacy_coref_rank.english.name_span import CERTAIN
 from spacy_coref_rank.english.names import Named
 from spacy_coref_rank.entities import Entity, find_entities
 from spacy_coref_rank.entities.kinds import type_of
-from spacy_coref_rank.entities.register import Register, Row
+from spacy_coref_rank.entities.register import Register
 
 CONTRACT = (
     'This deed is made between Orlo Ltd (the "Seller") and Brant Foods plc (the "Buyer"). '
@@ -43,7 +43,7 @@ def by_name(entities):
         ("[1 Helen\nMarsh] wrote. [1 She] slept.", "Helen Marsh"),
         ("[1 Roux] came. [1 Roux] sat. We saw [1 Papa Roux]. [1 Roux] ate. [1 Roux] left.", "Roux"),
         ("[1 Amos Trell] won. [1 Amos Trell, Sr.] sat. [1 Amos Trell] left.", "Amos Trell"),
-        ("We saw [1 the former Soviet Union]. [1 It] was large.", "the Soviet Union"),
+        ("We saw [1 the former Soviet Union]. [1 It] was large.", "Soviet Union"),
         ("We flew to [1 the UK]. We liked [1 the United Kingdom].", "the United Kingdom"),
         ("[1 The son of Mr. and Mrs. Gale] came. [1 He] left.", "The son of Mr. and Mrs. Gale"),
     ],
@@ -93,6 +93,14 @@ def test_a_numbered_speaker_takes_the_name_that_they_give(nlp):
 def test_a_modifier_is_listed_with_its_entity(nlp):
     lisbon = by_name(nlp("The Lisbon office closed. We left Lisbon.")._.coref_entities)["Lisbon"]
     assert len(lisbon.offsets) == 2
+
+
+def test_a_contracts_capitals_make_no_proper_names(nlp):
+    text = (
+        '"Goods" means the items. "Price" means the fee. "Term" means a year. Under Section 4, '
+        "the Subscription Service Plan applies in Ohio."
+    )
+    assert [entity.name for entity in nlp(text)._.coref_entities if entity.is_named] == ["Ohio"]
 
 
 def test_pronouns_alone_make_no_entity(nlp):
@@ -158,7 +166,9 @@ def test_a_full_name_merges_across_documents():
         [],
         [entity("Ada Byrne", pronoun="she", aliases=["Ada"], mentions=2)],
     )
-    assert rows == [Row("Ada Byrne", "person", "she", ["Byrne", "Ada"], 6, 2)]
+    (row,) = rows
+    assert (row.name, row.type, row.pronoun) == ("Ada Byrne", "person", "she")
+    assert (row.aliases, row.mentions, row.documents) == (["Byrne", "Ada"], 6, 2)
 
 
 @pytest.mark.parametrize(

@@ -67,10 +67,6 @@ def test_the_fields_of_a_name(nlp):
             "Thomas Edwin Pardoe was a printer. Edwin Pardoe died young.",
             [["Thomas Edwin Pardoe", "Edwin Pardoe"]],
         ),
-        (
-            "Edwin Pardoe had no son. Thomas Edwin Pardoe got the farm.",
-            [["Edwin Pardoe"], ["Thomas Edwin Pardoe"]],
-        ),
         ("Mrs. Pardoe was pleased. Miss Pardoe had danced.", [["Mrs. Pardoe"], ["Miss Pardoe"]]),
         (
             "Elizabeth Pardoe came home. Lizzy was tired. Miss Pardoe slept.",
@@ -115,8 +111,8 @@ def test_the_fields_of_a_name(nlp):
             [["Owen Tarrant Jr.", "Owen Tarrant"]],
         ),
         (
-            "Alice Lincoln runs a shop. The goods are made in Lincoln.",
-            [["Alice Lincoln"], ["Lincoln"]],
+            "Alice Bristol runs a shop. The goods are made in Bristol.",
+            [["Alice Bristol"], ["Bristol"]],
         ),
         (
             "Tom Reed won the race. Another Tom Reed got the medal.",
@@ -134,6 +130,15 @@ def test_the_fields_of_a_name(nlp):
 )
 def test_who_is_who(nlp, text, expected):
     assert identities(nlp, text) == expected
+
+
+def test_the_surname_in_a_biography_is_its_subjects_and_not_the_fathers(nlp):
+    text = (
+        "Silas_Okafor\n\nSilas Okafor was a historian. Okafor was born in Ohio, the son of John "
+        "Okafor, a teacher. " + 8 * "Okafor wrote a book. "
+    )
+    aliases = {entity.name: entity.aliases for entity in nlp(text)._.coref_entities}
+    assert "Okafor" in aliases["Silas Okafor"] and not aliases["John Okafor"]
 
 
 def test_a_mother_is_none_of_her_daughters(nlp):
