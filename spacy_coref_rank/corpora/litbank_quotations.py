@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,19 +16,21 @@ from .document import Document
 MAX_BEAT = 1  # sentences of narration between two quotations of one speaker in one paragraph
 PROBE = 30  # letters of a sentence by which it is found in the whole novel
 MAX_SKIP = 2000  # letters of the novel between two sentences of the excerpt
-
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _NO_LETTER = re.compile(r"[^a-z]")
 
 
 @dataclass
 class Excerpt:
-    """The start of a novel. Speakers and mentions go by the same names of entities."""
+    """A text with some known speakers. Speakers and mentions use the same names for entities."""
 
     id: str
     text: str
     quotations: list[Turn]
     mentions: dict[Offsets, str]
+    masked: set[int] = field(default_factory=set)  # the starts of quotations whose tag was deleted
+    marks_addressees: bool = False  # whether ``mentions`` has the *you* and the vocatives of speech
+    is_news: bool = False  # its speakers address nobody in the text, unless they say *you*
 
 
 class _Range(NamedTuple):
@@ -64,6 +66,7 @@ def read_excerpts(litbank: Path, split: str) -> Iterator[Excerpt]:
             document.text,
             [Turn(*_offsets(document, at), speaker) for at, speaker in quotations],
             {_offsets(document, at): entity for at, entity in mentions},
+            marks_addressees=True,
         )
 
 

@@ -17,7 +17,7 @@ _DETERMINED = kinds_among(
 )
 cdef CodeSet CALLS_A_PERSON = code_set(IS_NOMINAL & ~_DETERMINED)
 cdef CodeSet PARTICIPANT = code_set(IS_PARTICIPANT)
-cdef CodeSet NOT_ADDRESSED = code_set(ENTITY.among("GPE LOC DATE TIME NORP CARDINAL MONEY PERCENT"))
+cdef CodeSet NOT_ADDRESSED = code_set(ENTITY.among("DATE TIME CARDINAL MONEY PERCENT"))
 cdef Int BASE_VERB = TAG["VB"], QUESTION = string_id("?"), EXCLAMATION = string_id("!")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..english.speech_words import ELIDED
 from ..syntax.forms import DIGITS, LOWER, SYMBOL, Form
 from ..syntax.words import Words
 
@@ -18,8 +19,6 @@ _MARKS = _DOUBLE | _SINGLE
 _OPENING = frozenset(["“", "„", "«", "``", "`"])
 _CLOSING = frozenset(["”", "»", "''", "’"])
 _LEADS_IN = frozenset("([{-–—_*:")  # the last character before an opening mark that has no space
-# Words that start with an apostrophe of their own.
-_ELIDED = frozenset("em tis twas twere twill twould cause til till bout n s d ll re ve m t".split())
 
 
 class Marked(NamedTuple):
@@ -37,7 +36,10 @@ class _Open:
 
 
 def _is_double(form: Form) -> bool:
-    """The tokenizer leaves some marks inside a word, as in ``so,"--he``."""
+    """Whether a word is or holds a double mark, as ``so,"--he`` does and ``don"t`` does not."""
+    before, after = around_mark(form.text)
+    if before.isalpha() and after in ELIDED:
+        return False
     return form.text in ("``", "''") or not _DOUBLE.isdisjoint(form.text)
 
 
@@ -217,7 +219,7 @@ class _Pairing:
 
     def _is_elision(self, word: int) -> bool:
         following = self.words.spelling(word + 1)
-        return following.text in _ELIDED or following.shape == DIGITS
+        return following.text in ELIDED or following.shape == DIGITS
 
     def _starts_sentence(self, word: int) -> bool:
         return self._after_a_break(word) and self.words.spelling(word + 1).shape != LOWER

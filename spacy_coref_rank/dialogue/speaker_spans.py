@@ -98,7 +98,7 @@ def _misread_tags(words: Words, spans: Spans) -> tuple[Array, Array]:
         near = slice(*spans.start.searchsorted([verb, verb + 2]))
         is_whole = (spans.end[near] >= end) & (spans.start[near] > verb)
         if end < len(words) and words.spelling(end).lower.endswith(_MANNER):
-            is_whole &= spans.head[near] < end  # not *said Harriet stiffly*
+            is_whole &= (spans.end[near] == end).all()  # not *said Harriet stiffly*
         if (spans.start[near] == verb).any() or not is_whole.any():
             found.append((verb, end))
     verbs, ends = np.array(found, np.int64).reshape(-1, 2).T

@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
-from ..english.speech_words import ADDRESSING_VERBS, REPORTING_VERBS, SPEECH_VERBS, UTTERANCE_NOUNS
+from ..english.speech_words import (
+    ADDRESSING_VERBS,
+    OTHER_REPORTS,
+    REPORTING_VERBS,
+    SPEECH_VERBS,
+    TAG_PARTICLES,
+    UTTERANCE_NOUNS,
+)
 from ..mentions import schema as s
 from ..syntax.forms import LOWER, SYMBOL
 from ..syntax.labels import DEP, SUBJECT, TAG, VERB
@@ -21,7 +28,6 @@ MIN_SENTENCE = 4  # words, for untagged speech in the middle of a sentence
 
 SENTENCE_ENDS = frozenset([".", "?", "!", "i."])  # the tokenizer takes *I.* for an initial
 _LEADS_TO_SPEECH = frozenset(",:;-–—")
-_PARTICLES = frozenset("in on out up back off forth".split())
 _BESIDE_VERB = TAG.among("RB MD")
 _BEFORE_NAME = TAG.among("DT JJ NN NNP VBN HYPH")
 _MAY_BE_VERB = TAG.among("VBD VBZ VBP VBN VB")  # the tagger often mistakes an inverted past tense
@@ -65,7 +71,7 @@ def find_speech(
 
 
 class _TagReader:
-    """The parser often misreads *said Lydia*, so word order comes first and the parse second."""
+    """Reads tags by word order first and the parse second, since parsers misread *said Lydia*."""
 
     def __init__(
         self,
@@ -134,7 +140,7 @@ class _TagReader:
         ending = self._lower(last)[-1]
         announces = ending in _LEADS_TO_SPEECH or (
             self._lower(last) in REPORTING_VERBS
-            or (self._lower(last) in SPEECH_VERBS and self._is_sentence(start, end))
+            or (self._lower(last) in SPEECH_VERBS and self._is_uttered(start, end))
         )
         if last in self.marks or ending in SENTENCE_ENDS or not (announces or self._follows(last)):
             return None
@@ -162,7 +168,7 @@ class _TagReader:
         if not (is_listed or (any_verb and is_verb)):
             return None
         word = verb + 1
-        if self._lower(word) in _PARTICLES or form == "according":
+        if self._lower(word) in TAG_PARTICLES or form == "according":
             word += 1
         speaker = self._mention_from(word)
         if speaker >= 0 and self._lower(self.mentions["head"][speaker]) in UTTERANCE_NOUNS:
@@ -191,10 +197,10 @@ class _TagReader:
         return None
 
     def _reports_something_else(self, verb: int) -> bool:
-        """As in *"Go!" Tom said nothing* and *"Go!" Tom replied, "No."*."""
+        """Whether it is as in *"Go!" Tom said nothing* or *"Go!" Tom replied, "No."*."""
         following = self._lower(verb + 1)
         leads_on = following in _LEADS_TO_SPEECH and verb + 2 in self.marks
-        return following in ("that", "nothing", "no", "not") or leads_on
+        return following in OTHER_REPORTS or leads_on
 
     def _main_verb(self, word: int) -> int:
         for _ in range(MAX_FILLERS):
@@ -284,7 +290,7 @@ class _TagReader:
         return -1
 
     def _runs_into_next_clause(self, row: int) -> bool:
-        """As the false coordination in *said Tom, and Mary laughed* does."""
+        """Whether a mention is a false coordination, as in *said Tom, and Mary laughed*."""
         mention = self.mentions[row]
         return mention["kind"] == s.COORDINATION and self._lower(mention["head"] + 1) != "and"
 
@@ -322,6 +328,11 @@ class _TagReader:
         return is_exclaimed or (
             is_long and self._may_be_reported(start, end) and self._has_verb(start, end)
         )
+
+    def _is_uttered(self, start: int, end: int) -> bool:
+        """Whether the words right after a verb of speech are speech, as in *Tom answered "No."*."""
+        is_whole = self.words.spelling(start + 1).shape != LOWER and self._ending(end) in ".?!"
+        return is_whole or self._is_sentence(start, end)
 
     def _ending(self, end: int) -> str:
         """Return the last character before a closing mark."""

@@ -168,7 +168,9 @@ class CorefRanker(Component):
         self, docs: Sequence[Doc], one_document: bool = False, known: Known | None = None
     ) -> Prediction:
         """With ``one_document``, the Docs are the pieces of one text, and clusters span them."""
-        return self.rank(self.analyse(docs, one_document, known), docs)
+        analysis = self.analyse(docs, one_document, known)
+        analysis.forget_word_vectors()
+        return self.rank(analysis, docs)
 
     def set_annotations(self, docs: Sequence[Doc], predicted: Prediction) -> None:
         own = predicted if predicted.docs is docs else replace(predicted, docs=docs)

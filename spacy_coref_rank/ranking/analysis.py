@@ -11,6 +11,7 @@ from ..core.arrays import Array, zero_table
 from ..core.lazy import lazy
 from ..core.spans import SpeakerSpan
 from ..core.weights import Weights
+from ..dialogue.quotations import Encoding
 from ..dialogue.speaker_spans import find_speakers, with_speakers
 from ..dialogue.speakers import add_dialogue
 from ..dialogue.voices import LabelPlace
@@ -130,6 +131,20 @@ class Analysis:
             if self.encoded is not None and len(self.mentions)
             else None
         )
+
+    @lazy
+    def encoding(self) -> Encoding | None:
+        """What the attribution of quotations reads of the encoder."""
+        if self.encoded is None or (links := self.pair_scores) is None:
+            return None
+        heads = np.unique(self.mentions["head"])
+        return Encoding(heads, self.encoded.vectors.words[heads], links.antecedents, links.scores)
+
+    def forget_word_vectors(self) -> None:
+        """Free the encoder's output, which is large, after taking what ranking needs of it."""
+        if self.encoded is not None and self.pair_scores is not None:
+            self.encoding = self.encoding if self.dialogue else None
+            self.encoded = None
 
     @lazy
     def names(self) -> FoundNames:

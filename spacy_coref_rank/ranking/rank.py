@@ -10,7 +10,7 @@ from ..annotations import storage
 from ..annotations.prediction import Prediction
 from ..core.arrays import Array
 from ..core.weights import Weights
-from ..dialogue.quotations import Encoding, attribute_quotations
+from ..dialogue.quotations import attribute_quotations
 from ..english.entity_types import ENTITY_TYPES
 from ..names.merging import merge_identities
 from .analysis import Analysis, anaphoricity_part
@@ -112,9 +112,8 @@ def rank(
         if analysis.entities:
             analysis.entities.obey(mentions, prediction)
         if dialogue := analysis.dialogue:
-            encoding = encoding_of(analysis)
             attribute_quotations(
-                analysis.words, mentions, dialogue, analysis.weights, prediction, encoding
+                analysis.words, mentions, dialogue, analysis.weights, prediction, analysis.encoding
             )
     if analysis.entities:  # the user has the last word, also over the quotations' pass
         analysis.entities.obey(analysis.mentions, prediction)
@@ -123,13 +122,6 @@ def rank(
         is_alone = np.bincount(prediction.cluster)[prediction.cluster] == 1
         prediction.columns["idle"] = is_alone & (analysis.mentions["is_event"] != 0)
     return prediction
-
-
-def encoding_of(analysis: Analysis) -> Encoding | None:
-    """Return the tuned encoder's word vectors and link scores, if the model has one."""
-    if analysis.encoded is None or (links := analysis.pair_scores) is None:
-        return None
-    return Encoding(analysis.encoded.vectors.words, links.antecedents, links.scores)
 
 
 def _without_mentions(docs: Sequence[Doc], has_anaphoricity: bool) -> Prediction:

@@ -1,158 +1,156 @@
 """Train the model of turn-taking on quotations whose speakers are known."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
 
-from ..annotations.prediction import Prediction
-from ..core.arrays import Array, offsets_of
-from ..corpora.litbank_quotations import Excerpt
-from ..dialogue.quotations.attribution import conversations
-from ..dialogue.quotations.moves import Moves
-from ..dialogue.quotations.turn_taking import (
-    MOVES,
-    NOBODY,
-    Choice,
-    TurnTaking,
-    posterior,
-    steps_of,
-)
-from ..mentions import schema as s
-from ..ranking.analysis import Analysis
+from ..core.arrays import Array, indices
+from ..dialogue.quotations.evidence import Evidence, Table
+from ..dialogue.quotations.lattice import MOVES, NEW_SPEAKER, ROLES, Lattice
+from ..dialogue.quotations.turn_taking import TurnTaking, weights_of
+from .quotation_labels import Example
 
-# LitBank's excerpts are too short to show that, say, someone last named long ago has left. So the
-# weight of a feature with a known sign is drawn towards PRIOR, and not towards zero.
-PRIOR = 0.4
-L2, WEAK_L2 = 4.0, 0.1  # for those weights, and for the few others, which have ample data
-# A person whose mentions fall into two clusters looks like two speakers, which blunts what is
-# learned about turns. Whole novels were attributed better with these weights raised.
-LINK_GAIN = 1.5
-MAX_ITERATIONS = 40
-_SIGNS = {"+": 1, "-": -1}  # by a feature's first character
-_BOUNDS = {1: (0, None), -1: (None, 0), 0: (None, None)}
-
-
-class Lesson(NamedTuple):
-    """The choices of one document, and for each the candidates that count as right."""
-
-    choices: list[Choice]
-    right: list[Array]
-
-
-def lesson_of(excerpt: Excerpt, analysis: Analysis, prediction: Prediction) -> Lesson:
-    """Pair an excerpt's speakers with predicted clusters, so that the model meets their faults.
-
-    ``prediction`` is of this excerpt alone, as it stands before quotations are attributed.
-    """
-    lesson = Lesson([], [])
-    if not len(analysis.mentions) or not analysis.dialogue:
-        return lesson
-    moves, words = Moves(prediction), analysis.words
-    (conversation,) = conversations(analysis.words, analysis.mentions, analysis.dialogue, moves)
-    entity_of = _entities(excerpt, analysis, moves.cluster)
-    starts = [quotation.start for quotation in excerpt.quotations]
-    for utterance, choice in zip(conversation.utterances, conversation.choices(), strict=True):
-        inside = words.start_char[utterance.start + 1]
-        at = bisect_right(starts, inside) - 1
-        right = choice.allowed
-        if at >= 0 and inside < excerpt.quotations[at].end:
-            speaker = excerpt.quotations[at].speaker
-            fits = np.array([entity_of.get(c) == speaker for c in choice.candidates], bool)
-            named = conversation.people.is_named[choice.candidates]
-            nobody = np.array(choice.candidates, np.int64) == NOBODY
-            preferred = (fits & named & right, fits & right, nobody & right, right)
-            right = next(mask for mask in preferred if mask.any())
-        lesson.choices.append(choice)
-        lesson.right.append(right)
-    return lesson
+MAX_ITERATIONS = 30
+# The means of the priors, for the speaker and the addressee.
+EXPECTED = {
+    "cluster of the tag's pronoun": (1.0, 0.0),
+    "cluster of the tag's noun": (2.0, 0.0),
+    "cluster of the tag's name": (5.0, 0.0),
+    "cluster of the tag's other subject": (4.0, 0.0),
+    "other gender than the tag's pronoun": (-4.0, 0.0),
+    "other gender than the tag's noun": (-4.0, 0.0),
+    "narrator, for the tag's pronoun": (-4.0, 0.0),
+    "narrator, for the tag's noun": (-4.0, 0.0),
+    "no regular speaker, for the tag's noun": (-2.5, 0.0),
+    "owner of the tag's noun": (-4.0, 0.0),
+    "cluster of the tag's object": (-2.0, 3.0),
+    "other gender than the tag's object": (0.0, -2.0),
+    "acts before, in its paragraph, untagged": (1.5, 0.0),
+    "acts after, in its paragraph, untagged": (1.5, 0.0),
+    "other gender than the beat's subject": (-1.0, 0.0),
+    "called here": (-2.0, 3.0),
+    "another gender is called here": (0.0, -2.0),
+    "has the tag's noun elsewhere": (1.0, 0.0),
+    "named here": (-1.5, -1.5),
+    "spoken of here": (-0.5, -0.5),
+    "faced in its paragraph": (0.0, 1.0),
+    "nobody": (-2.0, -1.0),
+    "nobody, among statements": (-2.0, 2.0),
+}
+# The same for a move. Most addressees have no label, so training must be told what one is.
+EXPECTED_MOVES = {
+    ("after nothing", "answers"): 2.0,
+    ("after nothing", "answers to another"): 1.0,
+    ("after nothing", "goes on"): -1.0,
+    ("after same paragraph", "goes on"): 2.0,
+    ("after same paragraph", "turns to another"): 1.0,
+    ("tagged, after same paragraph", "goes on"): -1.0,
+    ("answers", "answers"): 1.0,
+    ("continues", "goes on"): 1.0,
+    ("among statements", "goes on"): 2.0,
+    ("among statements", "answers"): -2.0,
+}
+# A feature has a parameter for each role, one for both roles alike, and one for both entries alike.
+_BASIS = np.vstack([np.eye(len(ROLES), dtype=np.float32), [[1, 1, 0, 0], [0, 0, 1, 1]]])
+_CURVATURE = 0.015  # of the loss, for each use of a feature; a rough figure, which only sets steps
 
 
-def count_right(model: TurnTaking, lessons: Sequence[Lesson]) -> tuple[int, int]:
-    """Return how many utterances get a right speaker, and how many have a wrong one to choose."""
-    right = total = 0
-    for lesson in lessons:
-        for choice, fits, scores in zip(*lesson, model(lesson.choices), strict=True):
-            if (fits != choice.allowed).any():
-                scores[choice.candidates.index(NOBODY)] = 0
-                right, total = right + (1 if fits[scores.argmax()] else 0), total + 1
-    return right, total
+class Spreads(NamedTuple):
+    """The standard deviations of the Gaussian priors. The first two have one for each parameter."""
+
+    presence: tuple[float, ...] = (0.05, 0.05, 0.08, 0.08, 0.05, 0.25)
+    cues: tuple[float, ...] = (0.35, 0.2, 0.1, 0.1, 0.2, 0.2)
+    moves: float = 0.5
 
 
-def _entities(excerpt: Excerpt, analysis: Analysis, cluster: Array) -> dict[int, str]:
-    """Return the entity that most of each cluster's names mean, or else most of its mentions."""
-    words, mentions = analysis.words, analysis.mentions
-    by_start: dict[int, Any] = {}
-    by_end: dict[int, Any] = {}
-    for (start, end), entity in sorted(excerpt.mentions.items(), key=lambda m: m[0][0] - m[0][1]):
-        by_end[end] = entity  # the shortest mention that ends here
-        by_start.setdefault(start, entity)  # the longest that starts here
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    for row, mention in enumerate(mentions):
-        if mention["quote"] and mention["kind"] <= s.YOU:
-            continue
-        start, end = words.start_char[mention["start"]], words.end_char[mention["head"]]
-        if found := by_end.get(end) or by_start.get(start):
-            votes[int(cluster[row])][found] += len(mentions) if mention["kind"] == s.NAME else 1
-    return {key: counts.most_common(1)[0][0] for key, counts in votes.items()}
-
-
-def train_turn_taking(lessons: Sequence[Lesson]) -> TurnTaking:
-    """Return the model under which the right speakers are likeliest."""
-    choices = [choice for lesson in lessons for choice in lesson.choices]
-    features, of_candidate = _counts([names for c in choices for names in c.features])
-    links, of_step = _counts([choice.link for choice in choices])
-    bounds = offsets_of([len(choice.candidates) for choice in choices])
-    documents = offsets_of([len(lesson.choices) for lesson in lessons])
-    lattices = [steps_of(lesson.choices) for lesson in lessons]
-    signs = [_SIGNS.get(name[0], 0) for name in features] + [0] * (len(links) * len(MOVES))
-    prior = PRIOR * np.array(signs, np.float64)
-
-    pull = np.where([name[0] in _SIGNS for name in features], L2, WEAK_L2)
-    pull = np.pad(pull, (0, len(signs) - len(features)), constant_values=WEAK_L2)
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        scores = np.split(of_candidate @ weights[: len(features)], bounds[1:-1])
-        moves = of_step @ weights[len(features) :].reshape(-1, len(MOVES))
-        total = pull @ np.square(weights - prior) / 2
-        by_candidate: list[Any] = []
-        by_move: list[Any] = []
-        for lesson, steps, first in zip(lessons, lattices, documents, strict=False):
-            own = slice(first, first + len(steps))
-            free, right = (
-                posterior(
-                    steps,
-                    [np.where(m, x, -np.inf) for m, x in zip(masks, scores[own], strict=True)],
-                    list(moves[own]),
-                )
-                for masks in ([choice.allowed for choice in lesson.choices], lesson.right)
-            )
-            total += free.log_total - right.log_total
-            by_candidate += map(np.subtract, free.speakers, right.speakers)
-            by_move += map(np.subtract, free.moves, right.moves)
-        gradient = [of_candidate.T @ np.concatenate(by_candidate), of_step.T @ np.stack(by_move)]
-        return total, np.concatenate([part.ravel() for part in gradient]) + pull * (weights - prior)
-
-    weights = prior
-    if choices:
-        options = {"maxiter": MAX_ITERATIONS}
-        bounds_of = [_BOUNDS[sign] for sign in signs]
-        weights = optimize.minimize(loss, weights, jac=True, bounds=bounds_of, options=options).x
-    of_links = LINK_GAIN * weights[len(features) :].reshape(-1, len(MOVES))
+def train_turn_taking(examples: Sequence[Example], spreads: Spreads | None = None) -> TurnTaking:
+    """Return the model under which the right speakers and addressees are likeliest."""
+    if not examples:
+        raise ValueError("The corpora have no quotation to learn from.")
+    loss = _Loss(_labelled_scenes(examples), spreads or Spreads())
+    start, options = np.zeros(len(loss.steps), np.float64), {"maxiter": MAX_ITERATIONS}
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+    roles, moves = loss.weights(found.x)
     return TurnTaking(
-        dict(zip(features, weights.tolist(), strict=False)),
-        dict(zip(links, of_links, strict=True)),
+        dict(zip(loss.names, roles, strict=True)),
+        dict(zip(loss.evidence.turns.names, moves[:-1], strict=True)),
     )
 
 
-def _counts(rows: Sequence[Sequence[str]]) -> tuple[list[str], sparse.csr_matrix]:
-    """Return the distinct names in some rows, and how often each row has each."""
-    names = sorted({name for row in rows for name in row})
-    column = {name: at for at, name in enumerate(names)}
-    columns = np.array([column[name] for row in rows for name in row], np.int64)
-    starts = offsets_of([len(row) for row in rows])
-    shape = len(rows), len(names)
-    return names, sparse.csr_matrix((np.ones(len(columns), np.float64), columns, starts), shape)
+def _labelled_scenes(examples: Sequence[Example]) -> Example:
+    """Join the scenes that have a label. The very first is always kept, so that there is one."""
+    parts: list[Example] = []
+    for example in examples:
+        evidence, scene = example.evidence, np.cumsum(example.evidence.starts_scene)
+        kept = np.isin(scene, scene[example.is_labelled.any(1)])
+        kept |= (scene == 1) & (not parts)
+        tables = [table.values.swapaxes(0, 1) for table in evidence[:3]]
+        parts.append([rows[kept] for rows in (*tables, *evidence[3:], *example[1:])])
+    *columns, credit, masked = (np.concatenate(column) for column in zip(*parts, strict=True))
+    presence, cues, turns = (
+        Table(table.names, values.swapaxes(0, 1))
+        for table, values in zip(examples[0].evidence[:3], columns, strict=False)
+    )
+    return Example(Evidence(presence, cues, turns, *columns[3:]), credit, masked)
+
+
+class _Loss:
+    """The negative log-posterior of the parameters, and its gradient.
+
+    Turns whose tags were masked change speakers in other ways than untagged turns do. A last
+    feature of turns takes up that difference, and is left out of the model.
+    """
+
+    def __init__(self, example: Example, spreads: Spreads) -> None:
+        self.evidence, self.credit, masked = example
+        presence, cues, turns = self.evidence[:3]
+        self.names = presence.names + cues.names
+        by_feature = np.concatenate([presence.values, cues.values]).reshape(len(self.names), -1)
+        self.of_candidate = sparse.csr_matrix(by_feature.T)
+        self.of_turn = np.vstack([turns.values, masked.astype(np.float32)])
+        self.lattice = Lattice(self.evidence.carried, self.evidence.starts_scene)
+        is_presence = indices(len(self.names))[:, None] < len(presence.names)
+        self.role_spread = np.where(is_presence, spreads.presence, spreads.cues)
+        self.move_spread = np.full((len(self.of_turn), len(MOVES)), spreads.moves, np.float64)
+        self.expected = (
+            np.array([[*EXPECTED.get(name, (0, 0)), 0, 0] for name in self.names], np.float64),
+            np.array(
+                [[EXPECTED_MOVES.get((n, move), 0) for move in MOVES] for n in [*turns.names, ""]],
+                np.float64,
+            ),
+        )
+        # Frequent features take smaller steps, which spares L-BFGS most of its iterations.
+        uses = np.append(
+            np.square(by_feature).sum(1)[:, None] * self.role_spread**2,
+            np.square(self.of_turn).sum(1)[:, None] * self.move_spread**2,
+        )
+        self.steps = (1 + _CURVATURE * uses) ** -0.5
+
+    def weights(self, parameters: Array) -> tuple[Array, Array]:
+        """Return the weights for roles and for moves."""
+        roles, moves = np.split(parameters * self.steps, [self.role_spread.size])
+        roles = (roles.reshape(self.role_spread.shape) * self.role_spread) @ _BASIS
+        moves = moves.reshape(self.move_spread.shape) * self.move_spread
+        return (
+            (roles + self.expected[0]).astype(np.float32),
+            (moves + self.expected[1]).astype(np.float32),
+        )
+
+    def __call__(self, parameters: Array) -> tuple[float, Array]:
+        exists, allowed = self.evidence.exists, self.evidence.allowed
+        roles, moves = self.weights(parameters)
+        scores = (self.of_candidate @ roles).reshape(*exists.shape, -1), self.of_turn.T @ moves
+        roles, moves = weights_of(*scores, exists, allowed)
+        free = self.lattice.posterior(roles, moves)
+        roles[:, :, :NEW_SPEAKER] *= self.credit
+        known = self.lattice.posterior(roles, moves)
+        by_role, by_move = free.roles - known.roles, free.moves - known.moves
+        entries = by_role[:, :, NEW_SPEAKER:]  # their weights come from a softmax
+        entries -= entries.sum(1, keepdims=True) * roles[:, :, NEW_SPEAKER:]
+        by_role = (self.of_candidate.T @ by_role.reshape(-1, len(ROLES))) @ _BASIS.T
+        gradient = np.append(by_role * self.role_spread, self.of_turn @ by_move * self.move_spread)
+        deviations = parameters * self.steps  # from the priors' means, in units of their spreads
+        total = free.log_total - known.log_total + deviations @ deviations / 2
+        return total, (gradient + deviations) * self.steps

@@ -1,11 +1,17 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from helpers import pipeline
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_coref_rank import read
 from spacy_coref_rank.annotations.prediction import NEW, NO_CANDIDATE
+from spacy_coref_rank.core.errors import ArrayError
+from spacy_coref_rank.core.weights import Part, Weights
 from spacy_coref_rank.dialogue.quotation_marks import pair_marks, quotation_marks
+from spacy_coref_rank.dialogue.quotations.turn_taking import PART, TurnTaking
 from spacy_coref_rank.pipeline.coref_ranker import ranker_of
 from spacy_coref_rank.syntax.words import Words
 
@@ -25,6 +31,11 @@ def said(nlp, text):
 
 def speakers(nlp, *paragraphs):
     return [name for _, name in said(nlp, "\n\n".join(paragraphs))]
+
+
+def addressees(nlp, *paragraphs):
+    quotes = nlp("\n\n".join(paragraphs))._.coref_quotes
+    return [quote.addressee and quote.addressee.name for quote in quotes]
 
 
 def meant(nlp, text, word):
@@ -54,6 +65,7 @@ def meant(nlp, text, word):
         ("‘One.\n\n‘Two.’ Done.", ["‘One.\n\n‘Two.’"]),
         ('"One line,\n\nand another." Done.', ['"One line,\n\nand another."']),
         ('"Never closed.\n\nHe left.\n\n"Bye."', ['"Never closed.', '"Bye."']),
+        ('"I don"t know," he said.', ['"I don"t know,"']),
         ('"I was " he began.', ['"I was "']),
     ],
 )
@@ -71,7 +83,9 @@ def test_marks_are_paired(base, text, expected):
         '"I am cold," Lydia grumbled.',
         '"I am cold", said Lydia.',
         '"I am cold!" was Lydia\'s answer.',
+        '"I am cold," said Lydia dreamily.',
         'Lydia said, "I am cold."',
+        'Lydia cried "I!"',
         'Lydia looked up and whispered: "I am cold."',
     ],
 )
@@ -102,6 +116,94 @@ def test_untagged_turns_alternate_before_and_after_the_tags(nlp):
 def test_whoever_is_called_answers(nlp):
     turns = ['"It is late," said Mary.', '"It is," said John. "Are you ready, Peter?"', '"I am."']
     assert speakers(nlp, "Peter sat with Mary and John.", *turns)[-1] == "Peter"
+
+
+def test_a_long_exchange_keeps_its_pair_past_someone_who_was_only_mentioned(nlp):
+    opening = "Mary met John. Peter had gone home, and Peter's dog had gone with Peter."
+    turns = ['"Is it far?" asked Mary.', '"Two miles," said John.']
+    turns += ['"Is the road good?"', '"It is good enough."'] * 8
+    assert speakers(nlp, opening, *turns) == ["Mary", "John"] * 9
+
+
+def test_a_vocative_mends_the_order_of_turns_before_and_after_it(nlp):
+    turns = ['"Is it far?"', '"Two miles."', '"Can we walk, Mary?"', '"We can."']
+    assert speakers(nlp, "Mary and John stood at the gate. Mary waited.", *turns) == (
+        ["John", "Mary"] * 2
+    )
+
+
+def test_a_tag_does_not_reach_past_the_next_sentences_own_subject(nlp):
+    text = 'John sat with Mary. "Go," said Mary. John stood up and burst out with, "I will not."'
+    assert speakers(nlp, text) == ["Mary", "John"]
+
+
+def test_two_who_take_turns_address_each_other(nlp):
+    turns = ['"Is it far?" asked Mary.', '"Two miles," said John.', '"Can you walk?"', '"I can."']
+    assert addressees(nlp, "John and Mary stood at the gate.", *turns) == ["John", "Mary"] * 2
+
+
+@pytest.mark.parametrize(
+    "turn",
+    ['"Are you ready, Peter?" asked John.', '"It is time," John told Peter.'],
+)
+def test_a_vocative_or_a_tags_object_is_the_addressee(nlp, turn):
+    opening = 'Peter sat with Mary and John.\n\n"It is late," said Mary.'
+    assert addressees(nlp, opening, turn)[-1] == "Peter"
+
+
+def test_statements_to_the_press_go_on_and_address_nobody(nlp):
+    story = [
+        "The council closed the old pier on Monday.",
+        '"The timbers are rotten from end to end," said Hana Morrell, the mayor.',
+        '"The repairs will take at least two years and a great deal of money."',
+        '"The closure will ruin every shop on the front," said Owen Pike, a grocer.',
+    ]
+    assert speakers(nlp, *story) == ["Hana Morrell", "Hana Morrell", "Owen Pike"]
+    assert addressees(nlp, *story) == [None] * 3
+
+
+@pytest.mark.parametrize("byline", ["By Hana Morrell", "Reporting by Hana Morrell, City Desk"])
+@pytest.mark.parametrize("speech", ['"The pier will reopen," the mayor said.', '"It will reopen."'])
+def test_a_byline_names_no_speaker(nlp, byline, speech):
+    assert speakers(nlp, byline, speech) == ["the mayor" if "mayor" in speech else None]
+
+
+def test_a_tag_that_brings_in_someone_new_is_that_persons(nlp):
+    text = 'A witness saw it all. "It was a fine sight," he said. "It went well," a spokesman said.'
+    assert speakers(nlp, text)[-1] == "a spokesman"
+
+
+def test_the_second_doc_of_a_batch_has_its_own_addressees(nlp):
+    texts = ['"Come in, Ann," said Tom.', 'Mary saw John. "Come in, John," said Mary.']
+    assert list(nlp.pipe(texts))[1]._.coref_quotes[0].addressee.name == "John"
+
+
+STORED = Path(__file__).parents[1] / "fixtures/format-1/quotations.npz"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_weights_of_an_earlier_format_still_attribute(monkeypatch, version):
+    stored = Part.from_bytes(STORED.read_bytes(), STORED.name)
+    monkeypatch.setattr("spacy_coref_rank.core.weights.FORMAT", version)
+    data = stored.to_bytes()
+    monkeypatch.undo()
+    nlp = pipeline()
+    ranker_of(nlp).weights.put(PART, data)
+    turns = ['"Is it far?"', '"Two miles," said Mary.', '"Can we walk?" he asked.', '"We can."']
+    assert speakers(nlp, "John met Mary at the gate.", *turns) == ["John", "Mary"] * 2
+
+
+def test_every_weight_of_an_earlier_format_meets_a_feature_of_today():
+    stored = TurnTaking.from_part(Part.from_bytes(STORED.read_bytes(), STORED.name))
+    bundled = Weights.open("fast").load(PART, TurnTaking.from_part)
+    assert set(stored.roles) <= set(bundled.roles) and set(stored.moves) <= set(bundled.moves)
+
+
+def test_weights_of_the_wrong_shape_are_refused():
+    part = Weights.open("fast").part(PART)
+    part.arrays["roles"] = part.arrays["roles"][1:]
+    with pytest.raises(ArrayError, match="weights for each"):
+        TurnTaking.from_part(part)
 
 
 def test_you_is_the_other_speaker(nlp):

@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import texts
+from spacy.tokens import Span
 
 from spacy_coref_rank import read
 from spacy_coref_rank.mentions import schema
@@ -51,6 +52,40 @@ def test_among_three_you_is_whoever_is_called(nlp):
     clusters = texts(nlp(transcript(STYLES[0], turns)))
     (mira,) = (cluster for cluster in clusters if "Mira Solberg" in cluster)
     assert mira[-2:] == ["Mira", "you"]
+
+
+def labelled(base, text, word, label):
+    """Parse a text, and give the last use of a word the label that a base pipeline might."""
+    doc = base(text)
+    at = max(token.i for token in doc if token.text == word)
+    others = [ent for ent in doc.ents if not ent.start <= at < ent.end]
+    doc.ents = [*others, Span(doc, at, at + 1, label)]
+    return doc
+
+
+def vocatives(nlp, doc):
+    analysis = ranker_of(nlp).analyse([doc])
+    heads = analysis.mentions["head"][analysis.mentions["role"] == schema.VOCATIVE]
+    return [analysis.words.spelling(head).text for head in heads]
+
+
+@pytest.mark.parametrize("label", ["NORP", "GPE", "LOC"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom, you take the notes. Oyelaran, can you send the budget?",
+        "Oyelaran Bello: I am here.\nMira: Tom, you take the notes. Send it, Oyelaran.\n",
+    ],
+)
+def test_a_name_that_is_labelled_as_a_people_or_a_place_can_be_called(nlp, base, text, label):
+    assert vocatives(nlp, labelled(base, text, "Oyelaran", label)) == ["Tom", "Oyelaran"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Where did I go? Lisbon.", "Lisbon, you know, is a long way from my home."]
+)
+def test_a_place_is_not_called(nlp, base, text):
+    assert vocatives(nlp, labelled(base, text, "Lisbon", "GPE")) == []
 
 
 def test_a_form_has_no_speakers(nlp, base):

@@ -1,4 +1,4 @@
-"""Give each quotation its speaker, and the speaker the quotation's *I*."""
+"""Give each quotation its speaker and its addressee, and give them its *I* and *you*."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,27 +9,33 @@ import numpy as np
 from ...annotations.prediction import Prediction
 from ...core.arrays import Array
 from ...core.weights import Weights
+from ...english.speech_words import THE_OTHER
+from ...english.word_tables import FEMALE, MALE
 from ...mentions import schema as s
 from ...syntax.words import Words
 from ..quotation_marks import around_mark
 from ..speakers import Dialogue
-from ..speech_tags import Quotation
-from .evidence import Conversation
+from ..speech_tags import Quotation, Tag
+from .bylines import byline_rows
+from .conversation import Conversation
+from .encoder_cues import Encoding
+from .evidence import evidence_of
+from .lattice import ADDRESSEE, SPEAKER
 from .moves import Moves
 from .narrator import narrator_name, narrator_rows
-from .people import People
-from .turn_taking import NOBODY, PART, TurnTaking
+from .people import NOBODY, People
+from .turn_taking import PART, TurnTaking
 from .utterances import Utterance, find_utterances
 
-MIN_SCORE = 0.15  # a less likely speaker is not given
+MIN_SPEAKER_SCORE = 0.15  # a less likely speaker is not given
+MIN_ADDRESSEE_SCORE = 0.6
 MIN_SCORE_TO_MOVE = 0.5  # for overruling the ranker on a mention of the third person
-RULE_SCORE = 0.95  # of what a rule decides: a tag that names its speaker, a narrator, a vocative
-LISTENER_SCORE = 0.85  # that *you* is the one who speaks before or after
-MAX_OWN_TURNS = 4  # utterances of one speaker that are passed over in search of the listener
+MIN_SCORE_OF_YOU = 0.3  # for giving *you* to the likeliest addressee
+RULE_SCORE = 0.95  # of what a rule decides, such as a tag that names its speaker; also the highest
 
 
 class Party(NamedTuple):
-    """A speaker or a listener: a cluster, and the probability that it is the right one."""
+    """A speaker or an addressee: a cluster, and the probability that it is the right one."""
 
     cluster: int
     score: float
@@ -44,24 +50,25 @@ def attribute_quotations(
     dialogue: Dialogue | None,
     weights: Weights,
     prediction: Prediction,
+    encoding: Encoding | None = None,
 ) -> None:
     """Fill ``prediction.quotes`` and move the pronouns of quotations, in place."""
     if not len(mentions) or not dialogue:
         return
     model = weights.load_or_bundled(PART, TurnTaking.from_part)
     moves, quotations = Moves(prediction), dialogue.quotations
-    speakers, listeners = [UNKNOWN] * len(quotations), [UNKNOWN] * len(quotations)
-    for conversation in conversations(words, mentions, dialogue, moves):
-        chosen = _choose_speakers(conversation, model)
-        for at, utterance in enumerate(conversation.utterances):
-            speaker, listener = chosen[at], _listener(conversation, chosen, at)
+    speakers, addressees = [UNKNOWN] * len(quotations), [UNKNOWN] * len(quotations)
+    for talk in conversations(words, mentions, dialogue, moves):
+        chances = model(evidence_of(talk, prediction, encoding))
+        chosen = choose_parties(talk.candidates, chances)
+        for utterance, speaker, addressee in zip(talk.utterances, *chosen, strict=True):
             if utterance.tag and speaker != UNKNOWN:
-                _settle_tag(utterance.tag.speaker, speaker, mentions, moves)
+                _settle_tag(utterance.tag.speaker, speaker, talk, moves)
             for number in utterance.quotations:
-                speakers[number], listeners[number] = speaker, listener
-    _move_pronouns(quotations, speakers, listeners, mentions, moves)
-    rows = _speaker_rows(quotations, speakers, moves.cluster)
-    prediction.quotes = _table(words, quotations, rows, speakers)
+                speakers[number], addressees[number] = speaker, addressee
+    _move_pronouns(quotations, speakers, addressees, mentions, moves)
+    sure = [party if party.score >= MIN_ADDRESSEE_SCORE else UNKNOWN for party in addressees]
+    prediction.quotes = _table(words, quotations, speakers, sure, moves.cluster)
     moves.finish()
 
 
@@ -76,11 +83,21 @@ def conversations(
             name = narrator_name(utterances, words, mentions, moves.cluster)
             for row in rows:
                 moves.move(row, moves.fresh_cluster(rows[0]) if name is None else name, RULE_SCORE)
-    is_quoted = np.zeros(len(words), bool)
-    for quotation in dialogue.quotations:
-        is_quoted[quotation.start : quotation.end] = True
-    people = People(mentions, moves.cluster, moves.prediction.score, is_quoted)
-    return [Conversation(u, words, mentions, dialogue.paragraph, people) for u in documents]
+    writers = byline_rows(words, mentions)
+    _part_writers(writers, mentions, moves)
+    people = People(mentions, moves.cluster, writers)
+    return [Conversation(found, words, mentions, dialogue, people) for found in documents]
+
+
+def _part_writers(rows: Sequence[int], mentions: Array, moves: Moves) -> None:
+    """Take a byline's name out of the cluster of *the mayor* or *she*, but leave it its *I*."""
+    if not rows:
+        return
+    is_narrators = (mentions["kind"] == s.I_) & (mentions["quote"] == 0)
+    sizes, narrators = np.bincount(moves.cluster), set(moves.cluster[is_narrators].tolist())
+    for row in rows:
+        if sizes[moves.cluster[row]] > 1 and moves.cluster[row] not in narrators:
+            moves.move(row, moves.fresh_cluster(row), RULE_SCORE)
 
 
 def _part_vocatives(utterances: Sequence[Utterance], mentions: Array, moves: Moves) -> None:
@@ -97,64 +114,49 @@ def _part_vocatives(utterances: Sequence[Utterance], mentions: Array, moves: Mov
                 moves.move(row, parted.setdefault(key, moves.fresh_cluster(row)), RULE_SCORE)
 
 
-def _choose_speakers(conversation: Conversation, model: TurnTaking) -> list[Party]:
-    choices = conversation.choices()
-    if all(np.count_nonzero(choice.allowed) == 1 for choice in choices):
-        probabilities = [choice.allowed.astype(np.float64) for choice in choices]
-    else:
-        probabilities = model(choices)
-    speakers = []
-    for choice, probability in zip(choices, probabilities, strict=True):
-        probability[choice.candidates.index(NOBODY)] = 0
-        best = int(probability.argmax())
-        speaker = Party(choice.candidates[best], min(float(probability[best]), RULE_SCORE))
-        speakers.append(speaker if speaker.score >= MIN_SCORE else UNKNOWN)
-    return speakers
+def choose_parties(candidates: Array, chances: Array) -> tuple[list[Party], list[Party]]:
+    """Return each utterance's likeliest speaker, and the likeliest addressee who is another."""
+    chances = np.minimum(chances, RULE_SCORE) * (candidates != NOBODY)[:, :, None]
+    speakers = _likeliest(candidates, chances[:, :, SPEAKER], MIN_SPEAKER_SCORE)
+    is_other = candidates != np.array([party.cluster for party in speakers], np.int64)[:, None]
+    return speakers, _likeliest(candidates, chances[:, :, ADDRESSEE] * is_other, MIN_SCORE_OF_YOU)
 
 
-def _settle_tag(row: int, speaker: Party, mentions: Array, moves: Moves) -> None:
+def _likeliest(candidates: Array, chances: Array, least: float) -> list[Party]:
+    best = np.take_along_axis(candidates, chances.argmax(1)[:, None], 1)[:, 0]
+    parties = map(Party, best.tolist(), chances.max(1).tolist())
+    return [party if party.score >= least else UNKNOWN for party in parties]
+
+
+def _settle_tag(row: int, speaker: Party, talk: Conversation, moves: Moves) -> None:
     """Move a tag's pronoun or description to the speaker, where the model chose another."""
-    is_pronoun = mentions["kind"][row] in (s.HE, s.SHE)
-    if moves.cluster[row] != speaker.cluster and (is_pronoun or speaker.score >= MIN_SCORE_TO_MOVE):
+    if moves.cluster[row] == speaker.cluster:
+        return
+    people, mention = talk.people, talk.mentions[row]
+    fits = {mention["gender"], people.gender[speaker.cluster]} != {MALE, FEMALE}
+    is_pronoun = s.IS_GENDERED[mention["kind"]]
+    is_description = not people.is_naming[row] and (
+        people.is_one_person[row] or talk.words.spelling(mention["head"]).lower in THE_OTHER
+    )
+    if fits and (is_pronoun or (is_description and speaker.score >= MIN_SCORE_TO_MOVE)):
         moves.move(row, *speaker)
-
-
-def _listener(conversation: Conversation, speakers: Sequence[Party], at: int) -> Party:
-    """Return who is called, or else who spoke last or speaks next, or whom the speaker faces."""
-    utterances, speaker = conversation.utterances, speakers[at]
-    for cluster in conversation.called[at]:
-        if cluster != speaker.cluster:
-            return Party(cluster, RULE_SCORE)
-    tag = utterances[at].tag
-    if tag and tag.listener >= 0:
-        return Party(conversation.people.cluster[tag.listener], RULE_SCORE)
-    for step in (-1, 1):
-        for other in range(at + step, at + step * (MAX_OWN_TURNS + 1), step):
-            if not 0 <= other < len(utterances):
-                break
-            if not utterances[max(other, other - step)].follows_closely:
-                break
-            if speakers[other].cluster not in (speaker.cluster, NOBODY):
-                return Party(speakers[other].cluster, speakers[other].score * LISTENER_SCORE)
-    faced = conversation.faced_by(speaker.cluster, at)
-    return UNKNOWN if faced == NOBODY else Party(faced, speaker.score * LISTENER_SCORE)
 
 
 def _move_pronouns(
     quotations: Sequence[Quotation],
     speakers: Sequence[Party],
-    listeners: Sequence[Party],
+    addressees: Sequence[Party],
     mentions: Array,
     moves: Moves,
 ) -> None:
-    """Give *I* to the speaker and *you* to the listener, an outer quotation's before an inner's."""
+    """Give *I* to the speaker and *you* to the addressee, outer quotations first."""
     pronouns: dict[tuple[int, int], list[int]] = defaultdict(list)
     rows = np.flatnonzero((mentions["quote"] > 0) & (mentions["kind"] <= s.SHE))
     quotes, kinds = mentions["quote"][rows].tolist(), mentions["kind"][rows].tolist()
     for row, quote, kind in zip(rows.tolist(), quotes, kinds, strict=True):
         pronouns[quote - 1, kind].append(row)
     for number, quotation in enumerate(quotations):
-        speaker, listener = speakers[number], listeners[number]
+        speaker, listener = speakers[number], addressees[number]
         if quotation.outer >= 0 and quotation.tag:
             speaker, listener = (
                 Party(int(moves.cluster[row]), RULE_SCORE) if row >= 0 else UNKNOWN
@@ -189,22 +191,23 @@ def _keep_from_speaker(rows: list[int], moves: Moves) -> None:
         moves.move(row, cluster, score)
 
 
-def _speaker_rows(
-    quotations: Sequence[Quotation], speakers: Sequence[Party], cluster: Array
-) -> list[int]:
-    """Return a mention of each speaker: the one in the tag, or else the first, or else -1."""
+def _rows_of(parties: Sequence[Party], in_tags: Sequence[int], cluster: Array) -> Array:
+    """Return a mention of each party: the one in the tag, or else the first, or else -1."""
     clusters, firsts = np.unique(cluster, return_index=True)
     first_of = dict(zip(clusters.tolist(), firsts.tolist(), strict=True))
-    return [
-        quotation.tag.speaker
-        if quotation.tag and cluster[quotation.tag.speaker] == speaker.cluster
-        else first_of.get(speaker.cluster, -1)
-        for quotation, speaker in zip(quotations, speakers, strict=True)
+    rows = [
+        row if row >= 0 and cluster[row] == party.cluster else first_of.get(party.cluster, -1)
+        for party, row in zip(parties, in_tags, strict=True)
     ]
+    return np.array(rows, "<i4")
 
 
 def _table(
-    words: Words, quotations: Sequence[Quotation], rows: Sequence[int], speakers: Sequence[Party]
+    words: Words,
+    quotations: Sequence[Quotation],
+    speakers: Sequence[Party],
+    addressees: Sequence[Party],
+    cluster: Array,
 ) -> dict[str, Array]:
     """Return the columns of ``Prediction.quotes``: a row for each Doc that a quotation is in."""
     parts = []
@@ -219,10 +222,13 @@ def _table(
     for row, (opening, closing) in enumerate(zip(first.tolist(), last.tolist(), strict=True)):
         chars[row, 0] += len(around_mark(words.spelling(opening).text)[0])
         chars[row, 1] -= len(around_mark(words.spelling(closing).text)[1])
+    tags = [quotation.tag or Tag(-1, -1) for quotation in quotations]
     table = {
         "doc": words.piece[first],
         "chars": chars.astype("<i4"),
-        "speaker": np.array(rows, "<i4")[numbers],
-        "score": np.array([speaker.score for speaker in speakers], "<f4")[numbers],
+        "speaker": _rows_of(speakers, [tag.speaker for tag in tags], cluster)[numbers],
+        "score": np.array([party.score for party in speakers], "<f4")[numbers],
+        "addressee": _rows_of(addressees, [tag.listener for tag in tags], cluster)[numbers],
+        "addressee_score": np.array([party.score for party in addressees], "<f4")[numbers],
     }
     return {**table, "continues": words_before > 0} if words_before.any() else table

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array
+from ...english.speech_words import INTRODUCTIONS
 from ...mentions import schema as s
 from ...syntax.words import Words
 from .utterances import NOTHING, SHORT, Utterance
 
-INTRODUCTION = 10  # the votes of *my name is*, where being called by a name has one
+INTRODUCTION_VOTES = 10  # of *my name is*, where being called by a name has one
 MAX_NARRATED = 0.1  # the share of the narrator's namings that may stand outside quotations
-_INTRODUCTIONS = (("my", "name", "is"), ("my", "name", "'s"), ("call", "me"), ("i", "am"))
 
 
 def narrator_rows(utterances: Sequence[Utterance], words: Words, mentions: Array) -> Array:
@@ -55,7 +55,7 @@ def narrator_name(
         name, quote = int(cluster[row]), mentions["quote"][row]
         namings[name] += 1
         if quote in own_quotes and _is_introduced(words, mentions[row]):
-            votes[name] += INTRODUCTION
+            votes[name] += INTRODUCTION_VOTES
         elif quote == 0:
             narrated[name] += 1
     for name, count in votes.most_common():
@@ -72,7 +72,7 @@ def _is_introduced(words: Words, mention: np.void) -> bool:
     start = int(mention["start"])
     before = tuple(words.spelling(word).lower for word in range(max(start - 3, 0), start))
     is_whole = mention["role"] not in (s.POSSESSOR, s.MODIFIER) and mention["name"] != 0
-    return bool(is_whole) and any(before[-len(phrase) :] == phrase for phrase in _INTRODUCTIONS)
+    return bool(is_whole) and any(before[-len(phrase) :] == phrase for phrase in INTRODUCTIONS)
 
 
 def _rows_of_document(utterances: Sequence[Utterance], words: Words, mentions: Array) -> slice:

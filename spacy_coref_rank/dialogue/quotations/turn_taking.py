@@ -1,125 +1,72 @@
-"""A conditional random field over the utterances of a document.
+"""The model of turn-taking: a conditional random field over speakers and their addressees.
 
-Its state is a pair: who speaks, and to whom. That is whoever is called by name, or else the last
-other person to speak. Each utterance is then one of four moves, and a tag anywhere in an exchange
-settles the turns before and after it.
+It is linear in named features. A feature that the weights do not name counts for nothing, so one
+set of weights serves with and without an encoder, and new features leave stored weights valid.
 """
-
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, softmax
+from ...core.errors import require_fit
 from ...core.weights import Part
+from .earlier_weights import migrated
+from .evidence import Evidence, Table
+from .lattice import MOVES, NEW_SPEAKER, ROLES, Lattice
 
 PART = "quotations"
-NOBODY = -1  # the first candidate of each utterance: someone who is not among the others
-MOVES = ("goes on", "answers", "a second joins", "a third joins")
-GOES_ON, ANSWERS, SECOND_JOINS, THIRD_JOINS = range(len(MOVES))
+_MAX_LEAD = 20.0  # of one candidate's score over another's, so that float32 holds every state
 
 
-class Choice(NamedTuple):
-    """What the model sees of one utterance."""
+def weights_of(roles: Array, moves: Array, exists: Array, allowed: Array) -> tuple[Array, Array]:
+    """Turn scores into the weights that a ``Lattice`` takes.
 
-    candidates: list[int]  # clusters, after NOBODY
-    features: list[list[str]]  # [candidate]
-    allowed: Array  # [candidate]: whether the utterance's tag, if it has one, fits
-    link: list[str]  # the features of the step from the utterance before, which weigh the moves
-    called: int  # the candidate whom the utterance calls by name, or NOBODY
-
-
-class Step(NamedTuple):
-    """Where each state of the utterance before leads, for each candidate of this one."""
-
-    move: Array  # [state, candidate]
-    state: Array  # [state, candidate]: speaker * number of candidates + the other
-
-
-class Posterior(NamedTuple):
-    """The probabilities that the model gives a document's utterances."""
-
-    speakers: list[Array]  # [utterance][candidate]
-    moves: list[Array]  # [utterance][move]
-    log_total: float  # of the weights of all the allowed sequences
-
-
-def steps_of(choices: Sequence[Choice]) -> list[Step]:
-    """Return the lattice of a document. Whoever is no longer a candidate becomes ``NOBODY``."""
-    steps, before = [], [NOBODY]
-    for choice in choices:
-        place = {cluster: at for at, cluster in enumerate(choice.candidates)}
-        kept = np.array([place.get(cluster, 0) for cluster in before], np.int16)
-        speaker, other = np.repeat(kept, len(kept))[:, None], np.tile(kept, len(kept))[:, None]
-        new = np.arange(len(place), dtype=np.int16)
-        goes_on = (new == speaker) & (new > 0)
-        move = np.where(other == 0, SECOND_JOINS, np.where(new == other, ANSWERS, THIRD_JOINS))
-        move = np.where(goes_on, GOES_ON, move).astype(np.int8)
-        listener = np.where(goes_on, other, speaker)
-        if called := place.get(choice.called, 0):
-            listener = np.where(new == called, listener, np.int16(called))
-        steps.append(Step(move, new * len(place) + listener))
-        before = choice.candidates
-    return steps
-
-
-def posterior(steps: Sequence[Step], scores: Sequence[Array], moves: Sequence[Array]) -> Posterior:
-    """Run the forward-backward algorithm on each utterance's scores for candidates and moves."""
-    factors = [(np.exp(own), np.exp(move)) for own, move in zip(scores, moves, strict=True)]
-    forward, log_total = [np.ones(1, np.float64)], 0.0
-    for step, (own, move) in zip(steps, factors, strict=True):
-        flow = forward[-1][:, None] * move[step.move] * own
-        reached = np.bincount(step.state.ravel(), flow.ravel(), len(own) ** 2)
-        total = reached.sum()
-        forward.append(reached / total)
-        log_total += np.log(total)
-    backward = np.ones_like(forward.pop())
-    speakers, made = [], []
-    for step, (own, move) in zip(reversed(steps), reversed(factors), strict=True):
-        onward = move[step.move] * own * backward[step.state]
-        flow = forward.pop()[:, None] * onward
-        flow /= flow.sum()
-        speakers.append(flow.sum(axis=0))
-        made.append(np.bincount(step.move.ravel(), flow.ravel(), len(MOVES)))
-        backward = onward.sum(axis=1)
-        backward /= backward.max()
-    return Posterior(speakers[::-1], made[::-1], log_total)
+    The moves of an utterance share a weight of 1, and so do the candidates as newcomers.
+    """
+    roles = np.where(exists[:, :, None], roles, -np.inf)
+    roles = np.exp(np.maximum(roles - roles.max(1, keepdims=True), -_MAX_LEAD))
+    roles *= exists[:, :, None]
+    roles[:, :, NEW_SPEAKER:] /= roles[:, :, NEW_SPEAKER:].sum(1, keepdims=True)
+    roles[:, :, :NEW_SPEAKER] *= allowed
+    return roles, softmax(moves)
 
 
 class TurnTaking:
-    """The weights: one for each feature of a candidate, and one a move for each of a link."""
+    """Weights by feature: one for each of ``ROLES``, or for a turn's feature each of ``MOVES``."""
 
-    def __init__(self, features: dict[str, float], links: dict[str, Array]) -> None:
-        self.features, self.links = features, links
+    def __init__(self, roles: dict[str, Array], moves: dict[str, Array]) -> None:
+        self.roles, self.moves = roles, moves
 
     @classmethod
     def from_part(cls, part: Part) -> "TurnTaking":
-        """Read the weights that ``to_part`` stored."""
-        return cls(
-            dict(zip(part.meta["features"], part.arrays["features"].tolist(), strict=True)),
-            dict(zip(part.meta["links"], part.arrays["links"].astype(np.float64), strict=True)),
-        )
+        """Read the weights that ``to_part`` stored, or those of an earlier format."""
+        if "links" in part.meta:
+            return cls(*migrated(part))
+        tables = []
+        for name, width in (("roles", len(ROLES)), ("moves", len(MOVES))):
+            names, weights = part.meta[name], part.arrays[name].astype(np.float32)
+            require_fit(weights.shape == (len(names), width), f"{width} weights for each of {name}")
+            tables.append(dict(zip(names, weights, strict=True)))
+        return cls(*tables)
 
     def to_part(self) -> Part:
         """Return the weights as plain arrays, with their names."""
+        tables = {"roles": self.roles, "moves": self.moves}
         return Part(
-            {"features": list(self.features), "links": list(self.links)},
-            {
-                "features": np.array(list(self.features.values()), np.float32),
-                "links": np.array(list(self.links.values()), np.float32).reshape(-1, len(MOVES)),
-            },
+            {name: list(table) for name, table in tables.items()},
+            {name: np.array(list(table.values()), np.float32) for name, table in tables.items()},
         )
 
-    def __call__(self, choices: Sequence[Choice]) -> list[Array]:
-        """Return the probability of each utterance's candidates."""
-        weight, no_link = self.features.get, np.zeros(len(MOVES), np.float64)
-        scores = [
-            np.where(
-                choice.allowed,
-                [sum([weight(name, 0.0) for name in names]) for names in choice.features],
-                -np.inf,
-            )
-            for choice in choices
-        ]
-        moves = [sum((self.links.get(name, no_link) for name in c.link), no_link) for c in choices]
-        return posterior(steps_of(choices), scores, moves).speakers
+    def __call__(self, evidence: Evidence) -> Array:
+        """Return each candidate's probabilities of being the speaker and the addressee."""
+        roles = _scores(evidence.presence, self.roles, len(ROLES))
+        roles += _scores(evidence.cues, self.roles, len(ROLES))
+        moves = _scores(evidence.turns, self.moves, len(MOVES))
+        weights = weights_of(roles, moves, evidence.exists, evidence.allowed)
+        lattice = Lattice(evidence.carried, evidence.starts_scene)
+        return lattice.posterior(*weights).roles[:, :, :NEW_SPEAKER]
+
+
+def _scores(table: Table, weights: dict[str, Array], width: int) -> Array:
+    unknown = np.zeros(width, np.float32)
+    matrix = np.array([weights.get(name, unknown) for name in table.names], np.float32)
+    return np.tensordot(table.values, matrix, (0, 0))

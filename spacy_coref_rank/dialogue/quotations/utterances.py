@@ -14,19 +14,19 @@ SHORT_NARRATION, LONG_NARRATION = 40, 150  # words between two utterances
 MAX_LATE_TAG = 2  # paragraphs; a tag that comes later belongs to a story within the quotation
 
 # What lies between an utterance and the one before it.
-SAME_PARAGRAPH, NOTHING, SHORT, MEDIUM, LONG = (
+GAPS = (
     "same paragraph",
     "nothing",
     "short narration",
     "medium narration",
     "long narration",
 )
+SAME_PARAGRAPH, NOTHING, SHORT, MEDIUM, LONG = GAPS
 
 
 @dataclass
 class Utterance:
-    """One or more outermost quotations. The mentions are those in their own words, not in nested
-    quotations."""
+    """One or more outermost quotations, with the vocatives that are in no nested one."""
 
     quotations: list[int]  # indices into the dialogue's
     start: int  # words
@@ -34,12 +34,6 @@ class Utterance:
     tag: Tag | None
     gap: str
     vocatives: list[int] = field(default_factory=list)
-    third_persons: list[int] = field(default_factory=list)
-
-    @property
-    def follows_closely(self) -> bool:
-        """Whether it carries on the conversation of the utterance before it."""
-        return self.gap in (SAME_PARAGRAPH, NOTHING, SHORT)
 
 
 def find_utterances(words: Words, mentions: Array, dialogue: Dialogue) -> list[list[Utterance]]:
@@ -63,16 +57,15 @@ def find_utterances(words: Words, mentions: Array, dialogue: Dialogue) -> list[l
         else:
             utterances.append(Utterance([number], start, quotation.end, tag, gap))
         of_quote[number + 1] = utterances[-1]
-    rows = np.flatnonzero((mentions["quote"] > 0) & (mentions["kind"] > s.YOU))
-    quotes, roles = mentions["quote"][rows].tolist(), mentions["role"][rows].tolist()
-    for row, quote, role in zip(rows.tolist(), quotes, roles, strict=True):
+    rows = np.flatnonzero(mentions["role"] == s.VOCATIVE)
+    for row, quote in zip(rows.tolist(), mentions["quote"][rows].tolist(), strict=True):
         if utterance := of_quote.get(quote):
-            (utterance.vocatives if role == s.VOCATIVE else utterance.third_persons).append(row)
+            utterance.vocatives.append(row)
     return list(documents.values())
 
 
 def _gap(end: int, start: int, paragraph: Array) -> str:
-    """Two quotations that touch are two turns, even where no paragraph break parts them."""
+    """Say what parts two quotations. Two that touch are two turns, even in one paragraph."""
     apart = paragraph[start] - paragraph[end - 1]
     if apart == 0 and start > end and start - end <= LONG_NARRATION:
         return SAME_PARAGRAPH
@@ -89,5 +82,5 @@ def _goes_on(last: Utterance, start: int, tag: Tag | None, full_stops: Array) ->
         return last.tag.speaker == tag.speaker
     sentences = full_stops[start] - full_stops[last.end]
     if last.tag and last.tag.verb >= last.end:
-        return sentences <= 1
+        return bool(full_stops[start - 1] == full_stops[last.end])  # none but the tag's own
     return sentences == 0 and not tag

@@ -34,7 +34,7 @@ def attribute_keys(mentions: Array, use: int) -> Array:
 
 
 def null_keys(analysis: Analysis, unigrams: bool) -> tuple[Array, Array]:
-    """NULL's flat features for each mention, as keys and offsets."""
+    """Return NULL's flat features for each mention, as keys and offsets."""
     mentions = analysis.mentions
     owner, keys = (
         np.repeat(np.arange(len(mentions), dtype=np.int64), N_ATTRIBUTES),
@@ -120,7 +120,7 @@ class YangFeatures:
         self._anaphor = np.array([*form, pronoun_type, mentions["role"] == s.REFLEXIVE], np.int8).T
 
     def __call__(self, k: int, options: Options) -> tuple[Array, Array]:
-        """The options that are candidates, nearest first, and their features."""
+        """Return the options that are candidates, nearest first, and their features."""
         pairs, earlier = options.relations[: options.n_pairs], options.members[: options.n_pairs]
         kept = np.arange(len(pairs), dtype=np.int64)
         if self._pronoun[k]:

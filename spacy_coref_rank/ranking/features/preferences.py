@@ -1,4 +1,4 @@
-"""What a pronoun's place in its clause suggests about its antecedent: what is woven is no museum.
+"""Selectional preferences: the object of "weave" is more likely a rug than a museum.
 
 For each kind of place, a linear map takes the vector of the governing word to the vector that its
 nouns tend to have. The maps are counted in the training texts and need no labels.
@@ -17,7 +17,7 @@ RIDGE = 3.0
 
 
 def _governors(analysis: Analysis) -> tuple[Ints, Ints]:
-    """Each mention's place, and the row of the vector of the word that selects it."""
+    """Return each mention's syntactic place, and the vector row of the word that governs it."""
     words = analysis.words
     vector = analysis.word_tables.lookup(words).vector
     return find_governors(analysis.mentions, words.dep, words.dependencies.parent, vector)

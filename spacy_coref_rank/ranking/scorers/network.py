@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, chain
 
-from ...annotations.prediction import ENTITY_TYPES
 from ...core.arrays import Array
+from ...english.entity_types import ENTITY_TYPES
 from ...learning._loops import spread_gradient
 from ...learning.layers import Backprop, Bags, BagSum, Dense, Rectify, on_cpu
 

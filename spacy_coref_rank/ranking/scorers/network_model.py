@@ -199,7 +199,7 @@ class NetworkScorer:
         self.model, self.inputs, self.pairs, self.context = model, inputs, pairs, inputs.context
         net, n = model.stacked(), len(inputs.rows)
         self.layers, self._types = net.layers, net.types
-        if pairs and pairs.from_encoder:  # they can lift an option that the networks think little of
+        if pairs and pairs.from_encoder:  # they can lift an option that the networks score low
             self.layers = net.layers._replace(margin=np.inf)
         self._mentions = np.empty((n, net.mention_features.shape[1]), np.float32)
         for rows in chunks(n):
