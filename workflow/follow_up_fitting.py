@@ -33,10 +33,11 @@ MEANS = {
     "it for a person": -3.0,
     "singular for a plural": -1.5,
     "they for a singular noun": -1.0,
-    "they for one person": -2.0,
+    "they for one person": -3.0,
+    "object for an organization": -1.5,
     "there for a place": 1.5,
     "called by that noun": 1.5,
-    "at that place in a list": 2.0,
+    "at that place in a list": 3.0,
     # Salience.
     "only a modifier": -1.0,
     "named in the question": -1.0,
@@ -44,12 +45,15 @@ MEANS = {
     "latest topic that suits": 0.5,
     "latest plain topic that suits": 0.5,
     "later rivals": -0.5,
+    "introduced by name": 1.5,
+    "related": 0.5,
     # Whether a word refers back.
     "formula": -6.0,
     "set phrase": -2.5,
     "weather": -2.0,
     "before a full infinitive": -1.5,
     "noun in an earlier clause": -1.0,
+    "new subject in an earlier clause": -3.0,
     "owned by the subject": -4.0,
     "remark without content": -1.0,
     "[topic] change of subject": -2.0,
@@ -82,7 +86,7 @@ class _Table(NamedTuple):
     @classmethod
     def of(cls, groups: Sequence[list[dict[str, float]]], right: Iterable[list[int]]) -> "_Table":
         uses = Counter(name for group in groups for name in set().union(*group))
-        names = sorted(name for name in uses if uses[name] >= LEAST_USES)
+        names = sorted(name for name in uses if uses[name] >= LEAST_USES or name in MEANS)
         column = {name: i for i, name in enumerate(names)}
         rows = [{column[n]: v for n, v in row.items() if n in column} for g in groups for row in g]
         values = np.array([value for row in rows for value in row.values()], np.float64)

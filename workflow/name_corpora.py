@@ -5,11 +5,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_coref_rank.annotations.prediction import ENTITY_TYPES
 from spacy_coref_rank.core.errors import CorpusError
 from spacy_coref_rank.corpora.detokenize import detokenize
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.name_labels import MarkedName, NameLabels
+from spacy_coref_rank.english.entity_types import ENTITY_TYPES
 from spacy_coref_rank.readers.encoding import read_lines
 
 _WORDS_PER_DOCUMENT = 250

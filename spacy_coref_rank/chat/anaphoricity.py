@@ -132,6 +132,9 @@ def _of_own_antecedents(conversation: Conversation, anaphor: Anaphor) -> Feature
     features = {
         "noun in its clause": len(nouns) > len(earlier),
         "noun in an earlier clause": bool(earlier),
+        "new subject in an earlier clause": any(
+            _is_new_subject(noun, conversation) for noun in earlier if anaphor.kind != DESCRIPTION
+        ),
         "name in an earlier clause": any(noun.tag_.startswith("NNP") for noun in earlier),
         "owned by the subject": word.tag_ == "PRP$"
         and any(_is_agent(noun, word) for noun in nouns),
@@ -161,6 +164,12 @@ def _of_own_antecedents(conversation: Conversation, anaphor: Anaphor) -> Feature
     return features
 
 
+def _is_new_subject(noun: Token, conversation: Conversation) -> bool:
+    """Return whether a clause is about a thing that the history has not mentioned."""
+    is_central = noun.dep_ in (*_SUBJECTS, "attr", "dobj") and noun.lemma_ not in RELATIONAL_NOUNS
+    return is_central and not stems(noun.text) <= conversation.said
+
+
 def _is_agent(noun: Token, possessive: Token) -> bool:
     """Return whether a noun is the subject of a full verb, and the possessive comes after that."""
     verb = noun.head
@@ -186,9 +195,8 @@ def _of_question(conversation: Conversation, question: Span) -> Features:
     """Tell a question that leaves its subject out from one that names it."""
     words = [word for word in question if word.is_alpha]
     nouns = [word for word in words if word.tag_.startswith("NN") and word.lower_ not in COURTESIES]
-    said = stems(" ".join(excerpt.piece.text for excerpt in conversation.history))
     asked = stems(" ".join(e.piece.text for e in conversation.history if e.is_users))
-    new = [noun for noun in nouns if not stems(noun.text) <= said]
+    new = [noun for noun in nouns if not stems(noun.text) <= conversation.said]
     aspects = [noun for noun in nouns if noun.is_lower and noun.lemma_ in RELATIONAL_NOUNS]
     things = [noun for noun in nouns if noun not in aspects and noun.head not in aspects]
     past = conversation.meaning(

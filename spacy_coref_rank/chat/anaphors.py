@@ -40,7 +40,9 @@ def find_anaphors(conversation: Conversation) -> list[Anaphor]:
     for row in range(conversation.first_own, len(prediction.doc)):
         mention = prediction.span(row)
         rows[mention.doc, mention.root.i] = row
-    foreign, found = foreign_tokens([conversation.docs[-len(docs) - 1], *docs]), []
+    # A short message shows its language better beside the user's earlier words.
+    asked = [doc for excerpt, doc in conversation.history_docs if excerpt.is_users][-2:]
+    foreign, found = foreign_tokens([*asked, *docs]), []
     for doc in docs:
         at = conversation.starts[doc]
         for kind, span, head in _in_doc(doc):
@@ -68,7 +70,10 @@ def _in_doc(doc: Doc) -> Iterator[tuple[str, Span, Token]]:
         elif choice := _choice_ending_in(word):
             yield CHOICE, choice, word
         elif lower in ("one", "ones"):
-            if word.dep_ not in ("nummod", "compound") and not _is_hyphenated(word):
+            follows_adjective = word.i > 0 and word.nbor(-1).tag_.startswith("JJ")
+            if (
+                follows_adjective or word.dep_ not in ("nummod", "compound")
+            ) and not _is_hyphenated(word):
                 yield ONE, alone, word
         elif description := _description_of(word):
             yield DESCRIPTION, description, word

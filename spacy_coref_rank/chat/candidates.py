@@ -50,10 +50,8 @@ class Candidate:
 
         def merit(mention: Mention) -> tuple[bool, bool, int]:
             is_full_name = mention.head.ent_type_ == "PERSON" and len(mention.span) == 2
-            is_preferred = (mention.excerpt.is_users or is_full_name) and not _is_class_noun(
-                mention
-            )
-            return mention.is_name, is_preferred, len(mention.stems)
+            is_preferred = is_full_name or mention.excerpt.is_users
+            return mention.is_name, is_preferred and not _is_class_noun(mention), len(mention.stems)
 
         return max(self.mentions, key=merit)
 
@@ -72,10 +70,9 @@ def find_candidates(conversation: Conversation) -> list[Candidate]:
         if subject and (doc, subject.i) in by_head:
             by_head[doc, subject.i].predicates.append(mention)
             continue
-        described = _noun_named_by(mention)
-        same = _same_as(mention, candidates) or (
-            by_head.get((doc, described.i)) if described else None
-        )
+        same = _same_as(mention, candidates)
+        if same is None and (noun := _noun_named_by(mention)):
+            same = by_head.get((doc, noun.i))
         named = [c for c in candidates if any(m.is_name for m in c.mentions)]
         is_users = same is not None and same.mentions[0].excerpt.is_users
         # "The band" needs the history as much as a pronoun does, so it cannot replace one.
@@ -93,9 +90,7 @@ def find_candidates(conversation: Conversation) -> list[Candidate]:
 def _mentions(conversation: Conversation) -> Iterator[Mention]:
     table, prediction = conversation.mentions, conversation.prediction
     is_nominal = s.IS_NOMINAL[table["kind"]] & (table["is_event"] == 0)
-    for number, (excerpt, doc) in enumerate(
-        zip(conversation.history, conversation.docs, strict=False)
-    ):
+    for number, (excerpt, doc) in enumerate(conversation.history_docs):
         rows = (is_nominal & (prediction.doc == number)).nonzero()[0].tolist()
         spans = [prediction.span(row) for row in rows]
         places = [(span.start, span.end, span.root.i) for span in spans]
@@ -107,7 +102,7 @@ def _mentions(conversation: Conversation) -> Iterator[Mention]:
             near = (
                 (abs(a - start) + abs(b - end), row)
                 for row, (a, b, root) in zip(rows, places, strict=True)
-                if start <= root < end and doc[root].dep_ != "poss" or root == head.i
+                if root == head.i or (start <= root < end and doc[root].dep_ != "poss")
             )
             row = min(near, default=(0, None))[1]
             is_name = _looks_like_name(head) or (row is not None and table["kind"][row] == s.NAME)
@@ -147,17 +142,15 @@ def _is_class_noun(mention: Mention) -> bool:
 
 
 def _is_linked(mention: Mention, candidate: Candidate) -> bool:
-    return mention.cluster is not None and any(
-        m.cluster == mention.cluster for m in candidate.mentions
-    )
+    """Return whether the resolver put the mention in a cluster with the candidate."""
+    clusters = (other.cluster for other in candidate.mentions)
+    return mention.cluster is not None and mention.cluster in clusters
 
 
 def _described_by(mention: Mention) -> Token | None:
     """Return the word that a phrase describes: "Mercury is a planet", "Mercury (planet)"."""
-    head, around = (
-        mention.head,
-        mention.span.doc[max(mention.span.start - 2, 0) : mention.span.end + 1],
-    )
+    head, span = mention.head, mention.span
+    around = span.doc[max(span.start - 2, 0) : span.end + 1]
     if not mention.is_name and len(around) > 3 and (around[1].text, around[-1].text) == ("(", ")"):
         return around[0]
     if head.dep_ != "attr" or mention.is_name or mention.excerpt.is_users:
@@ -174,15 +167,15 @@ def _noun_named_by(mention: Mention) -> Token | None:
         governor = governor.head
     elif mention.head.dep_ != "appos":
         return None
-    return governor if mention.is_name and governor.tag_ == "NN" else None
+    is_beside = 0 < mention.span.start - governor.i <= 2  # with a comma or "called" between
+    return governor if mention.is_name and governor.tag_ == "NN" and is_beside else None
 
 
 def _same_as(mention: Mention, candidates: list[Candidate]) -> Candidate | None:
     """Return the latest candidate with these very words, or else the latest that it restates."""
     for candidate in reversed(candidates):
-        if max(candidate.mentions, key=lambda m: len(m.stems)).stems == mention.stems:
-            return candidate
-        if candidate.mentions[0].stems == mention.stems:
+        fullest = max(candidate.mentions, key=lambda m: len(m.stems))
+        if mention.stems in (candidate.mentions[0].stems, fullest.stems):
             return candidate
     return next((c for c in reversed(candidates) if _restates(mention, c)), None)
 
@@ -193,6 +186,7 @@ def _abbreviates(short: Mention, long: Mention) -> bool:
 
 
 def _restates(later: Mention, candidate: Candidate) -> bool:
+    """Return whether a mention is a shorter, a longer or an abbreviated name of a candidate."""
     earlier = max(candidate.mentions, key=lambda m: (m.is_name, len(m.stems)))
     is_linked = _is_linked(later, candidate)
     are_names = later.is_name and earlier.is_name
@@ -203,9 +197,8 @@ def _restates(later: Mention, candidate: Candidate) -> bool:
         return True
     if later.stems < earlier.stems:
         is_short_for = same_end and "of" not in earlier.span.text.split()
-        return (
-            is_short_for and (are_names or later.span[0].lower_ == "the" or later.span[-1].is_title)
-        ) or (is_linked and are_names)
+        is_definite = are_names or later.span[0].lower_ == "the" or later.span[-1].is_title
+        return (is_short_for and is_definite) or (is_linked and are_names)
     if earlier.stems < later.stems:
         return is_linked and are_names and not earlier.is_modifier
     is_description = len(later.span) == 2 and later.span[0].lower_ == "the" and not later.is_name

@@ -51,7 +51,10 @@ class Compatibility:
                 self._pronouns[prediction.cluster[row]].append((s.KINDS[kind], is_users))
         words = [w for doc in conversation.question_docs for w in doc if not w.is_punct]
         question = conversation.meaning(words)
-        self._related = {c: float(question @ conversation.meaning(c.main.span)) for c in candidates}
+        self._related = {
+            c: 2 * max(float(question @ conversation.meaning(m.span)) for m in c.wordings)
+            for c in candidates
+        }
         self._question_in_context = conversation.meaning_in_context(words)
         self._in_context = {c: conversation.meaning_in_context(c.main.span) for c in candidates}
 
@@ -105,6 +108,8 @@ class Compatibility:
         pronoun = _PRONOUN_FOR.get(anaphor.kind, anaphor.kind)
         if pronoun in _PRONOUNS:
             features |= self._of_agreement(pronoun, candidate) | self._of_rivals(pronoun, candidate)
+            if pronoun == "it" and anaphor.head.dep_ == "dobj":
+                features["object for an organization"] = self._collectivity(candidate)
         elif anaphor.kind == THERE:
             features["there for a place"] = self._types[candidate]["place"]
         elif anaphor.kind == CHOICE:
@@ -247,7 +252,7 @@ class Compatibility:
         is_chosen = -len(listed) <= place < len(listed) and listed[place] is candidate
         return {"at that place in a list": is_chosen, "at another place": not is_chosen}
 
-    def _listed(self) -> list[Candidate]:
+    def _listed(self) -> list[Candidate | None]:
         """Return the items of the latest list, or else the names or conjuncts of an answer."""
         for excerpt in reversed(self._conversation.history):
             own = [(m, c) for c in self._candidates for m in c.mentions if m.excerpt is excerpt]
@@ -257,13 +262,14 @@ class Compatibility:
                 next((c for m, c in own if a <= m.span.start_char < b), None)
                 for a, b in excerpt.items
             )
+            if len(excerpt.items) > 1:
+                return list(firsts)
             for listed in (
-                [c for c in firsts if c],
                 [c for m, c in own if m.head.conjuncts],
                 [c for m, c in own if m.is_name and c.mentions[0].excerpt is excerpt],
             ):
                 if len(set(listed)) > 1:
-                    return list(dict.fromkeys(listed))
+                    return [*dict.fromkeys(listed)]
         return []
 
     def _of_description(self, anaphor: Anaphor, candidate: Candidate) -> Features:

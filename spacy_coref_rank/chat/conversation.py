@@ -20,13 +20,14 @@ from .history import Excerpt
 Parse = Callable[[Language, Sequence[as_saved.Piece]], Iterable[Doc]]
 
 _PLURAL_ENDING = re.compile(r"(?<=\w{3})(ies|es|[yes])$")
+_LETTER = re.compile(r"(?<=\w )[A-HJ-Z]\b")  # tells "vitamin A" from "vitamin D"
 _RAREST = 20_000  # the rank of a word that has no vector
 
 
 def stems(text: str) -> frozenset[str]:
     """Return the content words of a text, in a form that is the same for singular and plural."""
-    words = re.findall(r"\w\w+|\d", text.lower())
-    return frozenset(_PLURAL_ENDING.sub("", word) for word in words if word not in STOP_WORDS)
+    words = (word for word in re.findall(r"\w\w+|\d", text.lower()) if word not in STOP_WORDS)
+    return frozenset([*(_PLURAL_ENDING.sub("", word) for word in words), *_LETTER.findall(text)])
 
 
 class Conversation:
@@ -42,6 +43,7 @@ class Conversation:
         ranker, own = ranker_of(nlp), as_saved.pieces_of(question)
         self.history, self.question = history, question
         self.docs = list(parse(nlp, [*(excerpt.piece for excerpt in history), *own]))
+        self.history_docs = list(zip(history, self.docs, strict=False))
         self.question_docs = self.docs[len(history) :]
         self.starts = {doc: piece.start for doc, piece in zip(self.question_docs, own, strict=True)}
         for doc in self.docs:
@@ -51,7 +53,9 @@ class Conversation:
         self.mentions = self._analysis.mentions
         # The rows of the mentions before this one belong to the history.
         self.first_own = int(self.prediction.doc.searchsorted(len(history)))
+        # The content words of the last message, and of the history.
         self.asked = stems(question.prose)
+        self.said = stems(" ".join(excerpt.piece.text for excerpt in history))
 
     @cached_property
     def links(self) -> list[dict[int, float]] | None:

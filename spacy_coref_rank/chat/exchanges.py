@@ -28,13 +28,14 @@ class Exchange:
     focus: Candidate | None = None  # what the question is most plainly about
     strength: float = 0.0  # how plainly, from 0 to about 1
     answer: Candidate | None = None  # the first thing that the answer brings up
+    # The mentions of each of its messages, in text order.
     things: dict[Doc, list[tuple[Mention, Candidate]]] = field(default_factory=dict)
 
 
 def find_exchanges(conversation: Conversation, candidates: list[Candidate]) -> dict[int, Exchange]:
     """Return the exchanges by their age."""
     exchanges: dict[int, Exchange] = {}
-    for excerpt, doc in zip(conversation.history, conversation.docs, strict=False):
+    for excerpt, doc in conversation.history_docs:
         exchange = exchanges.setdefault(excerpt.age, Exchange(excerpt.age))
         things = [(m, c) for c in candidates for m in c.mentions if m.excerpt is excerpt]
         things.sort(key=lambda pair: (pair[0].span.start, -pair[0].span.end))
@@ -49,12 +50,8 @@ def find_exchanges(conversation: Conversation, candidates: list[Candidate]) -> d
 def is_time_or_amount(mention: Mention) -> bool:
     """Return whether it is one, which a question is hardly ever about."""
     is_number = mention.head.like_num or mention.head.ent_type_ in _TIMES_AND_AMOUNTS
-    return (
-        is_number
-        and not mention.is_name
-        or mention.head.ent_type_ == "DATE"
-        and len(mention.span) == 1
-    )
+    is_day = mention.head.ent_type_ == "DATE" and len(mention.span) == 1
+    return is_day or (is_number and not mention.is_name)
 
 
 def _read_question(exchange: Exchange, doc: Doc, conversation: Conversation) -> None:

@@ -89,7 +89,7 @@ def latest_first(messages: Sequence[Any]) -> Iterator[Message]:
 
 
 def _field(item: Any, name: str) -> Any:
-    """A dict may spell the field as JSON APIs do: ``toolUse`` for ``tool_use``."""
+    """Return a field, which a dict may spell as JSON APIs do: ``toolUse`` for ``tool_use``."""
     if not isinstance(item, Mapping):
         return getattr(item, name, None)
     if name in item or "_" not in name:
@@ -103,7 +103,7 @@ def _has(item: Any, name: str) -> bool:
 
 
 def _filled(item: Any) -> set[str] | None:
-    """The names of the fields that have a value, or None for what has no fields."""
+    """Return the names of the fields that have a value, or None for what has no fields."""
     fields = item if isinstance(item, Mapping) else getattr(item, "__dict__", None)
     return None if fields is None else {str(key) for key in fields if fields[key] is not None}
 
@@ -152,7 +152,7 @@ def _speaker(message: Any) -> Speaker:
 
 
 def _continues(message: Any, earlier: Any) -> bool:
-    """Whether two messages are chunks of one of LangChain's streams."""
+    """Return whether two messages are chunks of one of LangChain's streams."""
     kind = _field(message, "type")
     return (
         isinstance(kind, str)
@@ -183,7 +183,7 @@ def _text(message: Any, speaker: Speaker) -> str:
 
 
 def _says_nothing(message: Any) -> bool:
-    """Whether a message without a body is empty, and does not keep its text somewhere else."""
+    """Return whether a message without a body is empty, and keeps its text nowhere else."""
     return not _field(message, "text") and (
         any(_has(message, name) for name in _BODIES)
         or any(_field(message, name) for name in _IN_PLACE_OF_A_BODY)

@@ -78,7 +78,7 @@ def of_candidates(scores: Array) -> Features:
     """Return how good the candidates are, from their scores and last that of "something else"."""
     best = scores[:-1].max(initial=-np.inf)
     return {
-        "best candidate's lead": float(np.clip(best - scores[-1], -4, 6)) / 2,
+        "best candidate's lead": float(np.clip(best - scores[-1], -3, 3)) / 2,
         "best candidate's share": float(np.exp(best - np.logaddexp.reduce(scores))),
     }
 

@@ -65,17 +65,14 @@ def _is_title(span: Span) -> bool:
     if not 0 < len(span) <= _MAX_BARE or not _is_content(span[-1]) or "and" in span.text.split():
         return False
     opens_well = span[0].tag_ not in ("IN", "UH", "RB", "PRP", "CD")
-    return opens_well and all(w.is_stop or not w.is_lower and w.text not in ",()" for w in span)
+    return opens_well and all(w.is_stop or not (w.is_lower or w.text in ",()") for w in span)
 
 
 def _is_content(word: Token) -> bool:
     is_inner_mark = word.text == "-" and word.i > 0 and not word.nbor(-1).whitespace_
     is_word = word.text[0].isalnum() and word.tag_ not in ("UH", "IN")
-    return (
-        is_inner_mark
-        or is_word
-        and (not word.is_stop or word.is_title and not word.is_sent_start and word.text != "I")
-    )
+    is_in_name = word.is_title and not word.is_sent_start and word.text != "I"
+    return is_inner_mark or (is_word and (is_in_name or not word.is_stop))
 
 
 def _runs(doc: Doc, is_inside: list[bool]) -> Iterator[Span]:
@@ -106,20 +103,18 @@ def _can_stand(span: Span, excerpt: Excerpt) -> bool:
     if not 0 < len(span) <= MAX_PHRASE or span.end_char in excerpt.cuts:
         return False
     is_asked_for = span[0].tag_.startswith("W") or span[0].lower_ in ("what", "which", "how")
-    is_pronoun = (
-        span[0].like_num
-        and span.start > 0
-        and span[0].nbor(-1).tag_ == "NNP"
-        or span[-1].lower_ in ("one", "ones")
-        and span[-1].is_lower
-    )
-    capitals = [word.text for word in span if word.is_title]  # a heading may run into its text
-    is_broken = (
-        any(word.is_space for word in span)
-        or len(set(capitals)) < len(capitals)
-        or not is_well_formed(span)
-    )
-    return not (is_asked_for or is_pronoun or is_broken or binds(span))
+    is_pronoun = span[-1].text in ("one", "ones")
+    return not (is_asked_for or is_pronoun or _is_misparsed(span) or binds(span))
+
+
+def _is_misparsed(span: Span) -> bool:
+    first, after = span[0], span.doc[span.end : span.end + 1]
+    capitals = [word.text for word in span if word.is_title]
+    runs_on = len(set(capitals)) < len(capitals) or any(word.is_space for word in span)  # a heading
+    is_rest_of_name = first.like_num and first.i > 0 and first.nbor(-1).tag_ == "NNP"
+    # "Use" in "Use `sorted`" is a verb, whatever its tag.
+    is_verb = len(span) == 1 and first.is_sent_start and any(w.tag_ in ("DT", "NNP") for w in after)
+    return runs_on or is_rest_of_name or is_verb or not is_well_formed(span)
 
 
 def _mended(span: Span) -> Span:
@@ -171,7 +166,5 @@ def _continues_name(last: Token, word: Token) -> bool:
     if _has_digit(word):
         counts = word.i + 1 < len(word.doc) and word.nbor().tag_ == "NNS"
         return last.tag_ in ("NN", "NNP") and not counts
-    is_named = word.is_title and not last.is_lower
-    return is_named or (
-        word.lower_ in MODEL_WORDS and (_has_digit(last) or last.lower_ in MODEL_WORDS)
-    )
+    is_variant = word.lower_ in MODEL_WORDS and (_has_digit(last) or last.lower_ in MODEL_WORDS)
+    return is_variant or (word.is_title and not last.is_lower)

@@ -144,6 +144,7 @@ def _of_said(
         "place in the answer": log1p(sum(m.span.end <= first.span.start for m in others)),
         "phrases in the answer": log1p(len(others)),
         "the whole answer": len(first.span) >= len(first.span.doc) - 2,
+        "introduced by name": candidate.main.is_name and not candidate.mentions[0].is_name,
         "in a list": any(a <= first.span.start_char < b for a, b in first.excerpt.items),
     }
     if exchange.answer is not candidate:

@@ -14,6 +14,10 @@ from ..readers.tables import spelled_as
 Row = tuple[int, dict[str, Any]]  # a record's line and fields
 
 MAX_LOG = 5 * MAX_CHARACTERS  # conversations may be interleaved, so a log is held whole
+_BODIES = ("content", "parts", "blocks", "message", "tool_calls", "function_call")
+# LangChain's messages and some of OpenAI's Responses items have a type in place of a role.
+_TYPES = ("human", "ai", "system", "tool", "function_call", "function_call_output", "reasoning")
+_TYPED_BODIES = ("content", "data", "call_id", "summary")
 _CONVERSATION = re.compile(
     r"(conversation|conv|convo|dialog|dialogue|thread|chat|session|ticket|channel|room)"
     r"(id|uuid|key)?"
@@ -55,12 +59,13 @@ def with_chats_joined(
 
 
 def _is_message(fields: dict[str, Any], text_field: str) -> bool:
+    """Return whether a record is one message, and has no text or chat of its own."""
     others = ["messages", "turns", *spelled_as(text_field, fields)]
-    return (
-        fields.get("role") is not None
-        and not fields.keys().isdisjoint(("content", "parts", "tool_calls", "function_call"))
-        and not any(isinstance(fields.get(name), str | list) for name in others)
-    )
+    if any(isinstance(fields.get(name), str | list) for name in others):
+        return False
+    if fields.get("role") is None:
+        return fields.get("type") in _TYPES and not fields.keys().isdisjoint(_TYPED_BODIES)
+    return not fields.keys().isdisjoint(_BODIES)
 
 
 def _letters(name: str) -> str:
@@ -68,7 +73,7 @@ def _letters(name: str) -> str:
 
 
 def _conversation_of(message: dict[str, Any]) -> dict[str, Any]:
-    """The fields that name a message's conversation, which may lie in its ``metadata``."""
+    """Return the fields that name a message's conversation, which may lie in its ``metadata``."""
     metadata = message.get("metadata")
     fields = {**metadata, **message} if isinstance(metadata, dict) else message
     return {
@@ -79,11 +84,11 @@ def _conversation_of(message: dict[str, Any]) -> dict[str, Any]:
 
 
 def _by_user_or_id(messages: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
-    """Another field parts conversations if all messages have it, and both sides share values."""
+    """Return each message's user or id, if all have one and both sides share its values."""
     for name in messages[0] if messages else ():
         if _letters(name) in ("id", "user", "userid", "customerid"):
             values = [message.get(name) for message in messages]
-            roles = {(repr(m.get(name)), repr(m["role"])) for m in messages}
+            roles = {(repr(m.get(name)), repr(m.get("role") or m["type"])) for m in messages}
             if None not in values and len(roles) > len(set(map(repr, values))):
                 return [{name: value} for value in values]
     return None

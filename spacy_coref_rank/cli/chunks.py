@@ -25,9 +25,11 @@ from .runs import (
 
 
 class Mode(str, Enum):
-    replace = "replace"
-    context = "context"
-    metadata = "metadata"
+    """What a chunk's text is; see docs/retrieval.md."""
+
+    REPLACE = "replace"
+    CONTEXT = "context"
+    METADATA = "metadata"
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class ChunkJob(Job):
     """A run's settings, with those of its chunks."""
 
     size: int = 0
-    mode: str = Mode.replace.value
+    mode: str = Mode.REPLACE.value
     budget: int | None = None
 
 
@@ -58,7 +60,7 @@ def chunks(
             help="Replace the pronouns, put a context line before the unchanged text, or give "
             "that line only as a field."
         ),
-    ] = Mode.replace,
+    ] = Mode.REPLACE,
     budget: Annotated[
         int | None, typer.Option(help="The most characters in a context line. Default: 200.", min=0)
     ] = None,
@@ -95,7 +97,7 @@ def chunks(
       coref-rank chunks articles/ --mode context -o chunks.jsonl
       coref-rank chunks meeting.vtt --size 400 --persons 1,2,3
     """
-    replaces = mode is Mode.replace
+    replaces = mode is Mode.REPLACE
     if replaces and budget is not None:
         raise typer.BadParameter("it needs --mode context or metadata.", param_hint="--budget")
     _check_output(output)

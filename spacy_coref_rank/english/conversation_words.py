@@ -31,6 +31,7 @@ FORMULAS = re.compile(
     | is\ that\ (?:all|so|it)(?=\W*$)
     | (?:time|day|date|year|month|season)\ (?:is\ it|was\ it|it\ is|will\ it\ be)
         (?=\W*$|\ (?:in|now|right|there|today|tomorrow|over))
+    | (?:i'?ll|will|let\ me|do\ ?n[o']?t)\ (?:think\ about|worry\ about|sleep\ on|look\ into)\ it
     | how(?:'s|s|\ is)\ it\ going | it\ (?:all\ )?depends | it\ (?:does\ ?n[o']?t)\ matter
     | (?:when|as)\ it\ (?:comes\ to|happens|turns\ out|stands) | it\ just\ me
     | it\ (?:going\ to\ |gonna\ |still\ )?(?:rain|snow)(?:s|ed|ing)?

@@ -120,7 +120,7 @@ def _lexical_features(word_tables: WordTables) -> Ints:
 
 def _word_table(words: Words, word_tables: WordTables) -> Records:
     """Return a row for each word, and a last one of zeros for no word."""
-    table = np.zeros((len(words) + 1, len(_WORD)), np.int64)
+    table = np.zeros((len(words) + 1, len(_WORD.names or ())), np.int64)
     table[:-1, :_N_COPIED] = words.columns[:_N_COPIED].T
     table[:, _N_COPIED:] = _lexical_features(word_tables)[word_tables.lookup(words).singular]
     return np.ndarray(len(table), _WORD, table)

@@ -39,6 +39,11 @@ def classes(word: str, is_name: bool = False) -> set[int]:
     return found - {0}
 
 
+def is_common(word: str) -> bool:
+    """Return whether a word is a common noun, and not only a name."""
+    return _entry(word).sense not in (0, _entry(word).name_sense)
+
+
 def is_given_name(word: str) -> bool:
     """Return whether many people have this given name."""
     return _entry(word).name_frequency >= VERY_COMMON_GIVEN_NAME - 1

@@ -43,7 +43,8 @@ class CorefQuestionRewriter(Runnable[Any, str]):
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> str:
         """Return the query. Callbacks and tracing see this as one step of a chain."""
-        return self._call_with_config(self._query, input, config)
+        # LangChain passes ``config`` by its name, which its own annotation does not allow for.
+        return self._call_with_config(self._query, input, config)  # type: ignore[arg-type]
 
     def _query(self, input: Any, config: RunnableConfig) -> str:
         question = follow_up(self.nlp, _messages(input), self.min_score)
@@ -66,7 +67,7 @@ def _messages(input: Any) -> Any:
         raise ValueError(
             f"The input has the keys {list(input)}. Give 'messages', or 'input' and 'chat_history'."
         )
-    history = next((input[key] for key in (*_HISTORY_KEYS, "messages") if input.get(key)), [])
+    history: Any = next((input[key] for key in (*_HISTORY_KEYS, "messages") if input.get(key)), [])
     if isinstance(history, str):
         raise TypeError("The history is a string, which does not say who spoke. Give its messages.")
     return [*history, ("user", question) if isinstance(question, str) else question]

@@ -51,8 +51,8 @@ def conflict(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) -
         return "genders"
     if identity.personal > 0.5 and all(map(_is_used_as_place, spelling.uses)):
         return "place and person"
-    is_named_after = candidate.relation == "last word" and dictionary(parts.words[0]).is_place
-    if is_named_after and min(spelling.types[PLACE], identity.types[ORGANIZATION]) > _CLEARLY:
+    is_named_after = min(spelling.types[PLACE], identity.types[ORGANIZATION]) > _CLEARLY
+    if is_named_after and candidate.relation == "last word":
         return "place and organization"
     return "titles" if _titles_differ(spelling, identity) else ""
 

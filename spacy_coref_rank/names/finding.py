@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ..core.arrays import Array
 from ..core.weights import Weights
 from ..english.entity_types import ORGANIZATION, PERSON
@@ -86,7 +88,7 @@ def _long_form(tagged: NameIndex, definition: Definition) -> Name | None:
     found = [name for name in _overlapping(tagged, start, end) if start <= name.start]
     if len(found) < 2 or not tagged.words.spelling(end - 1).text.istitle():
         return None
-    return Name(start, end, 1.0, sum(name.types for name in found) / len(found))
+    return Name(start, end, 1.0, np.mean([name.types for name in found], axis=0))
 
 
 def _party(tagged: NameIndex, start: int, end: int) -> Name:

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..core.arrays import Array
 from ..english.entity_types import PERSON
 from ..english.titles import WOMENS_STYLES, Title
@@ -40,7 +42,7 @@ class Identity:
         weights = [
             len(spelling.parts.words) + bool(spelling.parts.title) for spelling in self.spellings
         ]
-        return sum(w * s.types for w, s in zip(weights, self.spellings, strict=True)) / sum(weights)
+        return np.dot(weights, [spelling.types for spelling in self.spellings]) / sum(weights)
 
     @property
     def personal(self) -> float:

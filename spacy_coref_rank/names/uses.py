@@ -66,7 +66,7 @@ class Spelling:
     @lazy
     def types(self) -> Array:
         """The mean over its uses of the probability of each type."""
-        return sum(use.name.types for use in self.uses) / len(self.uses)
+        return np.add.reduce([use.name.types for use in self.uses]) / len(self.uses)
 
     @lazy
     def score(self) -> float:

@@ -75,3 +75,8 @@ def test_a_long_question_keeps_its_start_and_its_last_sentence():
     asked = "My boiler is old. " + "It has rattled for years. " * 20 + "Should I get a heat pump?"
     (excerpt,) = excerpts(iter([Message(Speaker.USER, asked)]))
     assert excerpt.piece.text.startswith("My boiler") and excerpt.piece.text.endswith("heat pump?")
+
+
+def test_names_that_differ_in_one_letter_are_two_candidates(fast):
+    asked, answer = "Tell me about vitamin D.", "Do not confuse it with vitamin K."
+    assert meaning(fast, asked, answer, "Is it safe?", "K") == "Is vitamin K safe?"

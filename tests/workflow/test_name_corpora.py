@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from spacy_coref_rank import CorpusError
-from spacy_coref_rank.annotations.prediction import ENTITY_TYPES
 from spacy_coref_rank.corpora.detokenize import detokenize
 from spacy_coref_rank.corpora.document import Document
 from spacy_coref_rank.corpora.name_labels import MarkedName, NameLabels
-from spacy_coref_rank.encoder.name_tags import ALONE, FIRST, LAST, N_TAGS, OUTSIDE, decode_names
+from spacy_coref_rank.english.entity_types import ENTITY_TYPES
+from spacy_coref_rank.english.name_tags import ALONE, FIRST, LAST, N_TAGS, OUTSIDE, decode_names
 from spacy_coref_rank.training.gold import Sample
 from spacy_coref_rank.training.tuning.name_targets import name_targets
 from workflow import name_corpora, raw_texts
