@@ -10,7 +10,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from spacy.tokens import Span
 
@@ -29,6 +29,7 @@ from .referents import Referent, Referents
 MAX_RECENT = 3  # entities that are taken from each index
 MAX_BACK = 40  # entries of an index that are searched for them
 MAX_NOUNS = 12  # of an entity, the most used, that are compared with a description's noun
+OPENING = 3  # the mentions that a title or a first sentence starts with
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _AFTER_HEAD = re.compile(r",| (?:of|in|on|at|for|from|by|with|to|that|who|which|\w{3,}ed) ")
@@ -38,6 +39,11 @@ def content_words(text: str) -> list[str]:
     """Return a text's words in lower case, less determiners, possessives, "of" and "and"."""
     words = _WORD.findall(_POSSESSIVE.sub("", text).replace(".", "").casefold())
     return [word for word in words if word not in FUNCTION_WORDS]
+
+
+@lru_cache(maxsize=2)
+def _spaced_words(text: str) -> str:
+    return f" {' '.join(content_words(text))} "
 
 
 def noun_of(mention: Span) -> str:
@@ -62,13 +68,16 @@ class Profile:
         self.noun_rows = [row for row in self.rows if referents.is_nominal[row]]
         mentions = [referents.spans[row] for row in self.noun_rows]
         self.nouns = Counter(noun_of(span) for span in mentions if span.root.tag_ in ("NN", "NNS"))
-        # The nouns of its appositions and predicates. Its other descriptions are its mentions.
-        wordings = {
-            bare(trimmed(span).text) for span in mentions if span[0].lower_ not in ("a", "an")
-        }
+        # The nouns of its appositions and predicates, which are descriptions but no mentions.
+        definite = (span for span in mentions if span[0].lower_ not in ("a", "an"))
+        wordings = {bare(trimmed(span).text) for span in definite}
         self.predicates = {
             _head_of(phrase) for phrase in entity.descriptions if bare(phrase) not in wordings
         }
+        # A title such as "2022 West Java earthquake" identifies its subject as a name does.
+        self.opens_document = self.rows[0] < OPENING
+        self._has_name = any(word[0].isupper() for word in entity.name.split()[1:])
+        self.is_identified = entity.is_named or self.opens_document and self._has_name
 
     def last_before(self, row: int) -> int:
         """Return its last mention before a row, or -1."""
@@ -108,12 +117,12 @@ class Profile:
     @cached_property
     def stated_nouns(self) -> list[str]:
         """The nouns by which its name and its predicates say what kind of thing it is."""
-        if not self.entity.is_named:
-            in_name = [self.name_head]
-        elif self.entity.type == "person":  # "Storm" in "Storm Eunice", but not "Baker"
+        if self.entity.is_named and self.entity.type == "person":  # "Captain", but not "Baker"
             in_name = [word for word in self.name[:-1] if not nouns.is_given_name(word)]
+        elif self.entity.is_named and not nouns.is_common(self.name_head):
+            in_name = self.name  # "Storm" in "Storm Eunice"
         else:
-            in_name = self.name
+            in_name = [self.name_head]  # a State Legislature is no state
         return list(dict.fromkeys([*in_name, *sorted(self.predicates)]))[:MAX_NOUNS]
 
     @cached_property
@@ -138,22 +147,29 @@ class Profile:
         is_instance = not nouns.senses(noun).isdisjoint(self.name_classes)
         return is_instance or noun in self.stated_nouns
 
+    def is_named_in(self, text: str) -> bool:
+        """Return whether a text has its name. A proper name of one word must have its capital."""
+        if self.entity.is_named and len(self.name) == 1:
+            text = " ".join(word for word in text.split() if not word.islower())
+        return f" {' '.join(self.name)} " in _spaced_words(text)
+
     def is_named_by(self, words: Iterable[str]) -> bool:
         """Return whether a mention of it with these words tells a reader what its name does.
 
         Two words of a person's name are enough. A description must gain a name or two words.
         """
-        entity, own = self.entity, set(words)
-        missing = [word for word in self.name if word not in own and word not in TITLE_OF]
+        entity, own, name = self.entity, set(words), self.name
+        while entity.type == "person" and len(name) > 1 and name[0] in TITLE_OF:
+            name = name[1:]
+        missing = [word for word in name if word not in own]
         if not missing or not own:
             return not missing
         if not entity.is_named:
-            has_name = any(word[0].isupper() for word in entity.name.split()[1:])
-            return len(missing) == 1 and self.name_head in own and not has_name
-        shared = [word for word in self.name if word in own and word not in TITLE_OF]
+            return len(missing) == 1 and self.name_head in own and not self._has_name
+        shared = [word for word in name if word in own]
         if entity.type == "person":
             return len(shared) > 1
-        return len(shared) > 1 and missing == self.name[-1:] and is_legal_form(missing[0])
+        return len(shared) > 1 and missing == name[-1:] and is_legal_form(missing[0])
 
 
 class Candidates:
@@ -216,9 +232,11 @@ class Candidates:
 
 def _keys(profile: Profile) -> Iterator[Hashable]:
     entity = profile.entity
-    words = {*profile.nouns, *profile.predicates, *(profile.name if entity.is_named else ())}
+    used = (noun for noun, _ in profile.nouns.most_common(MAX_NOUNS))
+    words = {*used, *profile.stated_nouns, *(profile.name if entity.is_named else ())}
     yield from (("noun", word) for word in words)
     if entity.is_named:
         yield from ("named", ("type", entity.type))
+    if profile.is_identified:
         yield from (("kind", noun) for noun in profile.stated_nouns)
         yield from (("class", sense) for sense in profile.name_classes)

@@ -6,11 +6,13 @@ A line reads ``Context: Hilda Marsh (she); Corvane Air (the airline).``
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import starmap
 from operator import itemgetter
 from typing import NamedTuple
+
+from spacy.tokens import Span
 
 from ..annotations.prediction import Prediction
 from ..core.spans import Offsets
@@ -23,7 +25,7 @@ from .confidence import Features, default_min_score
 from .generic_you import is_generic
 from .meanings import DESCRIPTION, NAME, PRONOUN, Meaning, Meanings
 from .pronoun_uses import can_be_a_noun
-from .referents import Referents
+from .referents import Referents, overlap
 from .resolver import check_settings
 
 BUDGET = 200  # characters in a line
@@ -32,6 +34,7 @@ MAX_WORDINGS = 2  # that a line quotes for one entity
 SPEAKING = "speaking"  # is quoted for a speaker who says only "we"
 _OPENING, _SEPARATOR, _CLOSING = "Context: ", "; ", "."
 _ARTICLE = re.compile(r"^(?:The|An?|This|These) ")
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]+\b")
 _URGENCY = (PRONOUN, DESCRIPTION, NAME)  # a reader learns least from the first
 
 
@@ -109,25 +112,42 @@ class Contexts:
             is_wanted = pronoun.person in persons if pronoun else nominals
             if is_wanted and (use := self._use(row, least)):
                 uses.setdefault(use.meaning.profile, []).append(use)
-        named, words = self._named_by(rows), f" {' '.join(self._visible_words(ranges))} "
+        named, text = self._named_by(rows), self._visible_text(ranges)
         return [
             self._reference(profile, own)
             for profile, own in uses.items()
-            if profile not in named and f" {' '.join(profile.name)} " not in words
+            if profile not in named and not profile.is_named_in(text)
             if not profile.entity.members or not self._names_members(profile, named)
         ]
 
     def names(self, ranges: Sequence[Offsets]) -> list[str]:
         """Return the proper names of the entities that the ranges name or probably refer to."""
         entities: list[Entity] = []
+        last_name: Span | None = None
         for row in self._rows_in(ranges):
             referents, own = self._meanings.referents, self._meanings.candidates.of_row.get(row)
+            name = referents.prediction.name(row)
+            if name and last_name and overlap(name, last_name) and len(name) < len(last_name):
+                continue  # "Lawyers" in "the Lawyers Trust Fund"
+            last_name = name or last_name
             if use := self._use(row, MIN_SCORE):
                 entity = use.meaning.profile.entity
                 entities += entity.members or [entity]
             elif own and own.is_named_by(content_words(referents.spans[row].text)):
-                entities.append(own.entity)
+                entities += [] if self._is_common_word(own) else [own.entity]
         return list(dict.fromkeys(entity.name for entity in entities if entity.is_named))
+
+    def _is_common_word(self, profile: Profile) -> bool:
+        """Return whether a name is a word of the text that has a capital only to open sentences."""
+        if profile.entity.name.lower() not in self._lower_case_words:
+            return False
+        spans = self._meanings.referents.spans
+        is_known = profile.entity.known_key is not None
+        return not is_known and all(spans[row][0].is_sent_start for row in profile.noun_rows)
+
+    @cached_property
+    def _lower_case_words(self) -> set[str]:
+        return set(_LOWER_CASE_WORD.findall(self._mapped.prose))
 
     def _rows_in(self, ranges: Sequence[Offsets]) -> list[int]:
         """Return the mentions in the ranges, less the speakers' labels that the source lacks."""
@@ -140,14 +160,17 @@ class Contexts:
                     rows.append(row)
         return rows
 
-    def _visible_words(self, ranges: Sequence[Offsets]) -> Iterator[str]:
-        mapped = self._mapped
+    def _visible_text(self, ranges: Sequence[Offsets]) -> str:
+        """Return the prose of the ranges, less the speakers' labels that the source lacks."""
+        mapped, texts = self._mapped, []
         for start, end in starmap(mapped.to_prose, ranges):
             in_source = (mapped.starts[start:end] < mapped.ends[start:end]).tolist()
             characters = zip(mapped.prose[start:end], in_source, strict=True)
-            yield from content_words("".join(c if is_own else " " for c, is_own in characters))
+            texts.append("".join(c if is_own else " " for c, is_own in characters))
+        return " ".join(texts)
 
     def _named_by(self, rows: Sequence[int]) -> set[Profile]:
+        """Return the entities that one of these mentions names well enough."""
         referents, of_row = self._meanings.referents, self._meanings.candidates.of_row
         return {
             of_row[row]
@@ -167,7 +190,7 @@ class Contexts:
         else:
             kind, options = meanings.kind(row) or NAME, meanings.of(row)
         likely = [option for option in options if option.score >= least]
-        best = max(likely, key=lambda m: (m.profile.entity.is_named, m.score), default=None)
+        best = max(likely, key=lambda m: (m.profile.is_identified, m.score), default=None)
         return _Use(row, kind, best) if best else None
 
     def _participant(self, row: int) -> list[Meaning]:

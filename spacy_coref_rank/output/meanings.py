@@ -18,6 +18,7 @@ from ..annotations.naming import NAMING, Naming
 from ..core.weights import Weights
 from ..english import nouns
 from ..english.entity_types import PUBLIC_TYPES
+from ..english.main_mention import conjoined_heads
 from ..english.pronouns import REFLEXIVE
 from ..english.wordlists import DEMONSTRATIVES
 from ..entities import Cast
@@ -30,7 +31,7 @@ PART = "context"
 PRONOUN, DESCRIPTION, NAME = "pronoun", "description", "name"
 MAX_OPEN_WORDS = 3  # a longer description can only mean what the ranker linked it to
 NEARBY = 60  # mentions, over which an entity's recent share is counted
-_OPENING = 3  # the mentions that a title or a first sentence starts with
+_UNSEEN = 0.02  # a lower probability says only that the ranker had no such option
 _PLACES = ("location", "object", "group")  # the supersenses of "city", "island" and "nation"
 _FULL_PROBABILITY = 255  # of a type, as it is stored
 
@@ -71,7 +72,10 @@ class Meanings:
             return PRONOUN if pronoun.person == 3 and pronoun.case != REFLEXIVE else None
         if not referents.is_nominal[row] or binds(span):
             return None
-        if referents.prediction.name(row) is not None:
+        name = referents.prediction.name(row)
+        if conjoined_heads(span)[-1].i >= (name.end if name else span.root.i + 1):
+            return None  # each conjunct is a mention of its own
+        if name is not None:
             return NAME
         is_definite = span[0].lower_ in ("the", *DEMONSTRATIVES) or span[0].tag_ == "PRP$"
         return DESCRIPTION if is_definite or self._is_defined(row) else None
@@ -91,7 +95,7 @@ class Meanings:
             return [Meaning(own, 1.0)]
         weights = self._weights or _borrowed()
         found = [Meaning(each, probability(options[each], weights)) for each in options]
-        if own and self.referents.pronouns[row] and not own.entity.is_named:
+        if own and self.referents.pronouns[row] and not own.is_identified:
             linked = next((meaning.score for meaning in found if meaning.profile is own), 0.0)
             found += [Meaning(each, linked * score) for each, score in self._through(row, own)]
         return found
@@ -100,7 +104,7 @@ class Meanings:
         """Return the named meanings of the description that a pronoun follows."""
         before = bisect_left(own.noun_rows, row)
         meanings = self.of(own.noun_rows[before - 1]) if before else []
-        return [meaning for meaning in meanings if meaning.profile.entity.is_named]
+        return [meaning for meaning in meanings if meaning.profile.is_identified]
 
     def _is_defined(self, row: int) -> bool:
         """Return whether the text defines the mention's words, or the user lists them."""
@@ -151,14 +155,15 @@ class Meanings:
     def _may_mean(self, row: int, kind: str, words: list[str], profile: Profile) -> bool:
         """Return whether a mention could be added to an entity.
 
-        A phrase does not mean one that it lies in or around, and a name only a longer form of it.
+        A phrase does not mean one that it lies in or around, and a name only a person's full name.
         """
         spans, at = self.referents.spans, bisect_left(profile.rows, row)
         if any(
             overlap(spans[row], spans[other]) for other in profile.rows[max(at - 1, 0) : at + 1]
         ):
             return False
-        return kind != NAME or profile.entity.is_named and set(words) < set(profile.name)
+        is_person = profile.entity.is_named and profile.entity.type == "person"
+        return kind != NAME or is_person and set(words) < set(profile.name)
 
     def _path(self, row: int, profile: Profile) -> float:
         return min(self.evidence.paths.to_name(row, profile.referent), 1.0)
@@ -171,7 +176,7 @@ class Meanings:
         before = bisect_left(rows, row)
         return {
             "bias": 1.0,
-            "path": log_odds(path),
+            "path": log_odds(max(path, _UNSEEN)),
             "path share": path,
             "link share": link,
             "root of the link share": math.sqrt(link),
@@ -185,7 +190,7 @@ class Meanings:
             "prominence": self.candidates.prominence(profile),
             "mentions": math.log(len(rows)),
             "mentioned once": len(rows) == 1,
-            "opens the document": rows[0] < _OPENING,
+            "opens the document": profile.opens_document,
         }
 
     def _of_pronoun(self, row: int, profile: Profile) -> Features:
@@ -207,12 +212,15 @@ class Meanings:
         span = self.referents.spans[row]
         modifiers = [word for word in words if word != span.root.lower_]
         n_new = sum(word not in profile.words for word in modifiers)
+        own = self.candidates.of_row.get(row)
+        first = self.referents.spans[own.rows[0]] if own and own is not profile else span
         names = content_words(" ".join(word.text for word in span[1:] if not word.is_lower))
         return {
             "type": self._type_share(row, profile.entity.type),
             "other number": is_plural(span) != profile.is_plural,
             "plural": is_plural(span),
             "bare": not modifiers,
+            "introduced as another": first[0].lower_ in ("a", "an"),
             "new words": math.log1p(n_new),
             "old words": math.log1p(len(modifiers) - n_new),
             "new name or number": any(word not in profile.words for word in names),
@@ -230,7 +238,7 @@ class Meanings:
         for more than other mentions with the noun, which the ranker may have linked wrongly.
         """
         noun, own = noun_of(self.referents.spans[row]), self.candidates.of_row.get(row)
-        bearers = [each for each in candidates if each.entity.is_named and each.is_a(noun)]
+        bearers = [each for each in candidates if each.is_identified and each.is_a(noun)]
         other_uses = max(profile.nouns[noun] - (profile is own), 0)
         features: Features = {
             "heads the name": noun == profile.name_head,
@@ -249,6 +257,7 @@ class Meanings:
                 "no bearer, main entity": profile is self.candidates.subject(),
             }
         last = profile.last_before(row)
+        is_introduced = profile.opens_document and noun in (profile.name_head, *profile.predicates)
         return features | {
             "bearer": 1.0,
             "bearer, known": noun not in profile.stated_nouns,
@@ -258,7 +267,10 @@ class Meanings:
             "bearer, share": len(profile.rows) / sum(len(each.rows) for each in bearers),
             "bearer, closeness": 1 / math.sqrt(row - last) if last >= 0 else 0.0,
             "bearer, prominence": self.candidates.prominence(profile),
-            "bearer, opens the document": profile.rows[0] < _OPENING,
+            "bearer, opens the document": profile.opens_document,
+            "bearer, introduced as one": is_introduced,
+            "bearer, introduced as one, distance": is_introduced * math.log(row - last),
+            "bearer, introduced as the only one": is_introduced and len(bearers) == 1,
         }
 
     def _type_share(self, row: int, entity_type: str) -> float:
