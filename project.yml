@@ -14,6 +14,8 @@ vars:
   drills: 2000
   # Labels the text that train-taught learns from: a bundled model, or a folder.
   teacher: accurate
+  # The trained model for which the step `uses` fits its parts.
+  model: training/balanced
 
 directories: [assets, corpus, training, metrics]
 
@@ -89,8 +91,10 @@ assets:
 workflows:
   train: [check, convert, drills, lexicon, parser, anaphoricity, ranker, evaluate]
   train-kernels: [check, convert, lexicon, parser, anaphoricity, kernels]
+  train-teacher: [check, convert, drills, tune-teacher, teacher]
   train-accurate: [check, convert, drills, tune, accurate]
   train-balanced: [check, convert, drills, texts, label, distil, balanced]
+  train-names: [check, convert, texts, label, names]
   train-taught: [check, convert, drills, lexicon, parser, anaphoricity, ranker, teach]
   reproduce:
     - check
@@ -153,7 +157,7 @@ commands:
     script:
       - "python -m spacy train configs/ranker.cfg --vars.base ${vars.base} --vars.second_base ${vars.second_base} --output training/ranker"
       - "python -m workflow export training/ranker/model-last training/fast lexicon parser mentions anaphoricity-drt-dcpt ranker"
-      - "python -m workflow quotations assets training/fast ${vars.base} training/fast"
+      - "python -m workflow.quotations assets training/fast ${vars.base} corpus/parsed training/fast"
       - "python -m workflow replacements training/fast ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy corpus/litbank/dev.spacy corpus/gap/validation.spacy corpus/tne/dev.spacy"
     deps: [configs/ranker.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/drills.spacy, training/anaphoricity/model-last]
     outputs: [training/fast]
@@ -176,11 +180,26 @@ commands:
     deps: [configs/kernel.cfg, corpus/ontogum, training/anaphoricity/model-last]
     outputs: [training/kernels]
 
-  - name: tune
+  - name: tune-teacher
     help: Tune the large encoder and its heads. An interrupted run goes on from its checkpoint.
     script:
+      - "python -m workflow.encoders tune configs/teacher.cfg training/teaching"
+    deps: [configs/teacher.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
+    outputs: [training/teaching/heads.npz]
+
+  - name: teacher
+    help: Keep the tuned heads and their mixing in assets/teacher, from which both encoders start.
+    script:
+      - "python -m workflow.encoders mix configs/teacher.cfg training/teaching training/teacher"
+      - "python -m workflow export training/teacher assets/teacher heads mixing"
+    deps: [training/teaching/heads.npz]
+    outputs: [assets/teacher]
+
+  - name: tune
+    help: Tune the teacher further. An interrupted run goes on from its checkpoint.
+    script:
       - "python -m workflow.encoders tune configs/accurate.cfg training/tuning"
-    deps: [configs/accurate.cfg, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
+    deps: [configs/accurate.cfg, assets/teacher, corpus/ontogum, corpus/litbank, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
     outputs: [training/tuning/heads.npz]
 
   - name: accurate
@@ -190,12 +209,6 @@ commands:
       - "python -m workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.87"
     deps: [training/tuning/heads.npz]
     outputs: [training/accurate]
-
-  - name: teacher
-    help: Make training/accurate the teacher of the small encoder.
-    script:
-      - "python -m workflow export training/accurate assets/teacher heads mixing"
-    deps: [training/accurate]
 
   - name: texts
     help: Cut the unlabelled texts into passages.
@@ -213,7 +226,7 @@ commands:
     help: Teach the small encoder. An interrupted run goes on from its checkpoint.
     script:
       - "python -m workflow.encoders tune configs/balanced.cfg training/distilling"
-    deps: [configs/balanced.cfg, corpus/raw, corpus/ontogum, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
+    deps: [configs/balanced.cfg, assets/teacher, corpus/raw, corpus/ontogum, corpus/gap, corpus/tne, corpus/names, corpus/drills.spacy]
     outputs: [training/distilling/heads.npz]
 
   - name: balanced
@@ -223,6 +236,26 @@ commands:
       - "python -m workflow replacements training/balanced ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.88"
     deps: [training/distilling/heads.npz]
     outputs: [training/balanced]
+
+  - name: names
+    help: Train the name tagger and the classifier of links between names, into training/names.
+    script:
+      - "python -m workflow.name_tagger --base ${vars.base} training/names corpus/ontogum/train-commercial.spacy corpus/names/train.spacy"
+      - "python -m workflow.name_links --base ${vars.base} assets training/names corpus/ontogum/train-commercial.spacy corpus/litbank/train.spacy corpus/tne/train.spacy --dev corpus/ontogum/dev.spacy --dev corpus/litbank/dev.spacy --dev corpus/tne/dev.spacy"
+    deps: [assets/teacher, corpus/ontogum, corpus/litbank, corpus/tne, corpus/names]
+    outputs: [training/names]
+
+  - name: uses
+    help: Fit a trained model's parts for quotations, follow-up questions and context lines.
+    script:
+      - "python -m workflow.quotations assets ${vars.model} ${vars.base} corpus/parsed ${vars.model}/"
+      - "python -m workflow.follow_ups --base ${vars.base} ${vars.model} assets corpus ${vars.model}/"
+      - "python -m workflow.context ${vars.model} ${vars.model} ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/tne/dev.spacy corpus/litbank/dev.spacy --data assets"
+
+  - name: generic-you
+    help: Fit the classifier of the generic "you", into training/generic-you.
+    script:
+      - "python -m workflow.generic_you assets ${vars.base} training/generic-you"
 
   - name: teach
     help: Continue training/fast on text that the teacher labels, into training/taught.
@@ -334,9 +367,9 @@ commands:
       - "python -m benchmarks.ablation"
 
   - name: retrieval
-    help: Measure whether resolved chunks are easier to find. Run `convert` first.
+    help: Measure whether chunks with context are easier to find.
     script:
-      - "python -m benchmarks.retrieval --base ${vars.base} corpus"
+      - "python -m benchmarks.retrieval --base ${vars.base} assets"
 
   - name: benchmark
     help: Measure speed and memory beside the base pipeline. Run `convert` first.

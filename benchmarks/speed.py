@@ -225,8 +225,8 @@ def shapes(corpus: Path) -> Rows:
             doc = nlp.make_doc(make(n))
             for token in doc if "times" not in name else ():
                 token.is_sent_start = token.i == 0
-            steps = [partial(nlp, doc), *(partial(_resolved, each, doc) for each in rankers)]
-            by_size.append([timed(step) / n for step in steps])
+            steps = [partial(_resolved, each, doc) for each in rankers]
+            by_size.append([timed(partial(nlp, doc)) / n, *(timed(step) / n for step in steps)])
         ratios = (f"{large / small:.2f}" for small, large in zip(*by_size, strict=True))
         yield f"Time per token of {name}, over that of a tenth of it", *ratios
 

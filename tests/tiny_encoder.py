@@ -77,14 +77,13 @@ def _tensors(n_pieces, seed):
     return {f"roberta.{name}": tensor.astype(np.float32) for name, tensor in tensors.items()}
 
 
-def write_recipe(project, model="accurate"):
+def write_recipe(project, model="teacher"):
     """Put a tiny encoder into a project's folder, and make one of its recipes use that."""
     config = load_config(ROOT / f"configs/{model}.cfg")
     config["shape"].update(SHAPE, encoder=str(write_encoder(project / "encoder")))
     config["tuning"]["pieces_per_step"] = 30
     if model == "balanced":
         config["shape"].update(frozen_layers=0, depth=2, rank=None, attention_from=2)
-        config["tuning"]["teacher"] = str(project / "training/accurate")
         config["stages"]["1-taught"]["rounds"] = 2
         for texts in config["taught"].values():
             texts["words"] = 300

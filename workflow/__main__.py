@@ -14,20 +14,23 @@ from spacy_coref_rank.training.parsed_corpus import ParsedCorpus
 
 from . import raw_texts, reproduce, sources, tables
 from .drills import drills
-from .quotations import train_quotations
 from .replacements import calibrate
 from .teaching import labelled_by
 from .word_tables import build_word_tables
 
-# In this order, so that a taught model replaces the plain one.
-BUNDLED_AS = {"fast": "fast", "taught": "fast", "kernels": "kernels"}
-WITH_ENCODER = ("accurate", "balanced")
-ENCODERS_PARTS = (
-    "heads",
-    "mixing",
-    "replacements",
-    "follow_ups",
-)  # the other parts are those of fast
+# Folders of training/ and of the package. In this order, a later one's part replaces an earlier's.
+BUNDLED_AS = {
+    "fast": "fast",
+    "taught": "fast",
+    "names": "fast",
+    "generic-you": "fast",
+    "kernels": "kernels",
+}
+# What a model with an encoder has of its own. Its other parts are those of fast.
+OWN_PARTS = {
+    "balanced": ("heads", "mixing", "replacements", "quotations", "follow_ups", "context"),
+    "accurate": ("heads", "mixing", "replacements"),
+}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -105,12 +108,6 @@ def teach(
 
 
 @app.command()
-def quotations(assets: Path, model: Path, base: str, output: Path) -> None:
-    """Train the model of turn-taking on LitBank's quotations."""
-    train_quotations(sources.data_folder(assets), model, base, output)
-
-
-@app.command()
 def replacements(
     model: Path, base: str, cache: str, corpora: list[str], least_right: float = 0.83
 ) -> None:
@@ -123,9 +120,9 @@ def bundle(training: Path, models: Path) -> None:
     """Copy what has been trained into the package."""
     for name, target in BUNDLED_AS.items():
         gather(models / target, sorted((training / name).glob("*.npz")))
-    for name in WITH_ENCODER:
+    for name, parts in OWN_PARTS.items():
         files = sorted((training / name).glob("*.npz"))
-        gather(models / name, [file for file in files if file.stem in ENCODERS_PARTS])
+        gather(models / name, [file for file in files if file.stem in parts])
 
 
 @app.command()

@@ -86,7 +86,7 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def recipe(project):
-    return Recipe.from_file(project / "configs/accurate.cfg")
+    return Recipe.from_file(project / "configs/teacher.cfg")
 
 
 @pytest.fixture(scope="module")
@@ -260,6 +260,18 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatc
     np.testing.assert_equal(resumed.layers.adapters(), whole.layers.adapters())
     with pytest.raises(ValueError, match="another .shape."):
         loop.Tuning(replace(short, shape=replace(short.shape, rank=2)), tmp_path / "broken")
+
+
+def test_a_run_starts_from_the_weights_of_another(project, recipe, tmp_path):
+    stage = Stage({"gap": 1}, head_rate=0)
+    onward = replace(recipe, start=str(project / "accurate"), stages={"only": stage}, dev={})
+    tuning = loop.Tuning(onward, tmp_path)
+    tuning.run()
+    stored = Weights.open(project / "accurate").part("heads").arrays
+    for name, array in (tuning.heads.arrays() | tuning.layers.adapters()).items():
+        np.testing.assert_allclose(array, stored[name], atol=1e-5)
+    with pytest.raises(ValueError, match="does not have the recipe's .shape."):
+        loop.Tuning(replace(onward, shape=replace(onward.shape, rank=2)), tmp_path / "other")
 
 
 def test_what_a_corpus_is_silent_on_is_neither_right_nor_wrong():

@@ -99,11 +99,12 @@ def teacher(project):
         need_package(package)
     from tiny_encoder import write_recipe
 
-    for model in ("accurate", "balanced"):
+    for model in ("teacher", "accurate", "balanced"):
         write_recipe(project, model)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(public, "cache_folder", lambda: project / "graphs")
         patch.setattr(mixing, "_ROUNDS", 1)
+        run(project, "train-teacher")
         run(project, "train-accurate")
         yield project / "training/accurate"
 
@@ -124,6 +125,11 @@ def test_train_balanced_makes_a_model_that_needs_no_other_file(project, teacher,
         monkeypatch.setitem(sys.modules, module, None)
     nlp = pipeline(pretrained=str(project / "training/balanced"), encoder="no/such/folder")
     assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
+
+
+def test_train_names_makes_a_tagger_and_a_classifier_of_links(project, teacher):
+    run(project, "train-names")
+    assert {path.stem for path in (project / "training/names").iterdir()} == {"names", "name_links"}
 
 
 def test_non_commercial_genres_are_not_trained_on(project):

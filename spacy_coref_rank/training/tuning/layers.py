@@ -1,6 +1,6 @@
 """The encoder's tuned layers in torch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -115,18 +115,25 @@ class TunedLayers(nn.Module):
 
     def adapters(self) -> dict[str, Array]:
         """What layers with adapters have learnt, named as ``Checkpoint.layer`` expects it."""
-        arrays = {}
-        for name, parameter in self.named_parameters():
-            _, number, _, linear, factor = name.split(".")
-            down, up = adapter_names(int(number), linear)
-            arrays[down if factor == "down" else up] = parameter.detach().numpy()
-        return arrays
+        return {_stored_name(name): tensor.numpy() for name, tensor in self.state_dict().items()}
+
+    def load_adapters(self, arrays: Mapping[str, Array]) -> None:
+        """Set the adapters to those that ``adapters`` has given."""
+        self.load_state_dict(
+            {name: torch.tensor(arrays[_stored_name(name)]) for name in self.state_dict()}
+        )
 
     def whole_layers(self) -> Iterator[Layer]:
         """What layers without adapters have become."""
         for layer in self.layers.values():
             linears = {name: linear.affine() for name, linear in layer.linears.items()}
             yield Layer(linears, *layer.norms)
+
+
+def _stored_name(parameter: str) -> str:
+    _, number, _, linear, factor = parameter.split(".")
+    down, up = adapter_names(int(number), linear)
+    return down if factor == "down" else up
 
 
 def _read_window(window: View, state: Tensor, pointing: Sequence[Tensor]) -> Reading:

@@ -72,6 +72,16 @@ class Tuning:
         self._readings: dict[Item, Reading] = {}  # while only the heads learn
         if self._file.exists():
             self._restore()
+        elif recipe.start is not None:
+            self._load(recipe.start)
+
+    def _load(self, weights: str) -> None:
+        arrays = Weights.open(weights).part("heads").arrays
+        try:
+            self.layers.load_adapters(arrays)
+            self.heads.load_arrays(arrays)
+        except (KeyError, RuntimeError) as error:
+            raise ValueError(f"{weights} does not have the recipe's [shape]: {error}") from error
 
     def _restore(self) -> None:
         state = torch.load(self._file, weights_only=True)
@@ -159,7 +169,7 @@ class Tuning:
             yield batch
 
     def _run_round(self, name: str, stage: Stage, items: Sequence[Item]) -> None:
-        if not self._done:
+        if not self._done and self.recipe.start is None:
             self._start(items[:_DOCUMENTS_TO_START])
         self.heads.train()
         if stage.encoder_rate:

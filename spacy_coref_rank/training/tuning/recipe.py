@@ -1,4 +1,4 @@
-"""The settings of a tuning run, as ``configs/accurate.cfg`` and ``balanced.cfg`` give them."""
+"""The settings of a tuning run, as ``configs/teacher.cfg`` and its like give them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -112,10 +112,13 @@ class Recipe:
     seed: int
     teacher: str | None = None  # weights whose heads label ``taught``, and are the start of ours
     label_cache: str = "corpus/labelled"
+    start: str | None = None  # weights of the same shape, whose adapters and heads are tuned on
 
     def __post_init__(self) -> None:
         if self.taught and self.teacher is None:
             raise ValueError("[taught] needs a teacher in [tuning].")
+        if self.start is not None and self.shape.rank is None:
+            raise ValueError("Only an encoder with adapters can have a start in [tuning].")
         if both := set(self.corpora) & set(self.taught):
             raise ValueError(f"{min(both)} names a corpus in both [corpora] and [taught].")
         for name, stage in self.stages.items():
