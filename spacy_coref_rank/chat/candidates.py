@@ -6,14 +6,13 @@ from functools import cached_property
 
 from spacy.tokens import Doc, Span, Token
 
-from ..english.conversation_words import CLASS_NOUNS, RELATIONAL_NOUNS
+from ..english.conversation_words import CLASS_NOUNS, NAMING_PARTICIPLES, RELATIONAL_NOUNS
 from ..mentions import schema as s
 from ..output.noun_phrases import is_plural
 from .conversation import Conversation, stems
 from .history import Excerpt
 from .phrases import phrases_of
 
-_NAMING_VERBS = ("called", "named", "titled")
 _MODIFIERS = ("compound", "amod", "nmod")
 
 
@@ -163,7 +162,7 @@ def _described_by(mention: Mention) -> Token | None:
 def _noun_named_by(mention: Mention) -> Token | None:
     """Return the noun of "the courier, DPD" or of "an app called Relay", given the name."""
     governor = mention.head.head
-    if governor.lower_ in _NAMING_VERBS:
+    if governor.lower_ in NAMING_PARTICIPLES:
         governor = governor.head
     elif mention.head.dep_ != "appos":
         return None

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Token
 
-from ..english.conversation_words import RELATIONAL_NOUNS
+from ..english.conversation_words import ASKING_FOR_A_CHOICE, RELATIONAL_NOUNS
 from ..english.pronouns import pronoun_of
 from .candidates import Candidate, Mention
 from .conversation import Conversation, stems
 from .phrases import is_introduced
 
-_ASK_FOR_A_CHOICE = frozenset("which recommend suggest should best good looking need".split())
 _TIMES_AND_AMOUNTS = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
 _SUBJECTS = ("nsubj", "nsubjpass", "attr")
 
@@ -118,7 +117,7 @@ def _request(doc: Doc) -> str:
             return f"{word.lower_} is"
         if word.lower_ == "who" and word.nbor().lemma_ != "be":
             return "who"
-    return "choice" if _ASK_FOR_A_CHOICE.intersection(words) else "other"
+    return "choice" if ASKING_FOR_A_CHOICE.intersection(words) else "other"
 
 
 def _read_answer(exchange: Exchange, doc: Doc) -> None:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from spacy.tokens import Doc, Span, Token
 
-from ..english.conversation_words import MODEL_WORDS
+from ..english.conversation_words import MODEL_WORDS, PHRASE_OPENERS
 from ..english.main_mention import trimmed
 from ..output.noun_phrases import binds, is_well_formed
 from .history import Excerpt
@@ -17,7 +17,6 @@ from .history import Excerpt
 MAX_PHRASE = 12  # tokens
 _MAX_BARE = 6  # tokens of a phrase that is found without the parse
 _PAUSES = (":", "-", "–", "—", ".", "!")
-_DETERMINERS = ("the", "a", "an", "my", "our", "your")
 
 
 def phrases_of(doc: Doc, excerpt: Excerpt, mentions: list[Span]) -> list[Span]:
@@ -46,9 +45,9 @@ def is_introduced(span: Span) -> bool:
 def _framed(doc: Doc, excerpt: Excerpt) -> Iterator[Span]:
     """Yield phrases whose place shows their extent: "What is X?", a bare answer, a list's item."""
     if excerpt.is_users:
-        for run in _runs(doc, [_is_content(word) or word.lower_ in _DETERMINERS for word in doc]):
+        for run in _runs(doc, [_is_content(word) or word.lower_ in PHRASE_OPENERS for word in doc]):
             has_verb = len(run) > 1 and run[-1].tag_ in ("VBN", "VBD", "VBG", "JJ", "RB")
-            has_second = any(word.lower_ in _DETERMINERS for word in run[1:])
+            has_second = any(word.lower_ in PHRASE_OPENERS for word in run[1:])
             if is_introduced(run) and not has_second and not (has_verb and run[-1].is_lower):
                 yield run
         return

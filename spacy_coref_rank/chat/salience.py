@@ -5,7 +5,7 @@ A model stores its weights by feature name, so a feature must keep its name and 
 
 from math import log, log1p
 
-from ..english.conversation_words import RELATIONAL_NOUNS
+from ..english.conversation_words import KIND_OF_DETERMINER, RELATIONAL_NOUNS
 from ..english.word_tables import SUPERSENSES
 from .candidates import Candidate, Mention
 from .conversation import Conversation
@@ -15,12 +15,6 @@ from .phrases import is_introduced
 Features = dict[str, float]
 
 _ABSTRACT = ("attribute", "cognition", "relation", "phenomenon", "motive", "quantity", "time")
-_DETERMINERS = {
-    **dict.fromkeys(("the", "this", "that", "these", "those"), "definite"),
-    **dict.fromkeys(("a", "an", "some", "any", "other", "another"), "indefinite"),
-    **dict.fromkeys(("my", "our", "your"), "the user's own"),
-    **dict.fromkeys(("his", "her", "its", "their"), "owned"),
-}
 _ROLES = {
     **dict.fromkeys(("nsubj", "nsubjpass", "attr"), "subject"),
     **{"dobj": "object", "pobj": "prepositional", "poss": "possessor"},
@@ -55,7 +49,7 @@ def _of_phrase(
     supersense = SUPERSENSES[conversation.attribute(main.row, "supersense")]
     return {
         "name": main.is_name,
-        _DETERMINERS.get(main.span[0].lower_, "bare"): not main.is_name,
+        KIND_OF_DETERMINER.get(main.span[0].lower_, "bare"): not main.is_name,
         "words": log(len(main.stems)),
         "long": len(main.stems) > 3,
         "rare": 2 * max(conversation.rarity(word) for word in main.span if not word.is_punct),

@@ -4,7 +4,7 @@ import re
 
 from spacy.tokens import Span, Token
 
-from ..english.conversation_words import CLASS_NOUNS, VERBS_OF_MOTION
+from ..english.conversation_words import AS_THE_USER_SAYS, CLASS_NOUNS, VERBS_OF_MOTION
 from ..english.pronouns import DETERMINER, OBJECT, POSSESSIVE, SUBJECT, Pronoun, pronoun_of
 from ..english.wordlists import DEMONSTRATIVES
 from ..output.casing import is_capitalised_by_position
@@ -17,7 +17,6 @@ from .anaphors import CHOICE, DESCRIPTION, ONE, THERE, THESE, THIS, TOPIC, Anaph
 from .candidates import Candidate, Mention
 from .conversation import stems
 
-_FOR_THE_USER = {"your": "my", "my": "your", "our": "your"}  # of the assistant's words
 _REGIONS = ("GPE", "LOC")
 _TAKE_A_SINGULAR_VERB = ("ORG", "GPE", "PERSON")
 
@@ -54,8 +53,8 @@ def phrase_of(mention: Mention) -> str:
         pronoun = pronoun_of(token)
         if token.i > span.start and token.is_title:
             pass  # part of a title
-        elif token.lower_ in _FOR_THE_USER and not mention.excerpt.is_users:
-            text = _FOR_THE_USER[token.lower_]
+        elif token.lower_ in AS_THE_USER_SAYS and not mention.excerpt.is_users:
+            text = AS_THE_USER_SAYS[token.lower_]
         elif token.i == span.start and _points(token, pronoun) and len(span) > 1:
             text = "the"
         elif token.i == span.start and text == token.text and _is_capital_by_place(mention):

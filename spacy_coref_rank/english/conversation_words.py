@@ -116,3 +116,21 @@ CHANGES_OF_SUBJECT = re.compile(
     r"\b(by the way|btw|unrelated|anyway|something else|(another|different|new|separate|other)"
     r" (question|topic|subject|note)|(chang|switch)\w* (the )?(subject|topics?|gears))\b"
 )
+
+# They stand before a thing's name: "a film called Vertigo".
+NAMING_PARTICIPLES = ("called", "named", "titled")
+
+# A question with one of these is answered by naming something.
+ASKING_FOR_A_CHOICE = frozenset("which recommend suggest should best good looking need".split())
+
+# The determiners that may open a phrase which the parser has missed.
+PHRASE_OPENERS = ("the", "a", "an", "my", "our", "your")
+KIND_OF_DETERMINER = {
+    **dict.fromkeys(("the", "this", "that", "these", "those"), "definite"),
+    **dict.fromkeys(("a", "an", "some", "any", "other", "another"), "indefinite"),
+    **dict.fromkeys(("my", "our", "your"), "the user's own"),
+    **dict.fromkeys(("his", "her", "its", "their"), "owned"),
+}
+
+# What the assistant's possessives become in the user's words.
+AS_THE_USER_SAYS = {"your": "my", "my": "your", "our": "your"}

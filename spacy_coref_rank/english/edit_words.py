@@ -88,3 +88,20 @@ USED_AS_NAMES = frozenset(
     "mother mom mommy mum mummy mama mamma ma father dad daddy papa pa grandma grandmother granny "
     "gran nan nana grandpa grandfather granddad grandad aunt auntie aunty uncle".split()
 )
+
+# Contracted verbs that have one reading, and the irregular forms of the present and the past.
+CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+SINGULAR_VERB = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+PLURAL_VERB = {"is": "are", "am": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+
+# They follow "a" in a quantity: "a lot of".
+QUANTITY_NOUNS = ("lot", "number", "couple")
+
+# Words after which a name calls someone.
+BEFORE_VOCATIVES = frozenset("and but so now then ok okay hi hey thanks you".split())
+
+# Endings that few words of other languages have.
+ENGLISH_ENDINGS = ("ed", "ing", "ly", "ous", "ful", "less", "ness", "ize", "ify", "ight")
+
+# As in: "Your order has left." "Where is my order?"
+POSSESSIVE_IN_REPLY = {"my": "your", "your": "my"}

@@ -31,3 +31,6 @@ MONTHS = frozenset(
     "january february march april may june july august september october november december".split()
 )
 BEFORE_MONTHS = frozenset("in since until till during last next early late mid every this".split())
+
+# A name after one of these is likely a place's.
+PREPOSITIONS_OF_PLACE = ("in", "near", "outside", "across", "throughout")

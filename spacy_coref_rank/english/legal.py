@@ -82,3 +82,7 @@ def has_legal_form(name: str) -> bool:
     """Return whether a name of several words ends in a legal form."""
     words = name.replace(",", " ").split()
     return len(words) > 1 and is_legal_form(words[-1])
+
+
+# The abbreviation of each legal form that is also written out.
+SHORT_LEGAL_FORM = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}

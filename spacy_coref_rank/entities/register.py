@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..english.legal import LEGAL_FORMS
+from ..english.legal import LEGAL_FORMS, SHORT_LEGAL_FORM
 from ..english.titles import TITLE_OF, Style
 from .entity import Entity
 
@@ -13,7 +13,6 @@ MAX_ALIASES = 50  # kept for each entity, and as many descriptions
 MAX_DESCRIPTIONS = 5  # in a row
 # Types whose one-word names, such as "Lisbon" and "Microsoft", mean one thing in any document.
 _UNIQUE_BY_ONE_WORD = ("place", "organization")
-_SPELLED_OUT = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
 
 
 class Row(NamedTuple):
@@ -150,8 +149,8 @@ def _key(entity: Entity) -> tuple[Hashable, str]:
         own = words[1:] if title else words
         is_wife = title is not None and title.style == Style.MARRIED
         return (("person", is_wife, *own) if len(own) > 1 else None), form
-    if len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] in _SPELLED_OUT):
-        form = _SPELLED_OUT.get(words[-1], words[-1])
+    if len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] in SHORT_LEGAL_FORM):
+        form = SHORT_LEGAL_FORM.get(words[-1], words[-1])
         words = words[:-1]
     if len(words) == 1 and not form:
         is_description = entity.name.lower().startswith("the ") and not entity.name[4:].isupper()

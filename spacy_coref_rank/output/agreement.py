@@ -5,13 +5,10 @@ from collections.abc import Iterator
 
 from spacy.tokens import Token
 
-from ..english.edit_words import PERFECT_PARTICIPLES
+from ..english.edit_words import CONTRACTIONS, PERFECT_PARTICIPLES, PLURAL_VERB, SINGULAR_VERB
 from ..english.pronouns import plain, pronoun_of
 from ..english.wordlists import IRREGULAR_PASTS
 
-_CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
-_SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
-_PLURAL = {"is": "are", "am": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _PREFIX = re.compile("^(out|over|under|re|up|mis|with)")
 _ENDS_AS_PAST = re.compile(".*[^e]ed|seen|done|been")
 _NO_VERB = re.compile(r".*[^a-z].*|.*a|dunno|better|best|.")  # "kinda", "wanna", a stray letter
@@ -20,7 +17,7 @@ _COMPLEMENTS = {"dobj", "ccomp", "dative"}
 
 def is_contraction(token: Token) -> bool:
     """Return whether the token is a contracted verb, such as ``'re``."""
-    return _with_apostrophe(token) in ("'s", "'d", *_CONTRACTIONS)
+    return _with_apostrophe(token) in ("'s", "'d", *CONTRACTIONS)
 
 
 def _with_apostrophe(token: Token) -> str:
@@ -37,8 +34,8 @@ def _with_apostrophe(token: Token) -> str:
 def spelled_out(token: Token) -> str:
     """Return a contraction in full. The next verb tells *has* from *is*, and *had* from *would*."""
     contraction = _with_apostrophe(token)
-    if contraction in _CONTRACTIONS:
-        return _CONTRACTIONS[contraction]
+    if contraction in CONTRACTIONS:
+        return CONTRACTIONS[contraction]
     verb = next(
         (
             word
@@ -93,8 +90,8 @@ def agreeing(word: str, verb: Token, plural: bool) -> str | None:
         return word
     if verb.tag_ == "MD" and not is_contraction(verb):
         return word
-    if word in _SINGULAR or word in _PLURAL:
-        return (_PLURAL if plural else _SINGULAR).get(word, word)
+    if word in SINGULAR_VERB or word in PLURAL_VERB:
+        return (PLURAL_VERB if plural else SINGULAR_VERB).get(word, word)
     if verb.tag_ == "VBD" or is_contraction(verb) or plural != (verb.tag_ == "VBZ"):
         return word
     if plural:

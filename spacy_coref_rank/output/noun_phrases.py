@@ -4,13 +4,12 @@ import re
 
 from spacy.tokens import Span, Token
 
-from ..english.edit_words import BINDERS, INDEFINITE_ARTICLES
+from ..english.edit_words import BINDERS, INDEFINITE_ARTICLES, QUANTITY_NOUNS
 from ..english.legal import LEGAL_FORMS
 from ..english.main_mention import conjoined_heads
 from ..english.pronouns import plain
 from .agreement import finite_verbs
 
-_QUANTITIES = ("lot", "number", "couple")
 _SINGULAR_NAMES = ("ORG", "GPE", "WORK_OF_ART")  # "the United States is", "Marks and Spencer has"
 # A heading that ran into its paragraph, a word said twice, or a piece of a word or sentence.
 _RUNS_ON = re.compile(r"\n\s*\n|\b(\w{6,}|[a-z]+) \1\b|[!?]-|-$|\w-\s(?!and|or)|^I\.$|^[\W_]*$")
@@ -71,7 +70,7 @@ def is_plural(phrase: Span) -> bool:
     if root.lower_ == "one":
         return False
     is_count = root.tag_ == "CD" and not root.is_digit
-    is_quantity = not root.tag_.startswith("NN") or root.lower_ in _QUANTITIES
+    is_quantity = not root.tag_.startswith("NN") or root.lower_ in QUANTITY_NOUNS
     return is_count or (is_quantity and _is_of_a_plural(root))
 
 
@@ -96,7 +95,7 @@ def definite(token: Token, phrase: Span) -> str:
     if not starts_conjunct or starts_name or token.i + 1 == phrase.end:
         return token.text
     following = plain(token.nbor())
-    if token.lower_ in INDEFINITE_ARTICLES and following not in ("of", *_QUANTITIES):
+    if token.lower_ in INDEFINITE_ARTICLES and following not in ("of", *QUANTITY_NOUNS):
         return "the other" if token.lower_ == "another" else "the"
     if token.lower_ in ("many", "most") and token.head == root and token != root:
         return "these"

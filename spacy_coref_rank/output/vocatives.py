@@ -2,11 +2,12 @@
 
 from spacy.tokens import Token
 
+from ..english.edit_words import BEFORE_VOCATIVES
 from .casing import neighbours
 
 _MAX_BACK, _MAX_AHEAD, _MAX_NAME = 60, 25, 4  # tokens
 _PAUSES = frozenset(", . ! ? ; - -- – —".split())
-_OPENERS = _PAUSES | frozenset('and but so now then ok okay hi hey thanks you : " “ @'.split())
+_OPENERS = _PAUSES | BEFORE_VOCATIVES | frozenset(':"“@')
 _TURNS = frozenset('"“”:')  # after any of these, someone else may be speaking
 _NOT_PEOPLE = ("DATE", "TIME", "CARDINAL")
 

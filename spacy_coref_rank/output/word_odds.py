@@ -18,6 +18,7 @@ from spacy.tokens import Doc
 
 from ..core.arrays import Array
 from ..core.weights import part_files
+from ..english.edit_words import ENGLISH_ENDINGS
 from ..english.wordlists import IRREGULAR_PASTS
 
 # spaCy's languages in the Latin alphabet. The others are known by their letters.
@@ -31,7 +32,6 @@ _ENGLISH, _OTHER = (0.5, 0.44, 0.06), (0.4, 0.07, 0.53)
 _N_WORDS = 50_000  # among which each of the last two shares is divided
 _SHORT_WORD = 10  # times as common as other words is another's stop word in English: "son", "war"
 _MOST = 5.0  # the log odds of one word, which may be borrowed or mistyped
-_ENDINGS = ("ed", "ing", "ly", "ous", "ful", "less", "ness", "ize", "ify", "ight")
 _COMMON_NAME = 3  # the least ``name_frequency``
 _VOWELS = tuple("aiou")  # in which few English words end
 _SPELLING_ODDS = 3.5  # of an unknown word that ends in one of them, or has letters outside ASCII
@@ -78,7 +78,7 @@ def _row(text: str) -> int:
         return tables.stop_words[word]
     if not word.isalpha() or len(word) == 1 and word.isascii():
         return _NEUTRAL
-    if word.isascii() and (word.endswith(_ENDINGS) or _is_known(word, tables.known)):
+    if word.isascii() and (word.endswith(ENGLISH_ENDINGS) or _is_known(word, tables.known)):
         return _LOOKS_ENGLISH
     if has_capital:
         return _UNKNOWN_CAPITAL if text.istitle() else _NEUTRAL

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..english.edit_words import USED_AS_NAMES
+from ..english.edit_words import POSSESSIVE_IN_REPLY, USED_AS_NAMES
 from ..english.entity_types import ANIMAL, OBJECT, ORGANIZATION, PERSON, PLACE
 from ..english.main_mention import is_nominal
 from ..english.pronouns import REFLEXIVE, pronoun_of
@@ -30,7 +30,6 @@ MAX_OWNERS, MAX_PHRASE = 20, 1000  # levels; characters
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")
 _DETERMINING = ("DT", "PDT", "PRP$", "POS", "CD", "WDT", "WP$")
 _COUNTABLE = (ANIMAL, OBJECT, ORGANIZATION, PERSON, PLACE)
-_TO_THE_OTHER = {"my": "your", "your": "my"}  # "Your order has left." "Where is my order?"
 
 
 class Phrase(NamedTuple):
@@ -133,9 +132,9 @@ class Wording:
                     names += owner.names
                     sources += [row, *owner.sources]
                 elif not can_stay:
-                    if token.lower_ not in _TO_THE_OTHER or not self._is_reply(place, row):
+                    if token.lower_ not in POSSESSIVE_IN_REPLY or not self._is_reply(place, row):
                         return None
-                    text = _TO_THE_OTHER[token.lower_]
+                    text = POSSESSIVE_IN_REPLY[token.lower_]
             parts += [text, token.whitespace_]
         text = re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", "".join(parts)).strip()
         text = without_false_start(text)

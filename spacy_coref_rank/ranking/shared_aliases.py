@@ -10,6 +10,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.known import Entry
 from ..english.entity_types import PUBLIC_TYPES
+from ..english.known_words import PREPOSITIONS_OF_PLACE
 from ..english.name_span import NameIndex
 from ..mentions import schema as s
 from ..mentions.entries import Match
@@ -26,7 +27,6 @@ _NEVER_MENTIONED = 1e-9
 _SAME_TYPE, _SAME_IDENTITY, _OTHER_PRONOUN, _SAME_CLAUSE = 3.0, 0.5, -2.5, -4.0
 _PRONOUN_WINDOW = 4  # mentions
 _PRONOUN_OF_KIND = {s.HE: "he", s.SHE: "she"}
-_PREPOSITIONS_OF_PLACE = ("in", "near", "outside", "across", "throughout")
 
 
 class SharedAliases:
@@ -75,7 +75,7 @@ class SharedAliases:
     def _seems_to_be(self, row: int, entity_type: str) -> bool:
         words, head = self._words, self._mentions["head"].item(row)
         is_object = words.dep[head] == DEP["pobj"] and words.head[head] >= 0
-        if is_object and words.spelling(words.head.item(head)).lower in _PREPOSITIONS_OF_PLACE:
+        if is_object and words.spelling(words.head.item(head)).lower in PREPOSITIONS_OF_PLACE:
             return entity_type == "place"
         number = self._names.at.item(head)
         return number >= 0 and PUBLIC_TYPES[self._names.names[number].types.argmax()] == entity_type
