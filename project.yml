@@ -240,7 +240,7 @@ commands:
   - name: names
     help: Train the name tagger and the classifier of links between names, into training/names.
     script:
-      - "python -m workflow.name_tagger --base ${vars.base} training/names corpus/ontogum/train-commercial.spacy corpus/names/train.spacy"
+      - "python -m workflow.name_tagger --base ${vars.base} training/names corpus/ontogum/train-commercial.spacy corpus/names/train.spacy corpus/names/capitals.spacy"
       - "python -m workflow.name_links --base ${vars.base} assets training/names corpus/ontogum/train-commercial.spacy corpus/litbank/train.spacy corpus/tne/train.spacy --dev corpus/ontogum/dev.spacy --dev corpus/litbank/dev.spacy --dev corpus/tne/dev.spacy"
     deps: [assets/teacher, corpus/ontogum, corpus/litbank, corpus/tne, corpus/names]
     outputs: [training/names]

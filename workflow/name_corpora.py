@@ -1,6 +1,7 @@
 """The corpora that mark names word by word: CrossNER, wikigold, SEC filings and WNUT17."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from spacy_coref_rank.readers.encoding import read_lines
 
 _WORDS_PER_DOCUMENT = 250
 _HELD_OUT = 12  # one document in so many is for development
+_IN_CAPITALS = 8  # one training document in so many also has a copy with its names in capitals
 _NO_NAME, _NEW_TEXT = "O", "-DOCSTART-"
 _THINGS = [name for name in ENTITY_TYPES if name not in ("person", "organization", "place")]
 _LABELS_OF_TYPES = {
@@ -68,14 +70,26 @@ Sentence = list[tuple[str, str]]  # each word with its tag
 
 
 def read_splits(data: Path) -> dict[str, list[Document]]:
-    """Return all the corpora's passages, as a training and a development set."""
+    """Return all the corpora's passages, as a training and a development set.
+
+    The set "capitals" writes some names as contracts and court papers do, which the corpora lack.
+    """
     splits: dict[str, list[Document]] = {"train": [], "dev": []}
     for name, corpus in CORPORA.items():
         passages = (p for file in sorted(data.glob(corpus.files)) for p in _passages(file))
         for number, passage in enumerate(passages):
             document = _document(f"{name}-{number}", passage, corpus)
             splits["dev" if number % _HELD_OUT == 1 else "train"].append(document)
-    return splits
+    return {**splits, "capitals": [_in_capitals(d) for d in splits["train"][::_IN_CAPITALS]]}
+
+
+def _in_capitals(document: Document) -> Document:
+    """Return a copy that has the names of people and organisations in capitals."""
+    letters = list(document.text)
+    for start, end, types, _ in (NameLabels.of(document) or NameLabels()).names:
+        if types in (["person"], ["organization"]):
+            letters[start:end] = [c.upper() if c.isascii() else c for c in letters[start:end]]
+    return replace(document, text="".join(letters))
 
 
 def _sentences(file: Path) -> Iterator[Sentence]:

@@ -140,7 +140,8 @@ class Wording:
         text = without_false_start(text)
         if self._is_missed_name(referent):
             return Phrase(text, names=(*names,))
-        text = self._in_mid_sentence(text, main)
+        if not any(name and name.span[0] == main[0] for name in referent.names):
+            text = self._in_mid_sentence(text, main)
         if text[0].islower() and self._is_bare_count_noun(referent):
             text = f"the {text}"
         if len(text) > MAX_PHRASE:

@@ -36,6 +36,7 @@ EXPECTED = {
     "named here": (-1.5, -1.5),
     "spoken of here": (-0.5, -0.5),
     "faced in its paragraph": (0.0, 1.0),
+    "one of only two, with a you": (0.0, 2.0),
     "nobody": (-2.0, -1.0),
     "nobody, among statements": (-2.0, 2.0),
 }
@@ -81,7 +82,7 @@ def train_turn_taking(examples: Sequence[Example], spreads: Spreads | None = Non
 
 def _labelled_scenes(examples: Sequence[Example]) -> Example:
     """Join the scenes that have a label. The very first is always kept, so that there is one."""
-    parts: list[Example] = []
+    parts: list[list[Array]] = []
     for example in examples:
         evidence, scene = example.evidence, np.cumsum(example.evidence.starts_scene)
         kept = np.isin(scene, scene[example.is_labelled.any(1)])

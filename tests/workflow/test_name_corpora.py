@@ -36,6 +36,8 @@ def test_a_corpuss_labels_become_our_types(tmp_path):
     expected = [("Ann Lee", True), ("Acme", True), ("Oslo", True), ("French", False)]
     assert spelled(document, labels) == expected
     assert [name.types for name in labels.names[:3]] == [["person"], ["organization"], ["place"]]
+    (capitals,) = name_corpora.read_splits(tmp_path)["capitals"]
+    assert capitals.text == "ANN LEE and Borrower of ACME Oslo French"
     write(tmp_path / FILINGS, "Ann O\nLee I-WHO")
     with pytest.raises(CorpusError, match=r"a\.txt:2: 'I-WHO'"):
         name_corpora.read_splits(tmp_path)

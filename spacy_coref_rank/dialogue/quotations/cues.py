@@ -16,6 +16,7 @@ from ...english.word_tables import FEMALE, MALE, UNKNOWN
 from ...mentions import schema as s
 from .conversation import Conversation
 from .occurrences import Occurrences
+from .people import NOBODY
 from .presence import Feature, occurrences, rivals_since, words_since
 from .utterances import GAPS, LONG
 
@@ -55,6 +56,7 @@ def cue_features(talk: Conversation, beats: Beats, prediction: Prediction) -> It
     yield from _tag(talk, referents, prediction)
     yield from _beats(talk, beats, referents)
     yield from _vocatives(talk, referents)
+    yield from _only_pair(talk)
     yield from _talk_of(talk)
 
 
@@ -230,6 +232,13 @@ def _vocatives(talk: Conversation, referents: _Referents) -> Iterator[Feature]:
         for is_so in (is_man, is_woman)
     )
     yield "another gender is called", (man & (gender == FEMALE)) | (woman & (gender == MALE))
+
+
+def _only_pair(talk: Conversation) -> Iterator[Feature]:
+    """Where a text has only two people, a *you* is likely the other one and nobody unlisted."""
+    is_person = talk.people.is_person[talk.candidates] & (talk.candidates != NOBODY)
+    says_you = np.isin(talk.number, talk.quoted_in[talk.mentions["kind"][talk.quoted] == s.YOU])
+    yield "one of only two, with a you", is_person & ((is_person.sum(1) == 2) & says_you)[:, None]
 
 
 def _talk_of(talk: Conversation) -> Iterator[Feature]:
