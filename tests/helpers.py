@@ -33,7 +33,8 @@ def need_package(name):
 def pipeline(base="en_core_web_sm", component="coref_ranker", **config):
     """The model is ``fast`` unless one is named, since most tests need no encoder."""
     nlp = spacy.load(base)
-    nlp.add_pipe(component, config={"pretrained": "fast", **config})
+    model = {"pretrained": "fast"} if component == "coref_ranker" else {}
+    nlp.add_pipe(component, config={**model, **config})
     return nlp
 
 

@@ -28,8 +28,9 @@ REFERS_VARIANCES = (1.0, 0.5, 0.5)
 MEANS = {
     # Agreement.
     "suits": 1.0,
-    "other gender": -7.0,
+    "other gender": -11.0,
     "he or she for a person": 2.0,
+    "he or she for a thing": -10.0,
     "it for a person": -3.0,
     "singular for a plural": -1.5,
     "they for a singular noun": -1.0,

@@ -23,6 +23,7 @@ from spacy_coref_rank.training.parsed_corpus import ParsedCorpus
 from .sources import data_folder
 
 MAX_DOCUMENTS = 1200  # of each corpus, so that news does not outweigh the other genres
+MIN_PAIRS = 50
 # An opening bracket of GUM's ``Entity`` attribute. Its eighth field is the Wikipedia title.
 _OPENING = re.compile(r"\((\d+)(?:-[^-|()]+){6}(?:-([^|()\s]+))?")
 
@@ -85,7 +86,14 @@ def main(
     weights, gum = Weights.open(output), data_folder(assets) / "gum/dep"
     weights.put(PART, Part({"weights": {}}, {}))  # the chains stand in for it
     weights.fill(Weights.open(model))
-    part = train_link_classifier(list(_pairs(corpora, gum, weights, base, cache)))
+    pairs = list(_pairs(corpora, gum, weights, base, cache))
+    if sum(not pair.conflict for pair in pairs) < MIN_PAIRS:
+        print(
+            f"The corpora have too few related names to fit on, so no {PART}.npz is written. A "
+            "model without one borrows the bundled fast model's."
+        )
+        return
+    part = train_link_classifier(pairs)
     write_file(output / f"{PART}.npz", part.to_bytes())
     report(list(_pairs(dev, gum, weights, base, cache)), LinkClassifier(part))
 

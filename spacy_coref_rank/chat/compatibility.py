@@ -180,9 +180,11 @@ class Compatibility:
             return features | {"it for a person": person**2}
         genders = {conversation.attribute(m.row, "gender") for m in candidate.wordings}
         is_same = _GENDERS[pronoun] in genders
+        animal = self._types[candidate]["animal"]
         return features | {
             "he or she for a person": person,
-            "he or she for an animal": self._types[candidate]["animal"],
+            "he or she for an animal": animal,
+            "he or she for a thing": max(1 - 3 * (person + animal), 0),
             "same gender": is_same,
             "other gender": not is_same and not genders.isdisjoint(_GENDERS.values()),
         }

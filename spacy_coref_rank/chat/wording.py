@@ -51,7 +51,9 @@ def phrase_of(mention: Mention) -> str:
     for token in span:
         text = token.text if is_generic or mention.is_name else definite(token, span)
         pronoun = pronoun_of(token)
-        if token.i > span.start and token.is_title:
+        if token.is_sent_end and token.shape_ == "X.":
+            text = text[:-1]  # the tokenizer took the end of "vitamin K." for an initial
+        elif token.i > span.start and token.is_title:
             pass  # part of a title
         elif token.lower_ in AS_THE_USER_SAYS and not mention.excerpt.is_users:
             text = AS_THE_USER_SAYS[token.lower_]

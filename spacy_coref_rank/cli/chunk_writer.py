@@ -44,10 +44,10 @@ class ChunkWriter(Writer):
             "nominals": job.nominals,
             "min_score": job.min_score,
         }
-        if job.mode == Mode.replace:
+        if job.mode == Mode.REPLACE:
             return {"text": reading.chunk(start, end, **settings).text}
         text, budget = reading.text[start:end], BUDGET if job.budget is None else job.budget
         line = reading.context_line(start, end, budget=budget, **settings)
-        if job.mode == Mode.context:
+        if job.mode == Mode.CONTEXT:
             text = with_line(line, text, record.markup == "html")
         return {"text": text, "context": line}

@@ -117,13 +117,14 @@ def features(
     for number, (identity, relative, relation) in enumerate(candidates):
         is_person, beside = identity.personal > 0.5, side_by_side(uses, identity.uses)
         agreement = math.log(0.02 + float(spelling.types @ identity.types))
+        later = share(use.row > identity.uses[0].row for use in uses)
         found: Features = {
             "bias": 1,
             relation: 1,
             "types agree": agreement,
             f"{relation}, types agree": agreement / 2,
-            "comes later": identity.uses[0].row < spelling.first_row,
-            f"{relation}, comes later": identity.uses[0].row < spelling.first_row,
+            "comes later": later,
+            f"{relation}, comes later": later,
             "side by side": beside,
             "often side by side": beside > _OFTEN_BESIDE,
             "shared scenes": shared_scenes(uses, identity.uses),

@@ -167,7 +167,7 @@ class Wording:
     def _is_missed_name(self, referent: Referent) -> bool:
         """Return whether one word is a name that was tagged as a common noun, as "Ines" may be."""
         main = referent.main
-        if len(main) > 1 or referent.is_named or not main[0].is_title:
+        if len(main) > 1 or not main[0].is_title:
             return False
         if main[0].tag_ != "NNS":
             return is_first_name(main.text)

@@ -95,7 +95,7 @@ def test_nested_possessive_and_coordinated_mentions_are_found():
 def test_earlier_components_change_nothing(nlp):
     stacked = pipeline(component="constituency_parser")
     stacked.add_pipe("anaphoricity", config={"kernel": "det"})
-    stacked.add_pipe("coref_ranker")
+    stacked.add_pipe("coref_ranker", config={"pretrained": "fast"})
     ours, theirs = nlp(STORY), stacked(STORY)
     assert offsets(ours) == offsets(theirs)
     assert ours.spans["coref_scores"].attrs == theirs.spans["coref_scores"].attrs

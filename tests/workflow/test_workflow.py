@@ -127,9 +127,10 @@ def test_train_balanced_makes_a_model_that_needs_no_other_file(project, teacher,
     assert "heads" in nlp.get_pipe("coref_ranker").weights and texts(nlp(TEXT)) == CHAINS
 
 
-def test_train_names_makes_a_tagger_and_a_classifier_of_links(project, teacher):
+def test_train_names_makes_a_tagger_and_no_classifier_of_too_few_links(project, teacher, capsys):
     run(project, "train-names")
-    assert {path.stem for path in (project / "training/names").iterdir()} == {"names", "name_links"}
+    assert {path.stem for path in (project / "training/names").iterdir()} == {"names"}
+    assert "too few related names" in capsys.readouterr().out
 
 
 def test_non_commercial_genres_are_not_trained_on(project):
