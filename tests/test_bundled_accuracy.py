@@ -19,6 +19,10 @@ def test_ontogum_dev(nlp, dev):
     assert corpus_scores(predictions(nlp, dev))["coref_conll_f"] > 0.63
 
 
+def test_balanced_on_ontogum_dev(dev):
+    assert corpus_scores(predictions(pipeline(pretrained="balanced"), dev))["coref_conll_f"] > 0.665
+
+
 def test_accurate_on_a_third_of_ontogum_dev(nlp, dev):
     need_package("onnx")
     fast, accurate = (

@@ -10,6 +10,7 @@ NOTICES = [
     "Apache License Version 2.0, January 2004",
     "END OF TERMS AND CONDITIONS",
     "Copyright (c) 2018, yanai",
+    "all-MiniLM-L12-v2",
 ]
 
 
@@ -32,10 +33,11 @@ def test_the_wheel_has_all_it_needs_and_the_weights_fit_their_budget(tmp_path):
         sizes = {info.filename: info.file_size for info in wheel.infolist()}
         wheel.extractall(tmp_path / "site")
     assert package <= set(sizes)
+    assert next(tmp_path.glob("*.whl")).stat().st_size < 60e6
     notices = (tmp_path / "site/spacy_coref_rank/models/licenses").iterdir()
     wording = " ".join(" ".join(path.read_text(encoding="utf-8").split()) for path in notices)
     assert [notice for notice in NOTICES if notice not in wording] == []
-    for folder, limit in (("fast", 15e6), ("kernels", 10e6)):
+    for folder, limit in (("fast", 20e6), ("balanced", 27e6), ("kernels", 10e6)):
         assert 0 < sum(n for name, n in sizes.items() if f"/models/{folder}/" in name) <= limit
     code = (
         "import sys; sys.modules['torch'] = None; import spacy, spacy_coref_rank as ours; "

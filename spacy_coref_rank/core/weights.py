@@ -24,7 +24,7 @@ BUNDLED = {
     "balanced": ("balanced", "fast", "kernels"),
     "accurate": ("accurate", "fast", "kernels"),
 }
-DEFAULT_MODEL = "fast"
+DEFAULT_MODEL = "balanced"
 SETTINGS_FILE = "component.json"  # a saved component's, beside its parts
 # A save puts the whole model into a subfolder before it replaces any file, and removes that last.
 # While the subfolder is there, it is the model.
