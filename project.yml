@@ -36,9 +36,6 @@ assets:
   - dest: assets/archives/tne.zip
     url: https://codeload.github.com/yanaiela/TNE/zip/cf4a6053
     description: TNE (Elazar et al. 2022)
-  - dest: assets/archives/craft.zip
-    url: https://codeload.github.com/UCDenver-ccp/CRAFT/zip/refs/tags/v5.0.2
-    description: CRAFT (Cohen et al. 2017)
   - dest: assets/archives/masc.zip
     url: https://codeload.github.com/oanc/masc/zip/7a718b01
     description: MASC's trees, to test the parser; its text is also labelled for teaching
@@ -123,7 +120,7 @@ commands:
     script:
       - "python -m workflow convert assets ${vars.checksums} corpus"
     deps: [corpus/checksums.json]
-    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/craft, corpus/names, corpus/masc.spacy, corpus/novels.spacy]
+    outputs: [corpus/ontogum, corpus/gum-native, corpus/litbank, corpus/gap, corpus/tne, corpus/names, corpus/masc.spacy, corpus/novels.spacy]
 
   - name: drills
     help: Generate short stories that teach agreement.
@@ -206,7 +203,7 @@ commands:
     help: Join the tuned heads to the bundled fast model, as training/accurate.
     script:
       - "python -m workflow.encoders mix configs/accurate.cfg training/tuning training/accurate"
-      - "python -m workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.87"
+      - "python -m workflow replacements training/accurate ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.91"
     deps: [training/tuning/heads.npz]
     outputs: [training/accurate]
 
@@ -233,7 +230,7 @@ commands:
     help: Join the small encoder to the bundled fast model, as training/balanced.
     script:
       - "python -m workflow.encoders mix configs/balanced.cfg training/distilling training/balanced"
-      - "python -m workflow replacements training/balanced ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.88"
+      - "python -m workflow replacements training/balanced ${vars.base} corpus/parsed corpus/ontogum/dev.spacy corpus/ontogum/unseen.spacy --least-right 0.91"
     deps: [training/distilling/heads.npz]
     outputs: [training/balanced]
 

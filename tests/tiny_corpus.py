@@ -112,35 +112,6 @@ def _tne(folder, split):
     (folder / f"{split}-v1.1.jsonl.gz").write_bytes(gzip.compress(json.dumps(record).encode()))
 
 
-def knowtator(phrases, relations):
-    """``phrases`` maps an id to its spans; a relation is (subject, property, object)."""
-    annotations = {name: ("relation", []) for name, _, _ in relations}
-    annotations |= {name: ("Noun Phrase", spans) for name, spans in phrases.items()}
-    elements = [
-        f'<annotation id="{name}"><class id="{kind}"/>'
-        + "".join(f'<span start="{start}" end="{end}"/>' for start, end in spans)
-        + f'</annotation><vertex annotation="{name}" id="node_{name}"/>'
-        for name, (kind, spans) in annotations.items()
-    ] + [f'<triple subject="node_{s}" property="{p}" object="node_{o}"/>' for s, p, o in relations]
-    return f"<knowtator-project><document>{''.join(elements)}</document></knowtator-project>"
-
-
-def _craft(folder, split):
-    notices = {f"{split}_open": "permits unrestricted use", f"{split}_shut": "All rights reserved"}
-    _write(folder / f"craft-ids-{split}.txt", "\n".join(notices))
-    for name, notice in notices.items():
-        _, document = story(name)
-        phrases = {span[0]: [span] for cluster in document.clusters for span in cluster}
-        links = [
-            (f"chain{i}", "Coreferring strings", start)
-            for i, cluster in enumerate(chains_only(document).clusters)
-            for start, _ in cluster
-        ]
-        _write(folder / f"txt/{name}.txt", document.text)
-        _write(folder / f"txt/{name}.copyright", notice)
-        _write(folder / f"coreference/{name}.xml", knowtator(phrases, links))
-
-
 def _litbank_quotations(folder, name):
     """Two speakers take turns, each named after the quotation."""
     lines, quotations, mentions = [], [], []
@@ -189,7 +160,6 @@ def write_data(folder):
         _litbank_quotations(folder / "litbank", split)
     for split in ("train", "dev"):
         _tne(folder / "tne", split)
-        _craft(folder / "craft", split)
     for split in ("development", "validation"):
         _write(
             folder / f"gap/gap-{split}.tsv",

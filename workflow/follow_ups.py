@@ -24,8 +24,8 @@ from .follow_up_fitting import Lesson, Trainer
 from .follow_up_labels import label_of
 from .sources import data_folder
 
-MIN_SCORE, MIN_TOPIC_SCORE = 0.6, 0.4
-THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+MIN_SCORE, MIN_TOPIC_SCORE = 0.65, 0.4
+THRESHOLDS = (0.5, 0.65, 0.8, 0.9)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -7,6 +7,7 @@ from spacy.tokens import Span, Token
 
 from ..annotations.prediction import NEW
 from ..english.conversation_words import (
+    AMBIENT_WORDS,
     CHANGES_OF_SUBJECT,
     COURTESIES,
     FORMULAS,
@@ -59,8 +60,18 @@ def anaphoricity(conversation: Conversation, anaphor: Anaphor) -> Features:
         "set phrase": _is_within(SET_PHRASES, word, clause),
         "courteous governor": governor.lower_ in COURTESIES,
     }
-    if word.lower_ == "it" and word.dep_ not in ("dobj", "pobj"):
+    if word.dep_ in ("dobj", "pobj"):
+        is_remark = not features["question"] and not features["wish"]
+        is_own = features["about the speaker"] or clause[0].lower_ == "let"
+        has_noun = any(other.tag_.startswith("NN") for other in clause)
+        features["in the speaker's remark without a noun"] = is_remark and is_own and not has_noun
+    elif word.lower_ == "it":
         features |= _of_empty_it(word, after)
+    elif word.lower_ == "they":  # "Do they drive on the left in Japan?"
+        places = (w for w in after if w.ent_type_ in ("GPE", "LOC") and w.head.lower_ == "in")
+        features["they in a new place"] = any(
+            not stems(w.text) <= conversation.said for w in places
+        )
     if anaphor.row is not None and (dummy := conversation.mentions["dummy"][anaphor.row]):
         features[f"construction={DUMMIES[dummy]}"] = 1
     return features
@@ -107,7 +118,10 @@ def _of_empty_it(it: Token, after: Span) -> Features:
     has_object = infinitive is not None and any(
         tag.startswith(("NN", "PRP")) for tag in tags[infinitive:]
     )
+    near = it.doc[max(it.i - 3, 0) : it.i + 4]
+    is_located = any(word.lower_ in ("in", "at", "to", "from") for word in after[:4])
     return {
+        "ambient, with a place": is_located and any(w.lower_ in AMBIENT_WORDS for w in near),
         "before a clause": looks_ahead(it),
         "before a full infinitive": has_object,
         "before an infinitive with a gap": infinitive is not None and not has_object,
@@ -129,12 +143,12 @@ def _of_own_antecedents(conversation: Conversation, anaphor: Anaphor) -> Feature
     # A noun of the same clause is seldom meant: "What is the evidence for it?"
     breaks = [w.i for w in before if w.tag_ in ("CC", ".", ",", "WRB") or w.dep_ == "mark"]
     earlier = [noun for noun in nouns if breaks and noun.i < breaks[-1]]
+    new = [n for n in earlier if anaphor.kind != DESCRIPTION and _is_new_subject(n, conversation)]
     features = {
         "noun in its clause": len(nouns) > len(earlier),
         "noun in an earlier clause": bool(earlier),
-        "new subject in an earlier clause": any(
-            _is_new_subject(noun, conversation) for noun in earlier if anaphor.kind != DESCRIPTION
-        ),
+        "new subject in an earlier clause": bool(new),
+        "new indefinite in an earlier clause": any(n.left_edge.lower_ in ("a", "an") for n in new),
         "name in an earlier clause": any(noun.tag_.startswith("NNP") for noun in earlier),
         "owned by the subject": word.tag_ == "PRP$"
         and any(_is_agent(noun, word) for noun in nouns),
@@ -160,7 +174,9 @@ def _of_own_antecedents(conversation: Conversation, anaphor: Anaphor) -> Feature
         links = conversation.links[anaphor.row]
         own = max([LEAST_LINK, *(score for row, score in links.items() if is_own_noun(row))])
         back = max([LEAST_LINK, *(score for row, score in links.items() if not is_own_noun(row))])
-        features |= {"link: own": max(own + 2, 0) / 4, "link: back": back / 4}
+        # The encoder favours the history's topic, even over a subject that the user has just set.
+        against = " against a new subject" if new else ""
+        features |= {"link: own": max(own + 2, 0) / 4, f"link: back{against}": back / 4}
     return features
 
 

@@ -134,3 +134,9 @@ KIND_OF_DETERMINER = {
 
 # What the assistant's possessives become in the user's words.
 AS_THE_USER_SAYS = {"your": "my", "my": "your", "our": "your"}
+
+# They are said of the surroundings, or of a distance, as well as of things.
+AMBIENT_WORDS = frozenset(
+    "warm hot cold cool chilly freezing mild wet dry dark light late early far busy crowded "
+    "quiet summer winter spring autumn".split()
+)

@@ -145,7 +145,9 @@ def _of_person(forms: list[_Form]) -> _Form:
         needs_title = len(words) == 1 and uses >= _USUAL_TITLE * own
         own_weight = own + _INTRODUCTION * ((words, generation) == first_full)
         is_plain = not span.text.isupper(), (1 if needs_title else -1) * bool(title)
-        return is_supported, is_full, len(words) > 1, own_weight, *is_plain, uses
+        # "Ada Byrne of Orlo Games" is a tagger's slip, if the text also has "Ada Byrne".
+        runs_on = any((words[:n], generation) in weight for n in range(2, len(words) - 1))
+        return is_supported and not runs_on, is_full, len(words) > 1, own_weight, *is_plain, uses
 
     return max(forms, key=merit)
 

@@ -100,7 +100,8 @@ def _joined_by_name(
 ) -> list[list[int]]:
     """Put "Lisbon" in "the Lisbon office" with the city, though the ranker left it unlinked.
 
-    A cluster is joined to another only if all of its names are that loose.
+    A cluster is joined to another only if all of its names are that loose, or if both have the
+    label of one speaker.
     """
     if BEARER not in prediction.columns:
         return clusters
@@ -113,10 +114,10 @@ def _joined_by_name(
     kept = []
     for rows in clusters:
         named = [row for row in rows if bearers[row]]
-        is_free = (
-            named and all(is_loose[row] for row in named) and not linking_key(prediction, rows)
-        )
-        home = homes.setdefault(bearers[named[0]], rows) if is_free else rows
+        labels = [row for row in named if naming[row] & Naming.SPEAKER]
+        is_free = bool(labels or named and all(is_loose[row] for row in named))
+        is_free = is_free and not linking_key(prediction, rows)
+        home = homes.setdefault(bearers[(labels or named)[0]], rows) if is_free else rows
         if home is rows:
             kept.append(rows)
         else:

@@ -1,6 +1,7 @@
 """How the words of one name can stand to those of another name of the same entity."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import takewhile
 
 from ..english.name_words import DIMINUTIVE_ENDINGS
 from ..english.word_facts import Dictionary
@@ -57,11 +58,16 @@ def _of_phrases(ours: Sequence[str], theirs: Sequence[str], dictionary: Dictiona
 
 
 def _acronyms(spelling: Spelling) -> set[str]:
-    """Return a name's initials, with and without those of its small words and legal form."""
+    """Return a name's initials, with and without those of its small words and legal form.
+
+    A long name may also be known by the initials of the words before its first small one.
+    """
     written = [word for word in spelling.written if word[0].isalnum()]
     every = "".join(word[0] for word in written).lower()
     capitals = "".join(letter for word in written for letter in word if letter.isupper()).lower()
-    return {every, capitals, spelling.parts.initials} if len(written) > 1 else set()
+    opening = "".join(word[0] for word in takewhile(str.istitle, written)).lower()
+    found = {every, capitals, spelling.parts.initials} if len(written) > 1 else set()
+    return found | {opening} if len(opening) >= _MIN_STEM else found
 
 
 def _sense(spelling: Spelling, dictionary: Dictionary) -> int:

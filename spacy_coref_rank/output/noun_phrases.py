@@ -94,6 +94,8 @@ def definite(token: Token, phrase: Span) -> str:
     starts_name = root.tag_.startswith("NNP") and token.dep_ != "det"
     if not starts_conjunct or starts_name or token.i + 1 == phrase.end:
         return token.text
+    if not token.whitespace_ and not token.nbor().is_space:  # "one-stop shopping", "A-levels"
+        return token.text
     following = plain(token.nbor())
     if token.lower_ in INDEFINITE_ARTICLES and following not in ("of", *QUANTITY_NOUNS):
         return "the other" if token.lower_ == "another" else "the"

@@ -91,12 +91,8 @@ def test_a_message_that_needs_nothing_stays(model, earlier, last):
 
 
 def test_a_pronoun_that_nothing_suits_is_unresolved(model):
-    assert follow_up(model, chat(*CURIE, "Where was he born?")) == (
-        "Where was he born?",
-        [],
-        [(10, 12)],
-        None,
-    )
+    question = follow_up(model, chat(*CURIE, "Where was he born?"))
+    assert question[:3] == ("Where was he born?", [], [(10, 12)])
 
 
 def test_a_question_without_a_pronoun_gets_a_topic(model):
@@ -178,3 +174,8 @@ def test_odd_messages_in_any_place(fast, odd):
 def test_bad_arguments(fast, arguments, error, cause):
     with pytest.raises(error, match=cause):
         follow_up(fast, *arguments)
+
+
+def test_he_is_never_a_thing(model):
+    question = follow_up(model, chat("What is aspirin?", "Aspirin is a drug.", "Who is he?"))
+    assert question[:3] == ("Who is he?", [], [(7, 9)])

@@ -6,12 +6,12 @@ import pytest
 from helpers import need_package
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny_corpus import knowtator, story, write_data
+from tiny_corpus import story, write_data
 
 from spacy_coref_rank import CorpusError
 from spacy_coref_rank.core.files import atomic
 from spacy_coref_rank.core.spans import Turn
-from spacy_coref_rank.corpora import craft, tne
+from spacy_coref_rank.corpora import tne
 from spacy_coref_rank.corpora.document import BrokenMentions, Document
 from spacy_coref_rank.corpora.files import FORMATS, read_corpus, write_corpus
 from spacy_coref_rank.corpora.penn import add_trees, parse_trees
@@ -251,26 +251,18 @@ def test_tne_keeps_singletons_and_leaves_out_appositives(tmp_path):
     assert mentions(document) == [["A monk", "He"], ["Tibet"]] and document.coverage == "partial"
 
 
-def test_craft_joins_appositions_and_leaves_out_discontinuous_mentions(tmp_path):
-    text = "Eye pressure (IOP) rose in old and young mice.\n\nIt fell. IOP varies."
-    phrases = {"long": [(0, 12)], "short": [(14, 17)], "it": [(48, 50)], "again": [(57, 60)]}
-    phrases |= {"old": [(27, 30), (41, 45)], "young": [(35, 45)]}
-    relations = [("both", "APPOS Head", "long"), ("both", "APPOS Attributes", "short")]
-    relations += [("chain", "Coreferring strings", name) for name in ("both", "it", "again")]
-    (tmp_path / "a.txt").write_bytes(text.encode())
-    (tmp_path / "a.xml").write_text(knowtator(phrases, relations))
-    article = craft.read(tmp_path / "a.xml", tmp_path / "a.txt")
-    assert mentions(article) == [["Eye pressure (IOP)", "It", "IOP"], ["young mice"]]
-    assert [mentions(section) for section in sections(article, words=10)] == [
-        [["Eye pressure (IOP)"], ["young mice"]],
-        [["It", "IOP"]],
+def test_a_document_is_cut_into_sections_with_their_mentions():
+    text = "Eye pressure rose in young mice. It is high.\n\nIt fell. The pressure varies."
+    document = Document("a", text, [[(0, 12), (33, 35), (46, 48), (55, 67)]])
+    assert [mentions(section) for section in sections(document, words=10)] == [
+        [["Eye pressure", "It"]],
+        [["It", "The pressure"]],
     ]
 
 
-def test_the_workflow_leaves_out_articles_that_restrict_their_use(tmp_path):
+def test_the_workflow_keeps_a_corpuss_scheme(tmp_path):
     write_data(tmp_path / "data")
     sources.convert(tmp_path / "data", tmp_path)
-    assert [d.id for d in read_corpus(tmp_path / "craft/train.spacy")] == ["train_open-1"]
     assert [d.extra for d in read_corpus(tmp_path / "tne/dev.spacy")] == [{"scheme": "tne"}]
 
 

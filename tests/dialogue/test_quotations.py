@@ -289,3 +289,8 @@ def test_any_text_gives_ordered_quotations_and_true_candidates(nlp, base, pieces
         assert prediction.probabilities[row].sum() < 1.001
         assert all(NO_CANDIDATE <= candidate < row for candidate in candidates)
         assert set(candidates) & (set(mates.tolist()) or {NEW})
+
+
+def test_between_two_people_a_you_is_the_other_one(nlp):
+    doc = nlp('Mary looked at John. "Are you cold?" she asked.')
+    assert ["John", "you"] in [[mention.text for mention in c] for c in doc._.coref_clusters]

@@ -12,7 +12,7 @@ from spacy_coref_rank.annotations.naming import BEARER, NAME
 from spacy_coref_rank.annotations.prediction import Prediction
 from spacy_coref_rank.english.entity_types import PERSON, PLACE
 from spacy_coref_rank.english.name_span import CERTAIN
-from spacy_coref_rank.english.names import Named
+from spacy_coref_rank.english.names import Named, fullest_name
 from spacy_coref_rank.entities import Entity, find_entities
 from spacy_coref_rank.entities.kinds import type_of
 from spacy_coref_rank.entities.register import Register
@@ -190,3 +190,14 @@ def test_a_full_name_merges_across_documents():
 )
 def test_only_an_unambiguous_name_merges(first, second, documents):
     assert [row.documents for row in merged([first], [second])] == documents
+
+
+def test_a_name_that_runs_on_gives_way_to_its_own_start(base):
+    doc = base("Ada Byrne of Orlo Games spoke. Ada Byrne left.")
+    spans = [doc[:5], doc[7:9]]
+    assert fullest_name(spans, [Named(span, CERTAIN[PERSON]) for span in spans]).text == "Ada Byrne"
+
+
+def test_an_acronym_may_stand_for_the_start_of_a_long_name(nlp):
+    text = "The Dover Technology Center for Law and Ethics opened a site. The DTC is a charity."
+    assert [entity.aliases for entity in nlp(text)._.coref_entities if entity.is_named] == [["DTC"]]

@@ -18,6 +18,9 @@ PRONOUNS = {
     '[1 The lamp] is called "[1 it]" here.': None,
     '[1 Tom] rang. "[1 He] is late," Ann said.': 'Tom rang. "Tom is late," Ann said.',
     "[1 Tom] rang. [1 His] Yale degree helped.": "Tom rang. Tom's Yale degree helped.",
+    "[1 One-stop shopping] helps. [1 It] saves time.": (
+        "One-stop shopping helps. One-stop shopping saves time."
+    ),
     # Her
     "[1 Ines] operates. We named [1 her] one of the best doctors of the year.": (
         "Ines operates. We named Ines one of the best doctors of the year."
