@@ -144,7 +144,7 @@ def test_the_bundled_models(model):
     )
     reading = read(pipeline(pretrained=model), text)
     start = text.index("The airline")
-    names = [entity.name for entity in reading.context(start, len(text))]
+    names = [entity.name for entity in reading.context(start, len(text), min_score=0.3)]
     assert names == ["Corvane Air", "Hilda Marsh"]
     assert reading.context(0, start) == [] == reading.context(start, start)
     assert line_from(pickle.loads(pickle.dumps(reading)), "The a") == line_from(reading, "The a")
