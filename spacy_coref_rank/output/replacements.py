@@ -163,8 +163,6 @@ class Replacer:
             return []
         if pronoun.base == "you" and referents.speakers[row] and is_generic(token):
             return []
-        if pronoun.base == "you" and referents.speakers[row] and is_generic(token):
-            return []
         if pronoun.base == "it" and referent in self._speakers:
             return []
         possessive = is_possessive(
