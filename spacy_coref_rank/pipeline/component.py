@@ -42,6 +42,10 @@ def has_words(doc: Doc) -> bool:
 class Component:
     """A batch learner: it is fitted in ``initialize`` and has no ``update``."""
 
+    encoder: str | None = (
+        None  # the folder of the model's public encoder, if the user has named one
+    )
+
     def __init__(self, nlp: Language, name: str, pretrained: str | None) -> None:
         if nlp.lang != "en":
             raise ValueError(
@@ -173,7 +177,7 @@ class Component:
         from ..training.fit import fit, report_lost_mentions
         from ..training.gold import Sample
 
-        samples = [Sample.of(example) for example in self._parsed(examples, nlp)]
+        samples = [Sample.of(example, self.encoder) for example in self._parsed(examples, nlp)]
         ordered = (
             [trainers[key] for key in sorted(trainers)] if trainers else self.default_trainers()
         )

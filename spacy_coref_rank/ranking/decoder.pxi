@@ -153,7 +153,7 @@ cdef class Walk:
                 add_pair_scores(k, &self.pairs, o)
             penalise_doubted(o)
             if out:
-                log_options(k, o, self.networks.dense, out)
+                log_options(k, o, self.networks.dense, &self.pairs if self.has_pairs else NULL, out)
             best = normalise_scores(o, n_open, t.closest_first)
             if self.follow:
                 best = gold_option(k, o, n_open, self.follow)

@@ -9,9 +9,12 @@ cdef struct LogEntry:
     int32_t hits, marked, judged
     int32_t n_ids
     float score
+    float from_pairs  # the part of the score that the pair scores gave
 
 cdef LogEntry a_log_entry
-ENTRY = np.dtype([(name, FLOAT if name == "score" else INT32) for name in <dict>a_log_entry])
+ENTRY = np.dtype([
+    (name, FLOAT if name in ("score", "from_pairs") else INT32) for name in <dict>a_log_entry
+])
 
 cdef struct Log:
     Int* gold
@@ -22,8 +25,8 @@ cdef struct Log:
     Int n_entries, n_ids  # in use
 
 
-cdef void log_options(Int k, Options* o, Matrix dense, Log* out) noexcept nogil:
-    """Append mention k's allowed options to the log."""
+cdef void log_options(Int k, Options* o, Matrix dense, Pairs* pairs, Log* out) noexcept nogil:
+    """Append mention k's allowed options to the log. ``pairs`` may be NULL."""
     cdef Int gold
     if not out.wanted[k] or o.table[0].barred:
         return
@@ -32,6 +35,9 @@ cdef void log_options(Int k, Options* o, Matrix dense, Log* out) noexcept nogil:
         if option.barred:
             continue
         entry.mention, entry.score = <int32_t>k, o.scores[i]
+        entry.from_pairs = 0
+        if i and pairs:
+            entry.from_pairs = <float>score_of_cluster(k, option.cluster, pairs, o.state)
         entry.nearest = <int32_t>(option.nearest if i else -1)
         entry.anchor = <int32_t>(option.anchor if i else -1)
         entry.hits = entry.marked = entry.judged = 0

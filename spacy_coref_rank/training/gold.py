@@ -43,24 +43,30 @@ def head_keys(words: Words, head: Array, last: Array) -> Array:
 class Sample:
     """One parsed training document with its gold annotations."""
 
-    def __init__(self, predicted: Doc, gold: Document) -> None:
-        self.doc, self.gold = predicted, gold
+    def __init__(self, predicted: Doc, gold: Document, encoder: str | None = None) -> None:
+        """``encoder`` is the folder of the model's public encoder, if the user has named one."""
+        self.doc, self.gold, self.encoder = predicted, gold, encoder
         self.words = Words.from_docs([predicted])
 
     @classmethod
-    def of(cls, example: Example) -> "Sample":
+    def of(cls, example: Example, encoder: str | None = None) -> "Sample":
         """Take an Example's predicted Doc and its reference's annotations."""
         gold = from_doc(example.reference)
         if example.predicted.text != gold.text:
             raise ValueError(
                 f"{gold.id}: the predicted and the reference Doc differ in their text."
             )
-        return cls(example.predicted, gold)
+        return cls(example.predicted, gold, encoder)
 
-    def analysis(self, weights: Weights, events: bool = False) -> Analysis:
-        """Analyse the document, with whatever gold input the corpus reader put on its Doc."""
+    def analysis(self, weights: Weights, events: bool = False, tuned: bool = False) -> Analysis:
+        """Analyse the document, with whatever gold input the corpus reader put on its Doc.
+
+        With ``tuned``, a tuned encoder among the weights is run, as it is in prediction.
+        """
         key = GOLD_MENTIONS if GOLD_MENTIONS in self.doc.spans else None
-        return Analysis.of_docs([self.doc], weights, mentions=key, events=events)
+        return Analysis.of_docs(
+            [self.doc], weights, mentions=key, events=events, tuned=tuned, encoder=self.encoder
+        )
 
     def layer(self, clusters: list[list[Offsets]]) -> Layer:
         """Align clusters of character offsets with the words."""

@@ -54,6 +54,12 @@ class Block(NamedTuple):
         rows = self.rollout.mention[self.rollout.queries[self.start : self.end]]
         return self.variant.analysis.mentions["kind"][rows]
 
+    @property
+    def from_encoder(self) -> Array:
+        """Return what the encoder adds to the score of each of its options."""
+        queries = self.rollout.queries
+        return self.rollout.from_encoder[queries[self.start] : queries[self.end]]
+
 
 class NetworkTrainer(NetworkSettings):
     """Trains or continues the network ranker."""
@@ -77,7 +83,7 @@ class NetworkTrainer(NetworkSettings):
         events = continued.scope.events if continued else self.events
         n_whole, samples = len(samples), [*samples, *excerpts(samples, self.excerpts)]
         analyses = [
-            sample.analysis(weights, events)
+            _analysed(sample, weights, events)
             for sample in tqdm(samples, desc="Mentions", mininterval=2)
         ]
         kept = [i for i, analysis in enumerate(analyses) if len(analysis.mentions)]
@@ -205,7 +211,7 @@ class NetworkTrainer(NetworkSettings):
         if len({turn.speaker for turn in sample.gold.speakers}) > 1:
             copies.append((with_speakers(sample, analysis), copies[0][1]))
         return [
-            Variant(sample, copy, scores, MentionInputs(model, copy, context))
+            Variant(sample, copy, scores, MentionInputs(model, copy, context), analysis.pair_scores)
             for copy, context in copies
         ]
 
@@ -283,6 +289,10 @@ class NetworkTrainer(NetworkSettings):
         weight *= np.where(IS_THIRD_PERSON[kinds], self.pronoun_weight, 1)
         (scores, side), backprop = network.begin_update(batch)
         size, is_null = np.diff(queries), batch.nearest < 0
+        # With an encoder, the loss is on the mixed scores by which the decoder will choose.
+        pairs = blocks[0].variant.pair_scores
+        ranker_weight = pairs.ranker_weight if pairs else 1.0
+        scores = ranker_weight * scores + np.concatenate([block.from_encoder for block in blocks])
         # Softmax-margin: a wrong option must lose by the cost of its kind of error.
         anaphoric = np.repeat(~right[queries[:-1]], size)
         scores = scores + ~right * anaphoric * np.where(
@@ -299,6 +309,13 @@ class NetworkTrainer(NetworkSettings):
         )
         backprop((d_scores.astype(np.float32), d_side.astype(np.float32)))
         return float(-np.log(np.add.reduceat(probability * right, queries[:-1]) + 1e-9).mean())
+
+
+def _analysed(sample: Sample, weights: Weights, events: bool) -> Analysis:
+    """Return a document's analysis. Of an encoder's output, it keeps only what ranking needs."""
+    analysis = sample.analysis(weights, events, tuned=True)
+    analysis.forget_word_vectors()
+    return analysis
 
 
 def _near_paths(analysis: Analysis) -> Array:

@@ -12,6 +12,7 @@ from ..ranking.decoder import decode
 from ..ranking.features.catalogue import SCHEMES
 from ..ranking.log import Recorder
 from ..ranking.options import Tables
+from ..ranking.pair_scores import PairScores
 from ..ranking.scorers.network import ENTITY_TYPES, GIVEN, IN_CHAIN, N_SIDE, TYPES
 from ..ranking.scorers.network_model import MentionInputs, NetworkModel, NetworkScorer
 from .gold import UNJUDGED, Sample, has_antecedent
@@ -31,6 +32,7 @@ class Rollout(NamedTuple):
     anchor: Array
     right: Array
     pair_dense: Array | None
+    from_encoder: Array  # what the encoder adds to each option's score
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Variant:
     analysis: Analysis
     anaphoricity: Array | None
     inputs: MentionInputs
+    pair_scores: PairScores | None = None  # the encoder's, which the ranker learns to correct
 
     def __post_init__(self) -> None:
         mentions, gold = self.analysis.mentions, self.sample.gold
@@ -116,7 +119,7 @@ class Variant:
             Recorder(self.clusters, self.supervised),
             None if follow_model else self.clusters,
         )
-        decode(tables, NetworkScorer(model, self.inputs), follow, recorder)
+        decode(tables, NetworkScorer(model, self.inputs, self.pair_scores), follow, recorder)
         entries, ids, dense = recorder.result()
         if not len(entries):
             return None
@@ -141,4 +144,5 @@ class Variant:
             entries["anchor"],
             right[kept],
             dense[kept].astype(np.float16) if self.inputs.context else None,
+            entries["from_pairs"],
         )
