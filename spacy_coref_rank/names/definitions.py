@@ -83,7 +83,7 @@ def _define(prose: Prose, term: Range, end: int, lead: str, cue: bool) -> Iterat
 def _in_brackets(prose: Prose) -> Iterator[Definition]:
     """Yield ``Norvale Ltd (the "Supplier")``, ``blue marker protein (BMP)`` and the reverse."""
     text, at = prose.text, prose.words_at
-    for bracket in prose.matches(_BRACKET, ("(", "[")):
+    for bracket in prose.matches(_BRACKET, {"(", "["}):
         (start, end), (opening, inside) = bracket.span(3), bracket.span(1)
         short, before = re.split("[,;] ", bracket[3])[0], bracket.start()
         word = re.split(r"[\s(]", text[max(before - 12, 0) : before])[-1]

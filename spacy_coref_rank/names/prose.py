@@ -1,7 +1,7 @@
 """A batch's words as one string, which regular expressions can search across token boundaries."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 import numpy as np
 
@@ -24,9 +24,9 @@ class Prose:
     def __init__(self, words: Words) -> None:
         spelled = [form.text.translate(PLAIN_QUOTES) for form in words.forms]
         gap = np.full(len(words), 3, np.int64)
-        is_joined = words.start_char[1:] == words.end_char[:-1]
-        changes = [np.diff(words.document) > 0, np.diff(words.paragraph) > 0, is_joined]
-        gap[1:] = np.select(changes, [3, 2, 0], 1)
+        gap[1:] = words.start_char[1:] != words.end_char[:-1]
+        gap[1:][words.paragraph[1:] > words.paragraph[:-1]] = 2
+        gap[1:][words.document[1:] > words.document[:-1]] = 3
         length = np.array([len(text) for text in spelled], np.int64)[words.form]
         self.words, self.end = words, offsets_of(length + (gap > 0))[1:]
         self.start = self.end - length
@@ -36,10 +36,12 @@ class Prose:
         """Return the words that overlap a range of characters."""
         return int(self.end.searchsorted(start, "right")), int(self.start.searchsorted(end))
 
-    def matches(self, pattern: re.Pattern[str], signals: Container[str]) -> Iterator[re.Match[str]]:
+    def matches(self, pattern: re.Pattern[str], signals: Set[str]) -> Iterator[re.Match[str]]:
         """Yield a pattern's matches. It is only tried near these words, which is much quicker."""
+        if not self.words.has_any(signals):
+            return
         at = self.start[self.words.has_form(signals)]
-        for near in np.split(at, np.flatnonzero(np.diff(at) > 2 * _REACH) + 1) if len(at) else ():
+        for near in np.split(at, np.flatnonzero(np.diff(at) > 2 * _REACH) + 1):
             yield from pattern.finditer(self.text, max(near[0] - _REACH, 0), near[-1] + _REACH)
 
 

@@ -42,7 +42,8 @@ def with_whole_names(spans: Spans, index: NameIndex) -> Spans:
         return spans
     is_piece = is_own & is_missing[name]
     is_inner = is_dropped & ~is_piece
-    is_dropped[is_inner] = ~_may_refer(spans.take(is_inner), index)
+    if is_inner.any():
+        is_dropped[is_inner] = ~_may_refer(spans.take(is_inner), index)
     start, end, refers = first.copy(), stop.copy(), np.zeros(len(first), bool)
     np.minimum.at(start, name[is_piece], spans.start[is_piece])
     np.maximum.at(end, name[is_piece], spans.end[is_piece])
@@ -54,8 +55,9 @@ def with_whole_names(spans: Spans, index: NameIndex) -> Spans:
 def _may_refer(pieces: Spans, index: NameIndex) -> Array:
     """Tell "Texas" in "Bank of Texas", and "Lisbon" in "Lisbon Metro" if the text has the city."""
     words = index.words
-    keys = mix(words.lower[index.end - 1], words.document[index.start])
-    recurs = np.isin(mix(words.lower[pieces.end - 1], words.document[pieces.start]), keys)
+    keys = set(mix(words.lower[index.end - 1], words.document[index.start]).tolist())
+    own = mix(words.lower[pieces.end - 1], words.document[pieces.start])
+    recurs = np.array([key in keys for key in own.tolist()], bool)
     return recurs | (pieces.end >= index.end[index.at[pieces.head]])
 
 

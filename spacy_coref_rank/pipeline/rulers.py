@@ -17,6 +17,7 @@ from ..mentions.entries import Match
 from ..syntax.words import Words
 
 DEFAULT_KEY = "ruler"  # of ``doc.spans``, where a SpanRuler writes unless it is told otherwise
+_RULERS = EntityRuler, SpanRuler
 
 
 def rulers_before(nlp: Language, name: str) -> list[Any]:
@@ -25,7 +26,7 @@ def rulers_before(nlp: Language, name: str) -> list[Any]:
     for other, component in nlp.components:
         if other == name:
             break
-        if isinstance(component, EntityRuler | SpanRuler) and other not in nlp.disabled:
+        if isinstance(component, _RULERS) and other not in nlp.disabled:
             rulers.append(component)
     return rulers
 
@@ -36,6 +37,8 @@ def ruled_matches(words: Words, docs: Sequence[Doc], rulers: Sequence[Any]) -> l
     Spans of one id are one entity. So are spans of one wording and label, where a document has
     that wording under labels of different types: Jordan the person is not Jordan the country.
     """
+    if not (rulers or any(map(_has_marks, docs))):
+        return []
     marked = [(piece, span) for piece, doc in enumerate(docs) for span in _spans(doc, rulers)]
     places, types = [], defaultdict(set)
     for piece, span in marked:
@@ -53,6 +56,11 @@ def ruled_matches(words: Words, docs: Sequence[Doc], rulers: Sequence[Any]) -> l
             entry = entry._replace(aliases=(span.text,) * is_ambiguous, links=is_ambiguous)
         matches.append(Match(start, end, (entry,)))
     return matches
+
+
+def _has_marks(doc: Doc) -> bool:
+    """Return whether a ruler of another pipeline may have marked a Doc."""
+    return DEFAULT_KEY in doc.spans or doc.has_annotation("ENT_ID")
 
 
 def _type_of(label: str) -> str | None:

@@ -21,6 +21,8 @@ _IN_A_CLAUSE = np.isin(
 
 def unlink_headwords(cluster: Array, mentions: Array, words: Words, tables: WordTables) -> None:
     """Give each mention of such a cluster one of its own, in place."""
+    if len(set(cluster.tolist())) == len(cluster):  # as in most single sentences
+        return
     is_bare = (mentions["head"] == mentions["start"]) & s.IS_NOMINAL[mentions["kind"]]
     is_nobody = (mentions["party"] == 0) & (mentions["known"] == 0)
     may_be = is_bare & is_nobody & ~_IN_A_CLAUSE[mentions["role"]]

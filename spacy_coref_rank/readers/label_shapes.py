@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..core.spans import Offsets
-from .stamps import AFTER_STAMP, GAP, STAMP
+from .stamps import AFTER_STAMP, GAP, STAMP, compiled
 
 MAX_NAME_WORDS = 5
 MAX_LINE_WORDS = 16  # of a label that has a line to itself
@@ -80,7 +80,7 @@ _START = (
 )
 _COLON = rf"{GAP}?[:：]{_BOLD}(?=\s|$|[A-Z][a-z ]|I')"
 _PATTERNS = [
-    (mark, re.compile(_START + pattern))
+    (mark, _START + pattern)
     for mark, pattern in (
         (Mark.COLON, rf"{_WHO}{_TO_WHOM}(?:{_AFTER})?{_COLON}{_STAMP_NEXT}"),
         (Mark.BRACKETS, rf"{_ENCLOSED}(?:{_AFTER})?(?P<colon>{_COLON})?(?=\s|$)"),
@@ -108,7 +108,7 @@ def heads(line: str) -> Iterator[Head]:
     for mark, pattern in _PATTERNS:
         if mark is Mark.LINE_END and len(line.rstrip()) > MAX_LABEL:
             continue
-        if not _may_have(mark, head) or not (match := pattern.match(head)):
+        if not _may_have(mark, head) or not (match := compiled(pattern).match(head)):
             continue
         found = match.groupdict()
         stamp = found["before"] or found.get("after") or found.get("next") or ""

@@ -1,6 +1,7 @@
 """Time stamps at the start of a line or beside a name: a clock, a day or both, in either order."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from ..core.spans import Offsets
@@ -34,14 +35,20 @@ _MOMENT = (
 STAMP = rf"[*_]{{0,2}}(?:[\[(<#] ?)?{_MOMENT}(?: ?[\])>#])?[*_]{{0,2}}"
 AFTER_STAMP = rf"(?:[:,](?=\s))?{GAP}{{0,8}}(?:[-–—|•·]{GAP}{{1,3}})?"
 
-_ALONE = re.compile(rf"\ufeff? ?{STAMP}")
-_LEADING = re.compile(
+_ALONE = rf"\ufeff? ?{STAMP}"
+_LEADING = (
     rf"[\r\n\u2029]{GAP}{{0,12}}((?=[\[(]){STAMP}|{STAMP}(?={GAP}{{0,12}}(?:[\r\n\u2029]|$)))"
 )
-_NOTICE = re.compile(
+_NOTICE = (
     rf"(?<![^\r\n\u2029])[\ufeff\u200e]?[\[(]?{_DATED}[\])]?{AFTER_STAMP}(?P<words>[^\r\n\u2029]*)"
 )
-_EXACT = re.compile(rf"[\[(]|\d:\d\d?:\d|\ds\b|{_ARROW}|{_DATED}")
+_EXACT = rf"[\[(]|\d:\d\d?:\d|\ds\b|{_ARROW}|{_DATED}"
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern on first use. Those with a stamp take a tenth of a second together."""
+    return re.compile(pattern)
 
 
 class Notice(NamedTuple):
@@ -54,19 +61,20 @@ class Notice(NamedTuple):
 
 def is_stamp(line: str) -> bool:
     """Return whether a line holds a stamp and nothing else."""
-    return bool(_ALONE.fullmatch(" ".join(line.split())))
+    return bool(compiled(_ALONE).fullmatch(" ".join(line.split())))
 
 
 def is_exact(stamp: str) -> bool:
     """Return whether a stamp is a program's. A bare "10:30" may be an agenda's, or a verse."""
-    return bool(_EXACT.search(stamp))
+    return bool(compiled(_EXACT).search(stamp))
 
 
 def find_times(text: str, start: int, end: int) -> list[Offsets]:
     """Return the time stamps that start a line in a range: alone on it, or in brackets."""
-    return [match.span(1) for match in _LEADING.finditer(text, start, end)]
+    return [match.span(1) for match in compiled(_LEADING).finditer(text, start, end)]
 
 
 def find_notices(text: str, start: int, end: int) -> list[Notice]:
     """Return the notices in a range of a chat that has no label."""
-    return [Notice(m.start(), *m.span("words")) for m in _NOTICE.finditer(text, start, end)]
+    matches = compiled(_NOTICE).finditer(text, start, end)
+    return [Notice(match.start(), *match.span("words")) for match in matches]
