@@ -27,6 +27,7 @@ from .conversation import Conversation, stems
 from .salience import Features
 
 _REACH = 40  # tokens on either side of an anaphor that are looked at
+_VECTOR_LENGTH = 5  # which sets how freely the weights of its axes are fitted
 _SUBJECTS = ("nsubj", "nsubjpass")
 
 
@@ -60,6 +61,7 @@ def anaphoricity(conversation: Conversation, anaphor: Anaphor) -> Features:
         "set phrase": _is_within(SET_PHRASES, word, clause),
         "courteous governor": governor.lower_ in COURTESIES,
     }
+    features |= _of_encoder(conversation, word)
     if word.dep_ in ("dobj", "pobj"):
         is_remark = not features["question"] and not features["wish"]
         is_own = features["about the speaker"] or clause[0].lower_ == "let"
@@ -75,6 +77,15 @@ def anaphoricity(conversation: Conversation, anaphor: Anaphor) -> Features:
     if anaphor.row is not None and (dummy := conversation.mentions["dummy"][anaphor.row]):
         features[f"construction={DUMMIES[dummy]}"] = 1
     return features
+
+
+def _of_encoder(conversation: Conversation, word: Token) -> Features:
+    """Return the encoder's view of a word, which tells idioms that no list has."""
+    vector, logits = conversation.meaning_in_context([word]), conversation.as_a_mention(word)
+    if vector is None or logits is None:
+        return {}
+    axes = {f"vector={axis}": _VECTOR_LENGTH * value for axis, value in enumerate(vector.tolist())}
+    return axes | {"encoder: in a chain": logits[0] / 4, "encoder: a mention": logits[1] / 4}
 
 
 def _sentence_around(word: Token) -> Span:

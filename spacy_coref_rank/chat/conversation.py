@@ -99,6 +99,12 @@ class Conversation:
         places = (self._word_numbers[token.doc].get(token.i) for token in tokens)
         return _direction(self._centred[[place for place in places if place is not None]])
 
+    def as_a_mention(self, token: Token) -> tuple[float, float] | None:
+        """Return the encoder's logits that a word is in a chain, and that it refers at all."""
+        if (encoded := self._analysis.encoded) is None:
+            return None
+        return encoded.logits_of_word(self._word_numbers[token.doc][token.i])
+
     def _vector_row(self, token: Token) -> int:
         tables = self._analysis.word_tables
         return int(tables.entries["vector"][tables.rows.get(token.lower_, 0)])

@@ -165,6 +165,12 @@ class Encoded:
             ends.append(block.start + first + more + 1)
         return np.concatenate(starts), np.concatenate(ends)
 
+    def logits_of_word(self, word: int) -> tuple[float, float]:
+        """The mention head's logits that one word is in a chain, and that it is any mention."""
+        alone = self.vectors._replace(words=self.vectors.words[word : word + 1])
+        _, logits, _ = next(self.encoder.span_scores(alone, self.words.paragraph[:1]))
+        return logits[CHAINED].item(0), logits[ANY_MENTION].item(0)
+
     def links(self, mentions: Array) -> Links:
         """The pair head's own scores for the rows of a mention table."""
         start, end, head = mentions["start"], mentions["end"], mentions["head"]
