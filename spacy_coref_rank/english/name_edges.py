@@ -35,7 +35,7 @@ class NameEdges:
     def tidied(self, names: Iterable[Name]) -> Iterator[Name]:
         """Yield the clean names."""
         last = None
-        for name in (part for whole in names for part in self._conjuncts(whole)):
+        for name in names:
             if last and name.end <= last.end:
                 continue
             if last and self._continues(last, name):
@@ -43,19 +43,13 @@ class NameEdges:
                 continue
             low = last.end if last else 0
             name = self._trimmed(name._replace(start=max(name.start, low)))
-            name = self._with_capitals(self._with_hyphenated(name, low), low)
+            name = self._with_capitals(name, low)
             if self._names_something(name):
                 if last:
                     yield last
                 last = self._with_suffix(self._with_aside(self._with_title(name, low)))
         if last:
             yield last
-
-    def _conjuncts(self, name: Name) -> list[Name]:
-        """Make two people of "Henry and Catherine"."""
-        inner = range(name.start + 1, name.end - 1) if name.is_person else ()
-        cut = next((word for word in inner if self._lower(word) == "and"), None)
-        return [name] if cut is None else [name._replace(end=cut), name._replace(start=cut + 1)]
 
     def _lower(self, word: int) -> str:
         return self.words.spelling(word).lower
@@ -95,15 +89,6 @@ class NameEdges:
         if self._next_to(word - 1, 1) != "-" or not self._next_to(word, 1):
             return False
         return words.start_char.item(word + 1) - words.end_char.item(word - 1) == 1
-
-    def _with_hyphenated(self, name: Name, low: int) -> Name:
-        """Take in the other half of "Ho-Chunk", if it has a capital and is no name of its own."""
-        start, end = name.start, name.end
-        if start - 2 >= low and self._is_hyphen(start - 1) and self._is_capital(start - 2):
-            start -= 2
-        if name.is_person and end - start > 1 and self._is_hyphen(end):
-            end += 2 * self._is_capital(end + 1)
-        return name._replace(start=start, end=end)
 
     def _with_capitals(self, name: Name, low: int) -> Name:
         """Read HARBOR SURETY AND INDEMNITY COMPANY whole. Capitals hide where a name ends."""

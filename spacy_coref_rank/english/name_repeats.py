@@ -12,7 +12,6 @@ from .entity_types import ORGANIZATION, PLACE
 from .name_parts import folded
 from .name_span import Name
 from .name_words import DOCUMENT_PARTS, OATHS
-from .titles import TITLE_OF, Style
 from .word_facts import Dictionary
 
 WELL_KNOWN = 3  # uses
@@ -23,11 +22,9 @@ _Wording = tuple[int, str]  # a document, and the letters of some words in it
 
 
 def with_repeats(names: list[Name], words: Words, dictionary: Dictionary) -> list[Name]:
-    """Return the names less stray words and common nouns, and with the uses that were missed."""
+    """Return the names less remarks and common nouns, and with the uses that were missed."""
     repeats = _Repeats(names, words, dictionary)
-    tests = repeats.is_remark, repeats.is_role, repeats.is_common_noun
-    proper = (name for name in names if not any(test(name) for test in tests))
-    kept = list(map(repeats.without_stray_word, proper))
+    kept = [name for name in names if not (repeats.is_remark(name) or repeats.is_common_noun(name))]
     missed = repeats.missed(kept) if kept else []
     return sorted(kept + missed, key=lambda name: name.start) if missed else kept
 
@@ -64,12 +61,6 @@ class _Repeats:
         )
         return bool(is_alone and is_once and is_loose and self._is_ordinary(last))
 
-    def is_role(self, name: Name) -> bool:
-        """Recognise "Prime Minister" and "Chief Executive Officer", which name nobody."""
-        title = TITLE_OF.get(self.words.spelling(name.end - 1).lower)
-        is_office = title is not None and title.style == Style.OFFICE
-        return is_office and name.is_person and self._is_ordinary(name.start)
-
     def is_common_noun(self, name: Name) -> bool:
         """Recognise "Section 4", and "the Event" in a text that also speaks of an event."""
         is_part = self.words.spelling(name.start).lower in DOCUMENT_PARTS
@@ -89,22 +80,6 @@ class _Repeats:
         """The words that each document has in lower case."""
         words, chosen = self.words, self.words.shape == LOWER
         return set(zip(words.document[chosen].tolist(), words.lower[chosen].tolist(), strict=True))
-
-    def without_stray_word(self, name: Name) -> Name:
-        """Read "Stupid Harriet" as "Harriet", and a sentence's opening "Quit Bath" as "Bath"."""
-        start, end = name.start, name.end
-        if end - start == 1 or self.counts[self._wording(start + 1, end)] < WELL_KNOWN:
-            return name
-        is_rare = self.counts[self._wording(start, end)] == 1
-        first, second = (
-            self.dictionary(self.words.spelling(at).lower) for at in (start, start + 1)
-        )
-        is_stray = not first.name_frequency and second.is_given_name or self._is_ordinary(start)
-        is_anyway_capital = name.is_person or self.words.records["previous"].item(start) < 0
-        is_own = len(self.words.spelling(start).text) > 2 and name.own_start(self.words) == start
-        if is_rare and is_stray and is_anyway_capital and is_own:
-            return name._replace(start=start + 1)
-        return name
 
     def missed(self, names: list[Name]) -> list[Name]:
         """Find the words that are written like a name, and that the tagger took for none."""

@@ -6,7 +6,7 @@ between is left to the ranker, which is given its score.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 
 from ..core.weights import Part
@@ -91,6 +91,12 @@ class Linker:
         self._surnames: dict[str, set[str]] = defaultdict(set)  # with their bearers' pronouns
         for given, *others in (each.words for each in spellings if len(each.words) > 1):
             self._surnames[others[-1]].add("she" if dictionary(given).female > 0 else "he")
+        # How much more often a word opens a person's full name than it ends one.
+        self._as_given_name: Counter[str] = Counter()
+        for each in spellings:
+            if len(each.words) > 1 and each.personal > 0.5:
+                self._as_given_name[each.words[0]] += len(each.uses)
+                self._as_given_name[each.words[-1]] -= len(each.uses)
         for spelling in sorted(spellings, key=self._precedence):
             self._settle(spelling, index_keys(spelling, dictionary) if len(spellings) > 1 else ())
         self.of_row = {use.row: each for each in self.identities for use in each.uses}
@@ -106,8 +112,9 @@ class Linker:
             is_expected = title.pronoun in {None, *self._surnames.get(words[0], ())}
             stage = 4 if not is_expected else 2 if title.style == Style.UNMARRIED else 3
         else:
-            is_given = self._dictionary(words[0]).is_given_name and words[0] not in self._surnames
-            stage = 1 if is_given or self._dictionary(words[0]).short_for else 5
+            facts = self._dictionary(words[0])
+            is_given = facts.is_given_name and words[0] not in self._surnames
+            stage = 1 if is_given or facts.short_for or self._as_given_name[words[0]] > 0 else 5
         initials = sum(len(word) == 1 for word in words)
         has_suffix = bool(spelling.parts.legal_form or spelling.parts.generation)
         return -len(words), stage, initials, not has_suffix, -len(spelling.uses)

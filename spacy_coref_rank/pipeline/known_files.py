@@ -19,13 +19,13 @@ _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def read_rows(path: Path) -> list[Row]:
-    """Return the entries of a file. Its content tells its format."""
+    """Return the entries of a file. Its ending or its content tells whether it is JSON."""
     if path.suffix.lower() in _SPREADSHEETS:
         raise CorpusError(f"{path}: {path.suffix} files are not read. {_SAVE_AS}")
     text = read_text(path, advice=_SAVE_AS)
     entries = (
         read_objects(TextFile(path, advice=_SAVE_AS), False, raise_error)
-        if text.lstrip().startswith(("[", "{"))
+        if text.lstrip().startswith(("[", "{")) or path.suffix.lower() in (".json", ".jsonl")
         else _table_entries(text, str(path))
     )
     return checked_rows((f"{path}:{line}", entry) for line, entry in entries)

@@ -105,13 +105,14 @@ cdef void overrule(Int k, Tables* t, Options* o) noexcept nogil:
     """Doubt or bar the options that the network was trained with, but is not trusted with.
 
     The tables' genders and numbers are wrong just often enough that it learns to let recency beat
-    them. So a likely woman is doubted for *he* while a likely man is near, and the reverse. *He*,
-    *she* and *it* are no plural common noun, and *they* is not one of two people who stand in one
-    sentence. Also, *John Paul* in *John Paul Smith* is no second mention.
+    them. So a likely woman is doubted for *he* if she has a woman's name or a likely man is near,
+    and the reverse. *He*, *she* and *it* are no plural common noun, and *they* is not one of two
+    people who stand in one sentence. Also, *John Paul* in *John Paul Smith* is no second mention.
     """
     m = &t.mentions[k]
     cdef Int people = 0, latest = -1, segment, opposite = FEMALE if m.gender == MALE else MALE
     cdef bint agreeing_is_near = False, unisex, untried, common_plural, in_pair
+    cdef bint is_opposite, has_given_name
     cdef bint is_singular = has(IS_THIRD_PERSON, m.kind) and m.kind != s.THEY
     cdef bint is_inner = m.role == s.MODIFIER and m.outer >= 0 and not has(IS_GENDERED, m.kind)
     if o.table[0].barred:
@@ -137,7 +138,9 @@ cdef void overrule(Int k, Tables* t, Options* o) noexcept nogil:
         untried = cluster.takes == 0 and first.known == 0  # no pronoun or lexicon has settled it
         common_plural = cluster.number == s.PLURAL and cluster.named < 0 and first.entity == 0
         in_pair = people > 1 and t.mentions[cluster.last].segment == latest
-        option.doubted = agreeing_is_near and cluster.gender == opposite and not unisex
+        is_opposite = has(IS_GENDERED, m.kind) and cluster.gender == opposite and not unisex
+        has_given_name = cluster.named >= 0 and untried
+        option.doubted = is_opposite and (agreeing_is_near or has_given_name)
         if is_singular and untried and common_plural:
             option.barred |= bar.PLURAL_NOUN
         if m.kind == s.THEY and in_pair and is_one_person(cluster, first):

@@ -62,10 +62,6 @@ def mended(base, weights, marked):
         ('"[person Good God]!" cried [person Lucy].', ["Lucy"]),
         ("Is it done? [person Perfect].", []),
         (
-            "[person Ida] sat. [person Ida] ate. [person Ida] left. [person Stupid Ida] fell.",
-            4 * ["Ida"],
-        ),
-        (
             "[person Small] sat. [person Small] ate. [person Small] left. It was Small, we saw.",
             4 * ["Small"],
         ),

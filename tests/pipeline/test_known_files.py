@@ -76,6 +76,12 @@ def test_a_fault_is_reported_with_its_line(entries, text, message):
         entries(text)
 
 
+def test_a_json_file_with_a_comment_is_not_taken_for_a_table(tmp_path):
+    (tmp_path / "cast.json").write_text('// the cast\n[{"name": "Ann"}]')
+    with pytest.raises(CorpusError, match="cast.json:1: not valid JSON"):
+        known_rows(tmp_path / "cast.json")
+
+
 @pytest.mark.parametrize(
     ("aliases", "message", "kept"),
     [('"Nan, Annie"', "cast:2: .* one alias", ("Nan, Annie",)), ("I; Nan", "pronoun", ("Nan",))],

@@ -34,6 +34,7 @@ RULED_OUT = {
         "Peter sat. [1 Susan] stood. [2 He] smiled.",
         "A bell rang. [1 The guard] stood. [2 He] smiled.",
     ),
+    "a woman's name": ("[1 Susan] stood. [2 He] smiled.", "[1 Robin] stood. [2 He] smiled."),
     "a plural noun": ("[1 The lamps] fell. [2 It] broke.", "[1 The lamp] fell. [2 It] broke."),
     "the weather": (
         "We drew [1 the water]. [2 It] is raining.",

@@ -255,5 +255,5 @@ class NetworkScorer:
             elif added:
                 evidence.append(("the score for the two names", float(added)))
         if options.table["doubted"][option]:
-            evidence.append(("someone else nearby has the pronoun's gender", -DOUBT))
+            evidence.append(("the antecedent is likely of the other gender", -DOUBT))
         return [*evidence, ("the words and their context", float(rest))]
