@@ -46,8 +46,8 @@ def test_a_surname_stays_with_its_bearer_when_another_name_starts_with_it(nlp):
 
 def test_a_rare_given_name_shows_its_gender_before_a_title_is_settled(nlp):
     text = (
-        "Brannock Crane kept the shop. One day Brannock sold his cart. Later Brannock lost his hat. "
-        "Then Brannock hurt himself. Miss Crane laughed. So Brannock shut his door."
+        "Brannock Crane kept the shop. One day Brannock sold his cart. Later Brannock lost his "
+        "hat. Then Brannock hurt himself. Miss Crane laughed. So Brannock shut his door."
     )
     assert ["Brannock Crane", *4 * ["Brannock"]] in identities(nlp, text)
 
