@@ -4,7 +4,9 @@
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..english.entity_types import ENTITY_TYPES, ORGANIZATION, PLACE
@@ -47,6 +49,8 @@ def conflict(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) -
         return "legal forms"
     if _generations_differ(spelling, identity.fullest):
         return "generations"
+    if identity.uses[0].is_possessed and _earlier_uses_of_surname(spelling, candidate) > 1:
+        return "a relative"
     if _genders_differ(spelling, identity, dictionary):
         return "genders"
     if identity.personal > 0.5 and all(map(_is_used_as_place, spelling.uses)):
@@ -55,6 +59,14 @@ def conflict(spelling: Spelling, candidate: Candidate, dictionary: Dictionary) -
     if is_named_after and candidate.relation == "last word":
         return "place and organization"
     return "titles" if _titles_differ(spelling, identity) else ""
+
+
+def _earlier_uses_of_surname(spelling: Spelling, candidate: Candidate) -> int:
+    """Count a surname's uses before a person's first. A text on Reed names his son in full."""
+    is_surname = len(spelling.words) == 1 and candidate.relation in ("last word", "inner word")
+    if not is_surname or candidate.identity.personal <= 0.5:
+        return 0
+    return bisect_left(spelling.uses, candidate.identity.uses[0].row, key=attrgetter("row"))
 
 
 def _genders_differ(spelling: Spelling, identity: Identity, dictionary: Dictionary) -> bool:
@@ -155,6 +167,7 @@ def _of_person(spelling: Spelling, candidate: Candidate, dictionary: Dictionary)
     is_surname = len(spelling.words) == 1 and relation in ("last word", "same word")
     female = shown_gender(spelling) + (0 if title or is_surname else first.female)
     return {
+        "surname, earlier uses": math.log1p(_earlier_uses_of_surname(spelling, candidate)),
         f"{relation}, {style}": 1,
         f"{style}, goes by given name": familiar and is_surname,
         "titled, goes by given name": bool(title) and familiar and is_surname,

@@ -15,11 +15,13 @@ from ..english.name_span import Name, NameIndex
 from ..english.name_words import CONTRASTING_WORDS, ELDER_WORDS, QUOTATION_MARKS
 from ..english.titles import TITLE_OF
 from ..mentions import schema as s
+from ..syntax.labels import TAG
 from ..syntax.words import Words
 
 _FIELDS = "start end head segment verb document_start role kind".split()
 _READ_FIELDS = itemgetter(*map(list(s.MENTION.names or ()).index, _FIELDS))
 _MONSIEUR = "m"
+_POSSESSIVES = frozenset(TAG.codes("PRP$ POS"))
 
 
 class Use(NamedTuple):
@@ -32,6 +34,7 @@ class Use(NamedTuple):
     stretch: int  # of text between quotation marks
     role: int
     before: str  # the word before the name, in lower case
+    is_possessed: bool  # as in "his son Adam Reed" and "Ida's son Adam Reed"
 
 
 @dataclass(eq=False)
@@ -99,7 +102,10 @@ def spellings_by_document(
             name = index.names[number]
             written = tuple(words.spelling(word).text for word in range(name.start, name.end))
             before = _word_before(words, name.start)
-            use = Use(row, name, segment, verb, stretch.item(head), role, before)
+            is_possessed = start < name.start and not _POSSESSIVES.isdisjoint(
+                words.tag[start : name.start - 1].tolist()
+            )
+            use = Use(row, name, segment, verb, stretch.item(head), role, before, is_possessed)
             documents[document][written].append(use)
     return [_spellings(by_wording) for by_wording in documents.values()]
 

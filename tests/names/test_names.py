@@ -52,6 +52,13 @@ def test_a_rare_given_name_shows_its_gender_before_a_title_is_settled(nlp):
     assert ["Brannock Crane", *4 * ["Brannock"]] in identities(nlp, text)
 
 
+@pytest.mark.parametrize("relative", ["His son", "His brother,", "Varley's nephew"])
+def test_a_relative_who_is_named_late_does_not_take_over_a_surname(nlp, relative):
+    text = f"Varley went to Leeds. There Varley studied law. {relative} Peter Varley, left."
+    people = [(e.name, e.aliases) for e in nlp(text)._.coref_entities if e.type == "person"]
+    assert people == [("Varley", []), ("Peter Varley", [])]
+
+
 def test_the_fields_of_a_name(nlp):
     found = dict(table(nlp, "Mrs. Alice Brandon wrote to Bill Turner III about the harvest."))
     alice, bill = (next(m for text, m in found.items() if name in text) for name in ("Al", "Bill"))
