@@ -1,6 +1,6 @@
 """What many known entries cost: the CPU time with them, over the time without.
 
-    python benchmarks/known.py TEXT [--pretrained NAME] [--entries N] [--rounds N]
+    python -m benchmarks.known TEXT [--pretrained NAME] [--entries N] [--rounds N]
 
 The entries are the text's own named entities, which all match, filled up with invented people who
 share their given names, so that many matches start and fail.

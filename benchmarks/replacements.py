@@ -1,6 +1,6 @@
 """Right against reach: how the replacements of third-person pronouns do at each ``min_score``.
 
-Usage: python -m benchmarks.replacements corpus/ontogum/test.spacy [fast|accurate|FOLDER]
+Usage: python -m benchmarks.replacements corpus/ontogum/test.spacy [fast|balanced|accurate|FOLDER]
 """
 
 import sys
