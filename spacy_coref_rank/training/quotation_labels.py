@@ -104,6 +104,6 @@ def _clusters_of_entities(entities: dict[int, str], talk: Conversation) -> dict[
         ((cluster, _),) = counts.most_common(1)
         if votes[cluster][entity] >= MIN_SHARE_OF_NAMES * votes[cluster].total():
             clusters[entity].append(cluster)
-    for cluster, entities in votes.items():
-        clusters[entities.most_common(1)[0][0]].append(cluster)
+    for cluster, tally in votes.items():
+        clusters[tally.most_common(1)[0][0]].append(cluster)
     return clusters
