@@ -143,6 +143,7 @@ class Analysis:
     def forget_word_vectors(self) -> None:
         """Free the encoder's output, which is large, after taking what ranking needs of it."""
         if self.encoded is not None and self.pair_scores is not None:
+            self.encoded.forget_pointers()  # first, to make room for what is kept
             self.encoding = self.encoding if self.dialogue else None
             self.encoded = None
 

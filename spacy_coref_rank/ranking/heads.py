@@ -179,6 +179,10 @@ class Encoded:
         with worker_limit():
             return self.encoder.links(self.vectors, table, document, self.mixing.schemes)
 
+    def forget_pointers(self) -> None:
+        """Free the pronouns' attention, which only ``links`` reads."""
+        self.vectors = self.vectors._replace(pointers=self.vectors.pointers[:0].copy())
+
     def pair_scores(self, mentions: Array) -> PairScores:
         """The scores that the decoder adds to the ranker's."""
         return self.mixing.pair_scores(self.links(mentions), mentions["kind"])
