@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..core.spans import Offsets
-from .stamps import AFTER_STAMP, GAP, STAMP, compiled
+from .stamps import AFTER_STAMP, GAP, STAMP, compiled, may_have_stamp
 
 MAX_NAME_WORDS = 5
 MAX_LINE_WORDS = 16  # of a label that has a line to itself
@@ -90,12 +90,13 @@ _PATTERNS = [
         (Mark.FULL_STOP, r"(?P<name>(?:(?:M[rs]s?|Dr|M[RS]S?|DR)\. )?(?:[A-Z][\w'’-]+ ?){1,3})\. "),
     )
 ]
+# The stamps are most of each pattern, so a line that has none is spared them.
+_UNTIMED_PATTERNS = [(mark, pattern.replace(STAMP, "(?!)")) for mark, pattern in _PATTERNS]
 _RUNNING_TEXT = re.compile(
     rf"\s*(?:[^\W\d_][\w'’-]*[,.]? (?!(?:{'|'.join(sorted(_PARTICLES))}) )[a-z]+[,.]? [^\W\d]|$)"
 )
 _SPACES = re.compile(r"[ \xa0\u202f]+")
 _SIGN_OR_SPACES = re.compile(rf"{_SPACES.pattern}|.|\Z", re.DOTALL)
-_HAS_DIGIT = re.compile(r"\d")
 _HAS_SIGN = re.compile(r"[>\t–—|]| -")
 _STYLED = re.compile(r"(?:M[rs]s?|Dr)\. |.*\b[A-Z]{3,}$")
 
@@ -105,7 +106,7 @@ def heads(line: str) -> Iterator[Head]:
     head = _SPACES.sub(" ", line[:MAX_LABEL])
     if ":" not in head and _RUNNING_TEXT.match(head):
         return
-    for mark, pattern in _PATTERNS:
+    for mark, pattern in _PATTERNS if may_have_stamp(head) else _UNTIMED_PATTERNS:
         if mark is Mark.LINE_END and len(line.rstrip()) > MAX_LABEL:
             continue
         if not _may_have(mark, head) or not (match := compiled(pattern).match(head)):
@@ -131,7 +132,7 @@ def _may_have(mark: Mark, head: str) -> bool:
     if mark is Mark.LINE_END:
         return 0 < len(head.split()) <= MAX_LINE_WORDS
     if mark is Mark.STAMP:
-        return bool(_HAS_DIGIT.search(head))
+        return may_have_stamp(head)
     return bool(_HAS_SIGN.search(head)) if mark is Mark.SIGN else ". " in head
 
 

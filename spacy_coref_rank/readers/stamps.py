@@ -34,6 +34,8 @@ _MOMENT = (
 )
 STAMP = rf"[*_]{{0,2}}(?:[\[(<#] ?)?{_MOMENT}(?: ?[\])>#])?[*_]{{0,2}}"
 AFTER_STAMP = rf"(?:[:,](?=\s))?{GAP}{{0,8}}(?:[-–—|•·]{GAP}{{1,3}})?"
+# Every stamp has one of these in it. The search is far quicker to compile and to run than theirs.
+_PART_OF_A_TIME = re.compile(rf"\d(?:[:.h]\d|m?s\b|{_HALF})")
 
 _ALONE = rf"\ufeff? ?{STAMP}"
 _LEADING = (
@@ -59,9 +61,15 @@ class Notice(NamedTuple):
     end: int
 
 
+def may_have_stamp(line: str) -> bool:
+    """Return whether a line has anything of a time in it. One that does not has no stamp."""
+    return bool(_PART_OF_A_TIME.search(line))
+
+
 def is_stamp(line: str) -> bool:
     """Return whether a line holds a stamp and nothing else."""
-    return bool(compiled(_ALONE).fullmatch(" ".join(line.split())))
+    line = " ".join(line.split())
+    return may_have_stamp(line) and bool(compiled(_ALONE).fullmatch(line))
 
 
 def is_exact(stamp: str) -> bool:
