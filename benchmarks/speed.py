@@ -194,7 +194,7 @@ def start_up(corpus: Path) -> Rows:
 
     adds = [f"nlp.add_pipe('coref_ranker', config={{'pretrained': {m!r}}})" for m in IN_WHEEL]
     seconds("pass")  # so that nobody waits for the disk to deliver spaCy
-    turns = [[seconds(add) for add in ("pass", *adds)] for _ in range(5)]
+    turns = [[seconds(add) for add in ("pass", *adds)] for _ in range(15)]
     base, *ours = map(statistics.median, zip(*turns, strict=True))
     yield "A new process's first result", f"{base:.1f}", *(f"{each / base:.2f}" for each in ours)
 
