@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import Array, binned, chunks, softmax
 from ..core.hashing import previous_equal
 from ..core.weights import Part
-from ..english.name_tags import N_TAGS, Names, decode_names, neighbours
+from ..english.name_tags import N_TAGS, neighbours
 from ..syntax.words import Words
 from .head_inputs import (
     MAX_WIDTH,
@@ -68,10 +68,6 @@ class TunedEncoder:
             kept = slice(block.start - seen.start, block.stop - seen.start)
             scores[block] = self._linear("name", hidden[kept])
         return softmax(scores[:, :N_TAGS]), softmax(scores[:, N_TAGS:])
-
-    def names(self, vectors: WordVectors, words: Words) -> Names:
-        """The names among the words, with their types."""
-        return decode_names(*self.name_scores(vectors, words), words.paragraph)
 
     def span_scores(self, vectors: WordVectors, paragraph: Array) -> Iterator[SpanScores]:
         """Score all spans of up to ``MAX_WIDTH`` words, a block at a time."""

@@ -42,9 +42,8 @@ def has_words(doc: Doc) -> bool:
 class Component:
     """A batch learner: it is fitted in ``initialize`` and has no ``update``."""
 
-    encoder: str | None = (
-        None  # the folder of the model's public encoder, if the user has named one
-    )
+    # The folder of the model's public encoder, if the user has named one.
+    encoder: str | None = None
 
     def __init__(self, nlp: Language, name: str, pretrained: str | None) -> None:
         if nlp.lang != "en":

@@ -16,6 +16,7 @@ from spacy_coref_rank.encoder import heads as runtime_heads
 from spacy_coref_rank.encoder import public, word_vectors
 from spacy_coref_rank.encoder.heads import TunedEncoder
 from spacy_coref_rank.english.entity_types import ENTITY_TYPES
+from spacy_coref_rank.english.name_tags import decode_names
 from spacy_coref_rank.mentions.finder import given_spans
 from spacy_coref_rank.ranking.analysis import Analysis
 from spacy_coref_rank.ranking.heads import Encoded, Mixing
@@ -173,7 +174,7 @@ def test_another_teachers_labels_are_never_read(student, tmp_path):
 
 def test_the_names_head_finds_and_types_names(base, encoder):
     read = encoded(base, encoder, TEXT)
-    names = encoder.names(read.vectors, read.words)
+    names = decode_names(*read.name_scores(), read.words.paragraph)
     people = [token.i for token in base(TEXT) if token.text in WOMEN + MEN]
     assert (names.start.tolist(), (names.end - 1).tolist()) == (people, people)
     assert {ENTITY_TYPES[i] for i in names.types.argmax(1)} == {"person"}
