@@ -136,15 +136,16 @@ def test_a_line_is_text_before_html():
     assert with_line("", " As it was. ") == " As it was. "
 
 
-@pytest.mark.parametrize("model", ["fast", "balanced"])
-def test_the_bundled_models(model):
+# `fast` links the description too, but with a score below its default.
+@pytest.mark.parametrize(("model", "min_score"), [("fast", 0.4), ("balanced", None)])
+def test_the_bundled_models(model, min_score):
     text = (
         "Corvane Air is an airline in Norway. Hilda Marsh founded it in 1990. "
         f"{FILLER}\n\nThe airline cut its fares. Marsh resigned."
     )
     reading = read(pipeline(pretrained=model), text)
     start = text.index("The airline")
-    names = [entity.name for entity in reading.context(start, len(text), min_score=0.3)]
+    names = [entity.name for entity in reading.context(start, len(text), min_score=min_score)]
     assert names == ["Corvane Air", "Hilda Marsh"]
     assert reading.context(0, start) == [] == reading.context(start, start)
     assert line_from(pickle.loads(pickle.dumps(reading)), "The a") == line_from(reading, "The a")
